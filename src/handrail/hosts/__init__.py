@@ -1,0 +1,1 @@
+"""Adapters for web frameworks: a request goes in and a response comes out."""

@@ -1,0 +1,1 @@
+"""Where intents, receipts and the audit trail are kept."""

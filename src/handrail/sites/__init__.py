@@ -1,0 +1,1 @@
+"""The sites that ship with the library. They use its public names only."""

@@ -1,0 +1,1 @@
+"""Events: a registration site whose product catalog is five tools."""

@@ -1,0 +1,1 @@
+"""Indexed search of events in Chinese and English."""
