@@ -1,7 +1,5 @@
-"""Make the ways in which people type one word compare equal."""
+"""Search folds text as the other sites do."""
 
-import unicodedata
+from handrail.sites.text import fold
 
-
-def fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().replace("臺", "台")
+__all__ = ["fold"]

@@ -1,0 +1,93 @@
+"""The index on PostgreSQL: one row for each event, with its tokens in a GIN index.
+
+Tokens are cast to `tsvector` and `tsquery`, never parsed, so the server's locale plays no part.
+"""
+
+import json
+from collections.abc import Sequence
+from functools import lru_cache
+
+from sqlalchemy import Connection, text
+
+from handrail.ledgers.sqlalchemy import Query
+from handrail.sites.events.event import Event
+from handrail.sites.events.search.filters import Matches, Span, Window
+from handrail.sites.events.search.tokens import Need, document_of
+
+_BULK = 1000
+_MOST_ROWS = 2**62
+
+_DROP = Query(text("DELETE FROM search_entries WHERE id = ANY(:ids)"))
+_PUT = Query(
+    text("""
+        INSERT INTO search_entries (id, starts_at, ends_at, first_day, last_day, tokens, runs)
+        SELECT id, starts_at, ends_at, first_day, last_day, CAST(tokens AS tsvector), runs
+        FROM json_to_recordset(CAST(:rows AS json)) AS given (
+            id text, starts_at bigint, ends_at bigint, first_day int, last_day int,
+            tokens text, runs text
+        )
+        ON CONFLICT (id) DO UPDATE SET
+            starts_at = excluded.starts_at, ends_at = excluded.ends_at,
+            first_day = excluded.first_day, last_day = excluded.last_day,
+            tokens = excluded.tokens, runs = excluded.runs
+    """)
+)
+# Searches read through all the entries that GIN has put off sorting in.
+_MERGE = Query(text("SELECT gin_clean_pending_list('search_entries_by_token')"))
+
+
+def write(db: Connection, public: Sequence[Event], drafts: Sequence[str]) -> None:
+    if drafts:
+        _DROP.run(db, ids=list(drafts))
+    # In one order, so that two imports of the same events cannot deadlock here.
+    ordered = sorted(public, key=lambda event: event.id)
+    for start in range(0, len(ordered), _BULK):
+        rows = [
+            {"id": event.id, **Span.of(event)._asdict(), **document_of(event)._asdict()}
+            for event in ordered[start : start + _BULK]
+        ]
+        _PUT.run(db, rows=json.dumps(rows, ensure_ascii=False))
+    if len(ordered) >= _BULK:
+        _MERGE.run(db)
+
+
+def read(db: Connection, needs: Sequence[Need], window: Window, offset: int, limit: int) -> Matches:
+    # A tsvector keeps too few positions for a long summary, so runs are checked in the text.
+    runs = [need for need in needs if len(need.tokens) > 1]
+    total, ids = _search(bool(needs), len(runs)).one(
+        db,
+        **window._asdict(),
+        match=" & ".join(map(_expression, needs)),
+        offset=min(offset, _MOST_ROWS),
+        limit=min(limit, _MOST_ROWS),
+        **{f"run{place}": need.run for place, need in enumerate(runs)},
+        **{f"otherwise{place}": need.otherwise for place, need in enumerate(runs)},
+    )
+    return Matches(total, ids)
+
+
+def _expression(need: Need) -> str:
+    tokens = " & ".join(f"'{token}'" for token in need.tokens) + (":*" if need.is_prefix else "")
+    return f"({tokens} | '{need.otherwise}')" if need.otherwise else tokens
+
+
+@lru_cache(maxsize=64)
+def _search(has_needs: bool, runs: int) -> Query:
+    conditions = ["ends_at > :now AND last_day >= :first_day AND first_day <= :last_day"]
+    if has_needs:
+        conditions.append("tokens @@ CAST(:match AS tsquery)")
+    conditions += [
+        f"(strpos(runs, :run{place}) > 0 OR tokens @@ CAST(:otherwise{place} AS tsquery))"
+        for place in range(runs)
+    ]
+    # One statement, so that the total and the list see the same events.
+    return Query(
+        text(f"""
+            WITH found AS (
+                SELECT id, starts_at FROM search_entries WHERE {" AND ".join(conditions)}
+            )
+            SELECT (SELECT count(*) FROM found) AS total, ARRAY(
+                SELECT id FROM found ORDER BY starts_at, id LIMIT :limit OFFSET :offset
+            ) AS ids
+        """)
+    )
