@@ -1,0 +1,140 @@
+"""What importing some rows would change. Nothing here writes."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import TYPE_CHECKING
+
+from handrail.sites.events.event import Event, Status
+from handrail.sites.events.importing.identity import Identity, disagreement, same_event
+from handrail.sites.events.importing.merging import new_event, updated_event
+from handrail.sites.events.importing.problems import N_, ImportRefused, Problems, Unreadable
+from handrail.sites.events.importing.row import Row, derived_id
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
+
+@dataclass
+class Plan:
+    new: list[Event] = field(default_factory=list)
+    changed: list[tuple[Event, Event]] = field(default_factory=list)  # before, after
+    unchanged: int = 0
+
+
+def plan_import(
+    db: "Connection | None", rows: Sequence[Row], *, new_status: Status = "published"
+) -> Plan:
+    """With no `db`, the plan for an empty database."""
+    planner = _Planner(db, new_status)
+    planner.take_by_id([row for row in rows if "id" in row.stated])
+    planner.take_by_identity([row for row in rows if "id" not in row.stated])
+    if planner.problems:
+        raise ImportRefused(planner.problems)
+    plan = Plan()
+    for _, after in planner.taken.values():
+        before = planner.stored.get(after.id)
+        if before is None:
+            plan.new.append(after)
+        elif same_event(before, after):
+            plan.unchanged += 1
+        else:
+            plan.changed.append((before, after))
+    return plan
+
+
+class _Planner:
+    def __init__(self, db: "Connection | None", new_status: Status) -> None:
+        self.db = db
+        self.new_status = new_status
+        self.stored: dict[str, Event] = {}
+        self.taken: dict[str, tuple[Row, Event]] = {}
+        self.problems = Problems()
+
+    def take_by_id(self, rows: list[Row]) -> None:
+        self._load([row.stated["id"] for row in rows])
+        for row in rows:
+            if row.stated["id"] in self.stored or not row.only_if_known:
+                self._take(row, row.stated["id"])
+
+    def take_by_identity(self, rows: list[Row]) -> None:
+        if not rows:
+            return
+        drafts = [(row, new_event(row, "", self.new_status)) for row in rows]
+        exact: dict[Identity, list[str]] = defaultdict(list)
+        alike: dict[tuple[str, int], dict[str, Identity]] = defaultdict(dict)
+        for event in self._starting_with([draft for _, draft in drafts]):
+            identity = Identity.of(event)
+            exact[identity].append(event.id)
+            alike[identity[:2]][event.id] = identity
+
+        # Exact matches go first, so that a vaguer row cannot take another row's event.
+        unmatched = []
+        for row, draft in drafts:
+            identity = Identity.of(draft)
+            if identity in exact:
+                self._take_only(row, exact[identity])
+            else:
+                unmatched.append((row, draft, identity))
+        for group in alike.values():
+            for event_id in [event_id for event_id in group if event_id in self.taken]:
+                del group[event_id]
+
+        self._load([derived_id(*identity) for _, _, identity in unmatched])
+        for row, draft, identity in unmatched:
+            group = alike.get(identity[:2], {})
+            if ids := [key for key, other in group.items() if identity.place_agrees_with(other)]:
+                self._take_only(row, ids)
+                del group[ids[0]]
+            else:
+                event_id = self._free_id(identity)
+                self.taken[event_id] = row, replace(draft, id=event_id)
+
+    def _take_only(self, row: Row, ids: list[str]) -> None:
+        if len(ids) == 1:
+            self._take(row, ids[0])
+            return
+        fault = Unreadable(
+            N_("Several events have this title and start (%(ids)s). Give the ID of the one meant."),
+            field="title",
+            ids=", ".join(sorted(ids)),
+        )
+        self.problems.add(row.problem(fault))
+
+    def _take(self, row: Row, event_id: str) -> None:
+        try:
+            if before := self.stored.get(event_id):
+                after = updated_event(row, before)
+            else:
+                after = new_event(row, event_id, self.new_status)
+        except Unreadable as fault:
+            self.problems.add(row.problem(fault))
+            return
+        earlier, planned = self.taken.setdefault(event_id, (row, after))
+        if earlier is not row and not same_event(planned, after):
+            self.problems.add(disagreement(row, earlier))
+
+    def _free_id(self, identity: Identity) -> str:
+        """The derived ID may belong to an event that has since been renamed or moved."""
+        event_id, suffixes = derived_id(*identity), count(2)
+        while event_id in self.stored or event_id in self.taken:
+            event_id = derived_id(*identity, next(suffixes))
+            self._load([event_id])
+        return event_id
+
+    def _starting_with(self, drafts: list[Event]) -> list[Event]:
+        """The events that these could be, as they stand after the rows with an ID."""
+        from handrail.sites.events.store import events
+
+        if self.db is not None:
+            found = events.starting_at(self.db, [draft.starts_at for draft in drafts])
+            self.stored |= {event.id: event for event in found}
+        planned = {event_id: after for event_id, (_, after) in self.taken.items()}
+        return list((self.stored | planned).values())
+
+    def _load(self, ids: list[str]) -> None:
+        from handrail.sites.events.store import events
+
+        if self.db is not None and ids:
+            self.stored |= events.get_many(self.db, ids)
