@@ -1,6 +1,5 @@
 """iCalendar: one event's `.ics`, the feed of all, and the entry attached to mail."""
 
-import re
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
@@ -11,7 +10,8 @@ from handrail.sites.events.vocabulary import location_name
 UID_SUFFIX = "@events.handrail"
 
 _STATUSES = {"draft": "TENTATIVE", "published": "CONFIRMED", "cancelled": "CANCELLED"}
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
+_CONTROLS = dict.fromkeys(map(chr, (*range(9), *range(11, 32), 127)), "")
+_ESCAPES = str.maketrans(_CONTROLS | {"\\": r"\\", ";": r"\;", ",": r"\,", "\n": r"\n"})
 _END = b"END:VCALENDAR\r\n"
 
 
@@ -60,6 +60,7 @@ def _entry(event: Event, base_url: str, now: datetime) -> bytes:
     }
     for key, text in texts.items():
         if text:
-            entry[key] = icalendar.vText(_CONTROL.sub("", text))
+            # Escaped here, because icalendar would turn the \N of C:\New into a line break.
+            entry[key] = icalendar.vInline(text.translate(_ESCAPES))
     written: bytes = entry.to_ical()
     return written

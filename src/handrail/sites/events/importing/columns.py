@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from handrail.sites.events.search.folding import fold
+from handrail.sites.text import fold
 
 NAMES = {
     "id": "id, event id, 編號, 活動編號",

@@ -14,6 +14,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _OTHER_FILES = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|%PDF-|RIFF....WEBP|\x1f\x8b", re.DOTALL)
+_SUGGESTED = ["cp950", "gb18030", "cp932", "cp949", "cp1250", "cp1251", "cp1252", "mac_roman"]
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
 _CHINESE_HEADER = re.compile("日期|名[稱称]|時間|时间|標題|标题|編號|编号")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
@@ -21,7 +22,7 @@ _TWO_HAN = re.compile(r"[\u4e00-\u9fff]{2}")
 # What other encodings look like as Windows-1252, and Western languages never do.
 _NOT_WESTERN = re.compile(
     r"[À-ÿ]{4}|[^\x00-\x7f\xa0]{5}|[¤¦¨¬¯¸¶ƒ†‡ˆ‰˜]|[£¥§±³¹¼¾][^\W\d]|[^\W\d][£¥±¹¿¡][^\W\d]"
-    r"|[ÂÃ][\xa0-\xbf]|â€|[a-z][À-Þ]|[^\W\d]{2}[ŒŸ]"
+    r"|[ÂÃ][\xa0-\xbf]|â€|[a-z][À-Þ](?![a-z]{2})|[a-zß-ÿ][ŒŸŽŠ]"
 )
 
 
@@ -81,7 +82,7 @@ def _legacy(data: bytes, notices: list[Problem]) -> str:
     if encoding is None:
         from charset_normalizer import from_bytes
 
-        likely = from_bytes(data[:20_000]).best()
+        likely = from_bytes(data[:20_000], cp_isolation=_SUGGESTED).best()
         raise refusal(
             N_(
                 "The file's encoding is not clear. Save it as UTF-8, "

@@ -125,16 +125,16 @@ class _Planner:
 
     def _starting_with(self, drafts: list[Event]) -> list[Event]:
         """The events that these could be, as they stand after the rows with an ID."""
-        from handrail.sites.events.store import events
-
         if self.db is not None:
+            from handrail.sites.events.store import events
+
             found = events.starting_at(self.db, [draft.starts_at for draft in drafts])
             self.stored |= {event.id: event for event in found}
         planned = {event_id: after for event_id, (_, after) in self.taken.items()}
         return list((self.stored | planned).values())
 
     def _load(self, ids: list[str]) -> None:
-        from handrail.sites.events.store import events
-
         if self.db is not None and ids:
+            from handrail.sites.events.store import events
+
             self.stored |= events.get_many(self.db, ids)

@@ -12,7 +12,9 @@ from handrail.sites.events import event, vocabulary
 from handrail.sites.events.importing.problems import N_, Unreadable, two_values
 from handrail.sites.events.importing.row import derived_id
 from handrail.sites.events.importing.zones import zone_name
-from handrail.sites.events.search.folding import fold
+from handrail.sites.text import fold
+
+NOT_CALCULATED = "#NOT CALCULATED"
 
 _ID = re.compile(event.ID_PATTERN)
 _ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|#{3,})")
@@ -67,6 +69,10 @@ def cell_text(value: object) -> str:
 
 
 def check_is_no_error(text: str) -> None:
+    if text == NOT_CALCULATED:
+        raise Unreadable(
+            N_("The cell holds a formula with no result. Open the workbook and save it again.")
+        )
     if text[0] == "#" and _ERROR.fullmatch(text):
         raise Unreadable(N_("The cell holds the spreadsheet error %(value)s."), value=text)
 

@@ -15,6 +15,7 @@ from zipfile import BadZipFile, ZipFile
 
 from handrail.sites.events.importing import limits
 from handrail.sites.events.importing.problems import N_, refusal
+from handrail.sites.events.importing.values import NOT_CALCULATED
 
 Errors = dict[int, dict[int, str]]  # by row and column, counted from 0
 Attributes = dict[str, str]
@@ -151,8 +152,11 @@ class _Tally:
                 self._column += 1
         elif tag == "row":
             self._row, self._column = int(attributes.get("r", self._row + 1)), 0
-        elif tag in ("v", "is", "f") and (self._row > self._height or self._column > self._width):
-            self._grow()
+        elif tag in ("v", "is", "f"):
+            if self._row > self._height or self._column > self._width:
+                self._grow()
+            if tag == "f" and self._kind != "str":  # until its value is seen
+                self._errors.setdefault(self._row - 1, {})[self._column - 1] = NOT_CALCULATED
 
     def _grow(self) -> None:
         self._rows += self._row > self._height
@@ -166,6 +170,10 @@ class _Tally:
         if self._tag != "v":
             return
         self._tag = ""
+        if self._errors and (row := self._errors.get(self._row - 1)):
+            row.pop(self._column - 1, None)
+            if not row:
+                del self._errors[self._row - 1]
         if self._kind == "s":
             self._characters += self._string_lengths[int(piece)]
             if self._characters > limits.MAX_UNPACKED_BYTES // 3:  # bytes to a Chinese character
