@@ -35,6 +35,7 @@ def as_calendar(
 
 def _entry(event: Event, base_url: str, now: datetime) -> bytes:
     import icalendar
+    from icalendar.prop import vInline
 
     entry = icalendar.Event()
     entry.add("DTSTAMP", now.astimezone(UTC))
@@ -61,6 +62,6 @@ def _entry(event: Event, base_url: str, now: datetime) -> bytes:
     for key, text in texts.items():
         if text:
             # Escaped here, because icalendar would turn the \N of C:\New into a line break.
-            entry[key] = icalendar.vInline(text.translate(_ESCAPES))
+            entry[key] = vInline(text.translate(_ESCAPES))
     written: bytes = entry.to_ical()
     return written
