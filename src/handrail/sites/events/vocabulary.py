@@ -51,7 +51,7 @@ LEVELS = {
     "advanced": Names("Advanced", "進階", ("高階", "高級")),
 }
 
-_SEPARATORS = re.compile(r"[\s,._-]+")
+_SEPARATORS = re.compile(r"[\s,._()/-]+")
 # These two read squeezed names: "Taipei, Taiwan", and "台北市信義區" with or without its postcode.
 _COUNTRY = re.compile(r"^(?:台湾|taiwan)|(?:台湾|taiwan)$")
 _ADDRESS = re.compile(r"\d*(\w\w[市县])")
@@ -81,5 +81,5 @@ def _location_keys() -> dict[str, str]:
     return {
         squeeze(name): key
         for key, names in LOCATIONS.items()
-        for name in (names.en, names.zh, *names.others)
+        for name in (names.en, names.zh, names.en + names.zh, names.zh + names.en, *names.others)
     }

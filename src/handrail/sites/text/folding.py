@@ -27,7 +27,8 @@ def fold_keeping_case(text: str) -> str:
     """As `fold`, for those who need to see that "WebMCP" has two parts."""
     if text.isascii():
         return text
-    return unicodedata.normalize("NFKC", text).translate(_folded)
+    # Composing last puts half-width kana back together with their marks.
+    return unicodedata.normalize("NFC", text.translate(_folded))
 
 
 class _Folded(dict[int, str]):
@@ -44,13 +45,14 @@ _folded = _Folded()
 
 
 def _fold_character(character: str) -> str:
-    bare = _IGNORED.sub("", unicodedata.normalize("NFD", character))
-    bare = unicodedata.normalize("NFC", bare).translate(_VARIANTS)
-    if not _HAN.match(bare):
-        return bare
+    bare = _IGNORED.sub("", unicodedata.normalize("NFKD", character)).translate(_VARIANTS)
+    return _HAN.sub(_simplified, unicodedata.normalize("NFC", bare))
+
+
+def _simplified(character: re.Match[str]) -> str:
     # Twice, because some simplified characters are also traditional ones: 麼, 么, 幺.
     simplify = _simplifier()
-    return simplify(simplify(bare))
+    return simplify(simplify(character[0]))
 
 
 @cache

@@ -14,6 +14,7 @@ from handrail.sites.text.folding import fold, fold_keeping_case
 
 SHORTEST_PREFIX = 3
 LONGEST_WORD = 40  # letters beyond this are not compared
+_MOST_JOINED = 4
 
 # Scripts in which spaces do not mark words: Thai, kana, bopomofo, Chinese and Korean.
 _UNSPACED = (
@@ -26,8 +27,9 @@ _MARKED = rf"(?<!{_LETTER})[a-z](?:\+\+|#)|\.net(?![a-z])"
 
 _RUNS = re.compile(f"[{_UNSPACED}]+")
 _COMPOUNDS = re.compile(rf"{_LETTER}+(?:[-.']{_LETTER}+)*")
-_PARTS = re.compile(
-    r"[-.']|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=\D)(?=\d)|(?<=\d)(?=\D)"
+_JOINERS = re.compile(r"[-.']")
+_PART_BOUNDARIES = re.compile(
+    r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=\D)(?=\d)|(?<=\d)(?=\D)"
 )
 _MARKED_NAMES = re.compile(_MARKED)
 _PUNCTUATION = re.compile(r"[^\w\s]|_")
@@ -89,12 +91,14 @@ def _spellings(compound: str) -> tuple[str, ...]:
 
 
 def _spell(compound: str) -> tuple[str, ...]:
-    """Each part, with the next, and with all that follows: "Node.js" is node, js and nodejs."""
-    parts = [part.casefold() for part in _PARTS.split(compound) if part]
-    tails = ("".join(parts[start : start + LONGEST_WORD]) for start in range(len(parts)))
-    pairs = map("".join, pairwise(parts))
-    short_pairs = (pair for pair in pairs if len(pair) < SHORTEST_PREFIX)
-    return tuple({spelling[:LONGEST_WORD] for spelling in (*parts, *short_pairs, *tails)})
+    """Its words, their parts, and parts joined: "Node.js" is node, js and nodejs."""
+    words = _JOINERS.split(compound)
+    parts = [part for word in words for part in _PART_BOUNDARIES.split(word)]
+    joined = ("".join(parts[start : start + _MOST_JOINED]) for start in range(len(parts)))
+    # Longer pairs are found as prefixes. This is for the "S3" of "S3Bucket".
+    short_pairs = (pair for pair in map("".join, pairwise(parts)) if len(pair) < SHORTEST_PREFIX)
+    spellings = (*words, *parts, *joined, *short_pairs)
+    return tuple({spelling.casefold()[:LONGEST_WORD] for spelling in spellings})
 
 
 _remembered = lru_cache(maxsize=8192)(_spell)

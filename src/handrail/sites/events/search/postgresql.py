@@ -1,6 +1,8 @@
 """The index on PostgreSQL: one row for each event, with its tokens in a GIN index.
 
 Tokens are cast to `tsvector` and `tsquery`, never parsed, so the server's locale plays no part.
+A run of Chinese is found by its characters and then checked in the text: pairs would make an
+import much slower here, and a tsvector keeps too few positions to check them in a long summary.
 """
 
 import json
@@ -11,10 +13,10 @@ from sqlalchemy import Connection, text
 
 from handrail.ledgers.sqlalchemy import Query
 from handrail.sites.events.event import Event
+from handrail.sites.events.search.batches import BATCH, encoded_batches
 from handrail.sites.events.search.filters import Matches, Span, Window
 from handrail.sites.events.search.tokens import Need, document_of
 
-_BULK = 1000
 _MOST_ROWS = 2**62
 
 _DROP = Query(text("DELETE FROM search_entries WHERE id = ANY(:ids)"))
@@ -22,7 +24,7 @@ _PUT = Query(
     text("""
         INSERT INTO search_entries (id, starts_at, ends_at, first_day, last_day, tokens, runs)
         SELECT id, starts_at, ends_at, first_day, last_day, CAST(tokens AS tsvector), runs
-        FROM json_to_recordset(CAST(:rows AS json)) AS given (
+        FROM json_to_recordset(CAST(:batch AS json)) AS given (
             id text, starts_at bigint, ends_at bigint, first_day int, last_day int,
             tokens text, runs text
         )
@@ -41,33 +43,39 @@ def write(db: Connection, public: Sequence[Event], drafts: Sequence[str]) -> Non
         _DROP.run(db, ids=list(drafts))
     # In one order, so that two imports of the same events cannot deadlock here.
     ordered = sorted(public, key=lambda event: event.id)
-    for start in range(0, len(ordered), _BULK):
-        rows = [
-            {"id": event.id, **Span.of(event)._asdict(), **document_of(event)._asdict()}
-            for event in ordered[start : start + _BULK]
-        ]
-        _PUT.run(db, rows=json.dumps(rows, ensure_ascii=False))
-    if len(ordered) >= _BULK:
+    for batch in encoded_batches(ordered, _encode):
+        _PUT.run(db, batch=batch)
+    if len(ordered) >= BATCH:
         _MERGE.run(db)
 
 
 def read(db: Connection, needs: Sequence[Need], window: Window, offset: int, limit: int) -> Matches:
-    # A tsvector keeps too few positions for a long summary, so runs are checked in the text.
-    runs = [need for need in needs if len(need.tokens) > 1]
+    runs = [need for need in needs if need.kind == "run"]
     total, ids = _search(bool(needs), len(runs)).one(
         db,
         **window._asdict(),
         match=" & ".join(map(_expression, needs)),
         offset=min(offset, _MOST_ROWS),
         limit=min(limit, _MOST_ROWS),
-        **{f"run{place}": need.run for place, need in enumerate(runs)},
+        **{f"run{place}": need.text for place, need in enumerate(runs)},
         **{f"otherwise{place}": need.otherwise for place, need in enumerate(runs)},
     )
     return Matches(total, ids)
 
 
+def _encode(events: Sequence[Event]) -> str:
+    rows = [
+        {"id": event.id, **Span.of(event)._asdict(), **document_of(event)._asdict()}
+        for event in events
+    ]
+    return json.dumps(rows, ensure_ascii=False)
+
+
 def _expression(need: Need) -> str:
-    tokens = " & ".join(f"'{token}'" for token in need.tokens) + (":*" if need.is_prefix else "")
+    if need.kind == "run":
+        tokens = " & ".join(f"'{character}'" for character in need.text)
+    else:
+        tokens = f"'{need.text}'" + (":*" if need.kind == "prefix" else "")
     return f"({tokens} | '{need.otherwise}')" if need.otherwise else tokens
 
 

@@ -4,6 +4,7 @@ So matches come out soonest first, the past is skipped unread, and only rows nea
 search's window have to be looked up to be counted.
 """
 
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import count
@@ -13,16 +14,17 @@ from sqlalchemy import Connection, text
 
 from handrail.ledgers.sqlalchemy import Query
 from handrail.sites.events.event import Event
+from handrail.sites.events.search.batches import BATCH, encoded_batches
 from handrail.sites.events.search.filters import Matches, Span, Window
-from handrail.sites.events.search.tokens import Need, document_of, facet
+from handrail.sites.events.search.tokens import Need, document_of, facet, pairs_of
 
 _HOUR = 3600
 _DAY = 24 * _HOUR
 _WIDEST_OFFSET = 16 * _HOUR  # no zone has been further from UTC
 _ROWS_AN_HOUR = 1 << 24
 _MOST_MIDNIGHTS = 100
-_BULK = 1000
-_EVERYTHING = Need((facet(),))
+_MOST_COMPLETIONS = 4
+_EVERYTHING = Need(facet())
 
 _DROP_TOKENS = Query(text("DELETE FROM search_tokens WHERE rowid = :number"))
 _LAST_NUMBER = Query(text("SELECT max(number) FROM search_entries WHERE number < :below"))
@@ -34,10 +36,16 @@ _ADD = Query(
         " VALUES (:number, :id, :starts_at, :ends_at, :first_day, :last_day)"
     )
 )
-_ADD_TOKENS = Query(text("INSERT INTO search_tokens (rowid, tokens) VALUES (:number, :tokens)"))
+_ADD_TOKENS = Query(
+    text(
+        "INSERT INTO search_tokens (rowid, tokens)"
+        " SELECT CAST(key AS INTEGER), value FROM json_each(:batch)"
+    )
+)
 _SIZE = Query(text("SELECT count(*) FROM search_entries"))
 _MERGE = Query(text("INSERT INTO search_tokens (search_tokens) VALUES ('optimize')"))
 
+_NEXT_WORD = Query(text("SELECT term FROM search_words WHERE term >= :start LIMIT 1"))
 _IN_WINDOW = "ends_at > :now AND last_day >= :first_day AND first_day <= :last_day"
 _MATCHING = "search_tokens MATCH :match AND search_tokens.rowid BETWEEN :low AND :high"
 _COUNT = Query(
@@ -64,20 +72,16 @@ def write(db: Connection, public: Sequence[Event], drafts: Sequence[str]) -> Non
     _DROP.run_many(db, old)
 
     entries = list(_numbered(db, public))
-    for start in range(0, len(entries), _BULK):
-        rows = [
-            {"number": number, "id": event.id, "tokens": _tokens(event, span), **span._asdict()}
-            for number, event, span in entries[start : start + _BULK]
-        ]
-        _ADD.run_many(db, rows)
-        _ADD_TOKENS.run_many(db, rows)
+    _ADD.run_many(db, ({"number": n, "id": e.id, **span._asdict()} for n, e, span in entries))
+    for batch in encoded_batches(entries, _encode):
+        _ADD_TOKENS.run(db, batch=batch)
     # Merging rewrites the whole index, so it waits for an import that is a good part of it.
-    if len(entries) >= _BULK and len(entries) * 4 >= _SIZE.value(db):
+    if len(entries) >= BATCH and len(entries) * 4 >= _SIZE.value(db):
         _MERGE.run(db)
 
 
 def read(db: Connection, needs: Sequence[Need], window: Window, offset: int, limit: int) -> Matches:
-    match = " AND ".join(map(_expression, needs or [_EVERYTHING]))
+    match = " AND ".join(_expression(db, need) for need in needs or [_EVERYTHING])
     opens, closes = window.first_day * _DAY, (window.last_day + 1) * _DAY
     # A match either starts after this midnight, or is running at it.
     midnight = max(window.now, opens - _WIDEST_OFFSET) // _DAY
@@ -114,9 +118,25 @@ def _soonest(db: Connection, parameters: dict[str, Any], enough: int | None = No
     return [id for _, id in sorted(rows)]
 
 
-def _expression(need: Need) -> str:
-    phrase = f'"{" ".join(need.tokens)}"{"*" if need.is_prefix else ""}'
-    return f'({phrase} OR "{need.otherwise}")' if need.otherwise else phrase
+def _expression(db: Connection, need: Need) -> str:
+    if need.kind == "prefix":
+        choices = _completions(db, need.text)
+    else:
+        choices = [f'"{pairs_of(need.text) if need.kind == "run" else need.text}"']
+    if need.otherwise:
+        choices.append(f'"{need.otherwise}"')
+    return f"({' OR '.join(choices)})"
+
+
+def _completions(db: Connection, prefix: str) -> list[str]:
+    """The words that begin so, if few: FTS5's own prefix search reads all the past as well."""
+    words = [prefix]
+    while len(words) <= _MOST_COMPLETIONS:
+        word = _NEXT_WORD.value(db, start=words[-1] + "!")  # "!" sorts before every letter
+        if not (word and word.startswith(prefix)):
+            return [f'"{word}"' for word in words]
+        words.append(word)
+    return [f'"{prefix}"*']
 
 
 def _numbered(db: Connection, events: Sequence[Event]) -> Iterator[tuple[int, Event, Span]]:
@@ -129,12 +149,18 @@ def _numbered(db: Connection, events: Sequence[Event]) -> Iterator[tuple[int, Ev
         yield next(free[first]), event, span
 
 
+def _encode(entries: Sequence[tuple[int, Event, Span]]) -> str:
+    tokens = {number: _tokens(event, span) for number, event, span in entries}
+    return json.dumps(tokens, ensure_ascii=False)
+
+
 def _tokens(event: Event, span: Span) -> str:
     """The event's own tokens, and one for each UTC midnight at which it is running."""
     midnights = range(span.starts_at // _DAY + 1, span.ends_at // _DAY + 1)
     is_long = len(midnights) > _MOST_MIDNIGHTS
     running = [".long"] if is_long else [f".m{_signless(day)}" for day in midnights]
-    return " ".join([document_of(event).tokens, *running])
+    tokens, runs = document_of(event)
+    return " ".join([pairs_of(runs), tokens, *running])
 
 
 def _first_number(seconds: int) -> int:

@@ -4,12 +4,10 @@ A token holds no space and no ASCII but small letters, digits and dots, so nothi
 types can be read as an operator. Those that begin with a dot are ours, and never a word.
 """
 
-from collections.abc import Iterable
 from functools import cache, lru_cache
 from hashlib import blake2b
 from itertools import product
-from operator import add
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from handrail.sites.events.event import Event
 from handrail.sites.events.search.filters import Filters
@@ -19,29 +17,22 @@ from handrail.sites.text.matching import Term, offer_of, terms_of
 
 
 class Document(NamedTuple):
-    tokens: str  # separated by spaces; those of a run of Chinese are in its order
-    runs: str
+    tokens: str  # words, single Chinese characters and facets, with spaces between
+    runs: str  # the stretches of Chinese, with spaces between
 
 
 class Need(NamedTuple):
-    """One thing that a match must have: these tokens in a row, or else the token `otherwise`."""
+    """One thing that a match must have, unless it has the token `otherwise`."""
 
-    tokens: tuple[str, ...]
-    is_prefix: bool = False
+    text: str
+    kind: Literal["token", "prefix", "run"] = "token"
     otherwise: str | None = None
-
-    @property
-    def run(self) -> str:
-        """The Chinese that several tokens spell."""
-        return self.tokens[0] + "".join(pair[1] for pair in self.tokens[1:])
 
 
 def document_of(event: Event) -> Document:
     names, facets = _labels(event.location, event.price, event.level)
     runs, words = offer_of(f"{event.title}\n{event.summary}\n{event.venue}\n{names}")
-    # A pair that holds the space between two runs is a lone character, which keeps them apart.
-    tokens = [*_pairs(runs), *set(runs), *map(_word, words), facets]
-    return Document(" ".join(tokens), runs)
+    return Document(" ".join([*set(runs), *map(_word, words), facets]), runs)
 
 
 def needs_of(filters: Filters) -> list[Need]:
@@ -52,7 +43,7 @@ def needs_of(filters: Filters) -> list[Need]:
         needs.append(_need(term, _named(*before, term.text)))
         before = [before[1], term.text]
     if filters.location or filters.price or filters.level:
-        needs.append(Need((facet(filters.location, filters.price, filters.level),)))
+        needs.append(Need(facet(filters.location, filters.price, filters.level)))
     return list(dict.fromkeys(needs))
 
 
@@ -62,14 +53,21 @@ def facet(location: str | None = None, price: str | None = None, level: str | No
     return ".f" + blake2b(choice.encode(errors="surrogatepass"), digest_size=8).hexdigest()
 
 
+def pairs_of(runs: str) -> str:
+    """Each character with the next: 工作坊 is 工作 作坊. Lone characters keep two runs apart."""
+    # Slices of a buffer, because a string for each pair would be a third of an import's time.
+    codes = memoryview(runs.encode("utf-32-le")).cast("I")
+    pairs = memoryview(bytearray(" ".encode("utf-32-le") * 3 * (len(runs) - 1))).cast("I")
+    pairs[0::3], pairs[1::3] = codes[:-1], codes[1:]
+    return pairs.tobytes().decode("utf-32-le")
+
+
 def _need(term: Term, otherwise: str | None) -> Need:
-    if term.kind == "run":
-        return Need(tuple(_pairs(term.text)) or (term.text,), otherwise=otherwise)
-    return Need((_word(term.text),), term.kind == "prefix", otherwise)
-
-
-def _pairs(run: str) -> Iterable[str]:
-    return map(add, run, run[1:])
+    if term.kind == "prefix":
+        return Need(_word(term.text), "prefix", otherwise)
+    if term.kind == "word":
+        return Need(_word(term.text), "token", otherwise)
+    return Need(term.text, "run" if len(term.text) > 1 else "token", otherwise)
 
 
 def _word(word: str) -> str:

@@ -20,6 +20,10 @@ SQLITE = [
     CREATE VIRTUAL TABLE search_tokens
     USING fts5(tokens, tokenize = "ascii tokenchars '.'", columnsize = 0)
     """,
+    "CREATE VIRTUAL TABLE search_words USING fts5vocab(search_tokens, instance)",
+    # Fewer and larger segments halve the time of an import.
+    "INSERT INTO search_tokens (search_tokens, rank) VALUES ('hashsize', 8388608)",
+    "INSERT INTO search_tokens (search_tokens, rank) VALUES ('automerge', 8)",
 ]
 POSTGRESQL = [
     """
