@@ -1,0 +1,1 @@
+"""Case files: their format, how they are read, and what their expectations mean."""

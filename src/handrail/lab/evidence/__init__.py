@@ -1,0 +1,1 @@
+"""What is kept of each attempt, how it is sealed, and how it is summed up."""

@@ -1,0 +1,49 @@
+"""The lab's results as lines of plain text."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from handrail.lab.evidence.scores import describe_rate
+from handrail.lab.lint import Finding
+from handrail.lab.tools import Tool
+
+
+def catalog_lines(catalog: Sequence[Tool], findings: Sequence[Finding]) -> Iterator[str]:
+    for tool in catalog:
+        properties = tool.object_schema["properties"]
+        parameters = ", ".join(properties) if isinstance(properties, dict) else "?"
+        hints = [hint for hint, is_set in tool.annotations.items() if is_set]
+        traits = ", ".join(["form" if tool.is_form else "script", *hints])
+        yield f"{tool.name}({parameters})  [{traits}]"
+        yield f"    {tool.description}"
+        for finding in findings:
+            if finding.tool == tool.name:
+                yield f"    {finding.severity.upper()} {finding.rule}: {finding.message}"
+        yield ""
+    errors = sum(finding.severity == "error" for finding in findings)
+    yield f"Tools: {len(catalog)}. Errors: {errors}. Warnings: {len(findings) - errors}."
+
+
+def case_lines(summary: dict[str, Any], width: int) -> Iterator[str]:
+    layers = "  ".join(f"{layer}:{status}" for layer, status in summary["layers"].items())
+    level = summary["evidenceLevel"] or "--"
+    yield f"{summary['verdict']:<5} {summary['id']:<{width}}  {level}  {layers}"
+    if summary["runs"] > 1:
+        every = "all" if summary["allPassed"] else "not all"
+        yield f"      {describe_rate(summary)}; {every} {summary['runs']} passed"
+    if summary["message"]:
+        kind = f"{summary['failureClass']}: " if summary["failureClass"] else ""
+        yield f"      {kind}{summary['message']}"
+    for call in summary["calls"]:
+        if call["navigated"]:
+            yield f"      {call['name']} loaded another document."
+
+
+def total_line(outcome: dict[str, Any]) -> str:
+    verdicts = [summary["verdict"] for summary in outcome["cases"]]
+    tree = " with uncommitted changes" if outcome["clean"] is False else ""
+    return (
+        f"Passed: {verdicts.count('PASS')}. Failed: {verdicts.count('FAIL')}. "
+        f"Errors: {verdicts.count('ERROR')}. Agent: {outcome['agent']}. "
+        f"Revision: {outcome['revision'][:16]}{tree}."
+    )

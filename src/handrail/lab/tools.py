@@ -1,0 +1,63 @@
+"""A tool as the browser reports it, and one call to it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str = ""
+    schema: dict[str, Any] | None = None
+    annotations: dict[str, bool] = field(default_factory=dict)
+    is_form: bool = False
+
+    @property
+    def object_schema(self) -> dict[str, Any]:
+        """The schema in the form that model providers and MCP insist on."""
+        return {"properties": {}, **(self.schema or {}), "type": "object"}
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "description": self.description,
+            "inputSchema": self.schema,
+            "annotations": self.annotations,
+            "kind": "form" if self.is_form else "script",
+        }
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    input: Any
+    result: Any = None
+    # Why the page gave no result: the tool threw, hung or was not there.
+    error: str | None = None
+    offered: bool = True
+    navigated: bool = False
+
+    @property
+    def reply(self) -> Any:
+        """What the agent is told."""
+        return self.result if self.error is None else {"error": self.error}
+
+    @property
+    def failed(self) -> bool:
+        if not isinstance(self.result, dict):
+            return self.error is not None
+        # Waiting for the person is how a prepared action is meant to end.
+        waiting = self.result.get("code") == "CONFIRMATION_REQUIRED"
+        return self.result.get("isError") is True or (
+            self.result.get("ok") is False and not waiting
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "input": self.input,
+            "result": self.result,
+            "error": self.error,
+            "offered": self.offered,
+            "navigated": self.navigated,
+        }

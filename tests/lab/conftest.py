@@ -1,0 +1,26 @@
+import asyncio
+
+import pytest
+
+from handrail.lab.cases.files import parse_cases
+from handrail.lab.evaluation import Plan, evaluate
+from handrail.lab.sites import Site
+from support.lab_library import running_library
+
+
+@pytest.fixture
+def library():
+    with running_library() as server:
+        yield server
+
+
+@pytest.fixture
+def run(library):
+    """Evaluate cases against the library in real Chromium, and give each one's summary."""
+
+    def run(*cases, **plan):
+        numbered = [{**case, "id": f"CASE-{number}"} for number, case in enumerate(cases, 1)]
+        plan.setdefault("site", Site(library.url))
+        return asyncio.run(evaluate(Plan(parse_cases(numbered, "test"), **plan)))["cases"]
+
+    return run

@@ -1,0 +1,78 @@
+import json
+import os
+import socket
+
+import pytest
+
+from support.lab_cli import handrail, saved
+from support.lab_library import case, expect
+from support.ports import free_port
+
+
+def test_inspect_lists_script_and_form_tools_and_calls_none(library):
+    done = handrail("inspect", library.url, "--json")
+    tools = {tool["name"]: tool for tool in json.loads(done.stdout)["tools"]}
+    assert (done.returncode, json.loads(done.stdout)["findings"]) == (0, [])
+    assert tools["search_books"]["annotations"]["readOnlyHint"] is True
+    assert list(tools["subscribe"]["inputSchema"]["properties"]) == ["topic"]
+    assert library.state == {"shelf": [], "loans": 0}
+
+
+def test_inspect_fails_a_static_page_with_an_error_even_if_it_registers_late(tmp_path):
+    tool = {"name": "pay", "description": "Pay \x1b[2J[red]", "inputSchema": {"type": "objet"}}
+    register = f"document.modelContext.registerTool({{...{json.dumps(tool)}, execute() {{}}}})"
+    (tmp_path / "page.html").write_text(f"<script>setTimeout(() => {register}, 600)</script>")
+    done = handrail("inspect", (tmp_path / "page.html").as_uri())
+    assert done.returncode == 1
+    assert "ERROR invalid-schema" in done.stdout
+    assert r"Pay \u001b[2J[red]" in done.stdout
+
+
+def test_inspect_says_so_when_a_page_has_no_tools(library):
+    done = handrail("inspect", f"{library.url}empty", "--json")
+    assert json.loads(done.stdout) == {"tools": [], "findings": []}
+    assert "offers no WebMCP tools" in done.stderr
+
+
+def test_eval_prints_the_rate_and_page_text_as_text(library, tmp_path):
+    cases = saved(tmp_path / "cases.json", [case(expect("shout", result="hush"), flaw="unruly")])
+    done = handrail("eval", cases, "--url", library.url, "--runs", 2)
+    assert done.returncode == 1
+    assert "0/2 = 0% (95%: 0%–66%); not all 2 passed" in done.stdout
+    assert r"\u001b[2J" in done.stdout
+    assert "\x1b" not in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("inspect localhost:8000", "Write it in full"),
+        (f"inspect http://127.0.0.1:{free_port()}", "ERR_CONNECTION_REFUSED"),
+        ("eval", "either a case file or a --suite"),
+        ("eval cases.json", "needs --url"),
+        ("eval cases.json --url http://localhost", "Cannot read cases.json"),
+        ("eval --suite books", "The suites are: events, shop"),
+        ("eval --suite shop --model a:b --script s.json", "Choose one agent"),
+        ("eval --suite shop --url http://localhost --db no.db", "no SQLite database at no.db"),
+    ],
+    ids=range(8),
+)
+def test_bad_command_names_the_cause(arguments, cause, tmp_path):
+    done = handrail(*arguments.split(), cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert cause in done.stderr
+
+
+@pytest.mark.parametrize(("browser", "cause"), [("no-such", "not an exec"), ("false", "not start")])
+def test_missing_browser_names_its_variable(library, browser, cause):
+    done = handrail("inspect", library.url, env={**os.environ, "HANDRAIL_BROWSER": browser})
+    assert done.returncode == 1
+    assert "HANDRAIL_BROWSER" in done.stderr
+    assert cause in done.stderr
+
+
+def test_port_in_use_is_named(library):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        done = handrail("mcp", library.url, "--headless", "--port", port)
+    assert f"Cannot listen on port {port}" in done.stderr
