@@ -8,7 +8,7 @@ from handrail.sites.events.importing.calendar_entry import Entry, event_id
 from handrail.sites.events.importing.calendar_lines import Component, components
 from handrail.sites.events.importing.calendar_series import Series
 from handrail.sites.events.importing.calendar_times import Times
-from handrail.sites.events.importing.problems import N_, Problem, Unreadable, refusal
+from handrail.sites.events.importing.problems import N_, Unreadable, refusal
 from handrail.sites.events.importing.row import Reading, Row
 from handrail.sites.events.importing.rules import Rules
 
@@ -39,7 +39,7 @@ def read_calendar(text: str, reading: Reading) -> Iterator[Row]:
         reading.advance(done, total)
     if over:
         template = N_("Repeating entries with no occurrence in the coming twelve months: %(count)s")
-        reading.notices.append(Problem(None, None, template, {"count": str(over)}))
+        reading.note(template, count=over)
 
 
 def _rows(found: list[Component], times: Times, rules: Rules, reading: Reading) -> list[Row] | None:

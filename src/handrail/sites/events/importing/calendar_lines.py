@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from sys import intern
 from typing import NamedTuple
 
 from icalendar.parser import Contentline, unescape_backslash
@@ -36,14 +37,14 @@ class Component:
     name: str
     line: int
     parent: "Component | None"
-    properties: list[Property] = field(default_factory=list)
+    properties: dict[str, list[Property]] = field(default_factory=dict)
     observances: "list[Component]" = field(default_factory=list)  # of a time zone
 
     def all(self, name: str) -> list[Property]:
-        return [found for found in self.properties if found.name == name]
+        return self.properties.get(name, [])
 
     def first(self, name: str) -> Property | None:
-        return next((found for found in self.properties if found.name == name), None)
+        return found[0] if (found := self.properties.get(name)) else None
 
     def text(self, name: str) -> str:
         return found.value.strip() if (found := self.first(name)) else ""
@@ -54,7 +55,7 @@ def components(text: str) -> Iterator[Component]:
     stack: list[Component] = []
     for number, line in _lines(text):
         found = _PROPERTY.fullmatch(line)
-        name = found[1].upper() if found else ""
+        name = intern(found[1].upper()) if found else ""
         if found is None or not (stack or name in ("BEGIN", "X-COMMENT")):
             raise _malformed(number, line)
         if name == "BEGIN":
@@ -74,7 +75,8 @@ def components(text: str) -> Iterator[Component]:
                 parameters = _parameters((found[2] or "")[:1000])
             except ValueError:
                 raise _malformed(number, line) from None
-            stack[-1].properties.append(Property(name, parameters, unescape_backslash(found[3])))
+            stated = Property(name, parameters, unescape_backslash(found[3]))
+            stack[-1].properties.setdefault(name, []).append(stated)
     if stack:
         raise refusal(
             N_("The calendar is cut short: this %(name)s has no END line."),

@@ -53,6 +53,7 @@ class Series:
                     yield self._row(entry, stated, self._uid if start in own else event_id, True)
 
     def _occurrences(self, master: Entry, rules: Rules) -> Iterator[Row]:
+        rules.spend(len(self._overrides))
         lengths = self._starts(master, rules)
         struck = {
             moment if not isinstance(moment, datetime) else wall_time(moment, self._zone)

@@ -53,6 +53,7 @@ class Times:
 
     def _zone_like(self, tzid: str) -> str | None:
         """For a name of the file's own, an IANA zone with the same clock in the coming year."""
+        self._rules.spend(1000)
         try:
             changes = sorted(self._changes(self._definitions[tzid]))
             current = [offset for moment, offset in changes if moment <= self._now][-1]

@@ -1,10 +1,15 @@
 """When two descriptions are of one event."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import product
 from typing import NamedTuple
 
 from handrail.sites.events.event import Event
 from handrail.sites.events.importing.problems import N_, Problem, Unreadable
 from handrail.sites.events.importing.row import Row
+
+_Key = tuple[str | int | None, ...]  # an identity in which None stands for any
 
 
 class Identity(NamedTuple):
@@ -20,10 +25,31 @@ class Identity(NamedTuple):
         start = int(event.starts_at.timestamp())
         return cls(_plain(event.title), start, event.location or "", _plain(event.venue))
 
-    def place_agrees_with(self, other: "Identity") -> bool:
-        """True unless both name a city, or both a venue, and these differ."""
-        pairs = ((self.location, other.location), (self.venue, other.venue))
-        return all(ours == theirs or not (ours and theirs) for ours, theirs in pairs)
+
+class NearMatches:
+    """Events by title and start, where either side may leave its city or its venue out."""
+
+    def __init__(self, events: Iterable[tuple[str, Identity]]) -> None:
+        self._identities = dict(events)
+        self._index: dict[_Key, set[str]] = defaultdict(set)
+        for event_id, identity in self._identities.items():
+            for key in _offered(identity):
+                self._index[key].add(event_id)
+
+    def take(self, wanted: Identity) -> list[str]:
+        """The IDs that fit. A single one is given out only once."""
+        places = [(part, "") if part else (None,) for part in wanted[2:]]
+        keys = [(*wanted[:2], *place) for place in product(*places)]
+        ids = [event_id for key in keys for event_id in self._index.get(key, ())]
+        if len(ids) == 1:
+            for key in _offered(self._identities[ids[0]]):
+                self._index[key].remove(ids[0])
+        return ids
+
+
+def _offered(identity: Identity) -> list[_Key]:
+    places = product((identity.location, None), (identity.venue, None))
+    return [(*identity[:2], *place) for place in places]
 
 
 def _plain(text: str) -> str:

@@ -8,9 +8,7 @@ from handrail.sites.events.importing import limits
 from handrail.sites.events.importing.columns import field_named
 from handrail.sites.events.importing.problems import (
     N_,
-    Problem,
     Unreadable,
-    excerpt,
     refusal,
     two_values,
 )
@@ -27,11 +25,7 @@ def read_json(text: str, reading: Reading) -> Iterator[Row]:
     limits.check_rows(len(items))
     names = {name for item in items if isinstance(item, dict) for name in item}
     fields = {name: field for name in sorted(names) if (field := field_named(name))}
-    if ignored := sorted(names - fields.keys() - _DERIVED):
-        template = N_("These columns are not known and were ignored: %(names)s")
-        reading.notices.append(
-            Problem(None, None, template, {"names": excerpt(", ".join(ignored), 300)})
-        )
+    reading.note_ignored(sorted(names - fields.keys() - _DERIVED))
     columns = {field: name for name, field in fields.items()}
     # Taken from the end, so that each object's memory is freed as its record is made.
     records = [_record(len(items), items.pop(), fields, columns) for _ in range(len(items))]

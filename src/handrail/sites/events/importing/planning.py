@@ -7,7 +7,7 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from handrail.sites.events.event import Event, Status
-from handrail.sites.events.importing.identity import Identity, disagreement, same_event
+from handrail.sites.events.importing.identity import Identity, NearMatches, disagreement, same_event
 from handrail.sites.events.importing.merging import new_event, updated_event
 from handrail.sites.events.importing.problems import N_, ImportRefused, Problems, Unreadable
 from handrail.sites.events.importing.row import Row, derived_id
@@ -63,11 +63,8 @@ class _Planner:
             return
         drafts = [(row, new_event(row, "", self.new_status)) for row in rows]
         exact: dict[Identity, list[str]] = defaultdict(list)
-        alike: dict[tuple[str, int], dict[str, Identity]] = defaultdict(dict)
         for event in self._starting_with([draft for _, draft in drafts]):
-            identity = Identity.of(event)
-            exact[identity].append(event.id)
-            alike[identity[:2]][event.id] = identity
+            exact[Identity.of(event)].append(event.id)
 
         # Exact matches go first, so that a vaguer row cannot take another row's event.
         unmatched = []
@@ -77,16 +74,18 @@ class _Planner:
                 self._take_only(row, exact[identity])
             else:
                 unmatched.append((row, draft, identity))
-        for group in alike.values():
-            for event_id in [event_id for event_id in group if event_id in self.taken]:
-                del group[event_id]
+        occasions = {identity[:2] for _, _, identity in unmatched}
+        near = NearMatches(
+            (event_id, identity)
+            for identity, ids in exact.items()
+            for event_id in ids
+            if identity[:2] in occasions and event_id not in self.taken
+        )
 
         self._load([derived_id(*identity) for _, _, identity in unmatched])
         for row, draft, identity in unmatched:
-            group = alike.get(identity[:2], {})
-            if ids := [key for key, other in group.items() if identity.place_agrees_with(other)]:
+            if ids := near.take(identity):
                 self._take_only(row, ids)
-                del group[ids[0]]
             else:
                 event_id = self._free_id(identity)
                 self.taken[event_id] = row, replace(draft, id=event_id)

@@ -6,7 +6,7 @@ from datetime import datetime
 from hashlib import sha256
 from typing import Any, Literal
 
-from handrail.sites.events.importing.problems import Problem, Problems, Unreadable
+from handrail.sites.events.importing.problems import N_, Problem, Problems, Unreadable, excerpt
 
 DayOrder = Literal["dmy", "mdy"]
 Progress = Callable[[int, int], object]
@@ -40,6 +40,15 @@ class Reading:
     progress: Progress | None
     notices: list[Problem]
     problems: Problems = field(default_factory=Problems)
+
+    def note(self, template: str, row: int | None = None, **values: object) -> None:
+        shown = {name: excerpt(value, 300) for name, value in values.items()}
+        self.notices.append(Problem(row, None, template, shown))
+
+    def note_ignored(self, names: list[str], row: int | None = None) -> None:
+        if names:
+            template = N_("These columns are not known and were ignored: %(names)s")
+            self.note(template, row, names=", ".join(names))
 
     def advance(self, done: int, total: int) -> None:
         if self.progress and (done % 500 == 0 or done == total):

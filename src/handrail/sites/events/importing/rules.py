@@ -46,18 +46,19 @@ class Rules:
         searched, count = start, 0
         for shifted in rrulestr(rule, dtstart=start + shift):
             moment = shifted - shift
-            self._spend(1 + (moment - searched).days * steps)
+            self.spend(1 + (moment - searched).days * steps)
             searched, count = moment, count + 1
             if moment > last:
                 return
             if moment >= first:
                 yield moment
         if count != int(parts.get("COUNT", -1)):
-            self._spend((datetime.max - shift - searched).days * steps)  # noqa: DTZ901
+            self.spend((datetime.max - shift - searched).days * steps)  # noqa: DTZ901
             if not count:
                 raise ValueError("no day fits the rule")
 
-    def _spend(self, steps: float) -> None:
+    def spend(self, steps: float) -> None:
+        """Count work that grows faster than the file does."""
         self._spent += steps
         if self._spent > _BUDGET:
             raise refusal(N_("The calendar's repeat rules take too long to work out."))

@@ -9,9 +9,7 @@ from handrail.sites.events.exporting.spreadsheets import unguarded
 from handrail.sites.events.importing.columns import START_FIELDS, field_named
 from handrail.sites.events.importing.problems import (
     N_,
-    Problem,
     Unreadable,
-    excerpt,
     refusal,
     two_values,
 )
@@ -80,10 +78,8 @@ class Table:
             field: prefix + header.names[positions[0]].strip()
             for field, positions in header.positions.items()
         }
-        if ignored := [name for name in header.names if name.strip() and not field_named(name)]:
-            names = {"names": excerpt(", ".join(ignored), 300)}
-            template = N_("These columns are not known and were ignored: %(names)s")
-            reading.notices.append(Problem(header.number, None, template, names))
+        ignored = [name for name in header.names if name.strip() and not field_named(name)]
+        reading.note_ignored(ignored, header.number)
 
     def __iter__(self) -> Iterator[Record]:
         header = self._header
@@ -104,7 +100,9 @@ class Table:
             record.faults.append(Unreadable(template, field=str(width + 1), value=extra))
         for field, positions in self._header.positions.items():
             for position in positions:
-                if position < filled and (text := cells[position].strip()):
+                if position >= filled:
+                    break
+                if text := cells[position].strip():
                     _state(record, field, unguarded(text))
         return record
 

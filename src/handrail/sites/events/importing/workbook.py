@@ -7,7 +7,7 @@ from functools import partial
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from handrail.sites.events.importing import limits
-from handrail.sites.events.importing.problems import N_, Problem, excerpt
+from handrail.sites.events.importing.problems import N_
 from handrail.sites.events.importing.records import read_records
 from handrail.sites.events.importing.row import Reading, Row
 from handrail.sites.events.importing.table import Line, Table, best_header, no_header
@@ -27,7 +27,7 @@ def read_workbook(data: bytes, reading: Reading) -> Iterator[Row]:
     for name, header in headers.items():
         if header.missing and header.names:
             template = N_('The sheet "%(name)s" has no header of event columns and was ignored.')
-            reading.notices.append(Problem(None, None, template, {"name": excerpt(name)}))
+            reading.note(template, name=name)
     tables = [
         Table(grids[name], headers[name], reading, sheet=name if len(usable) > 1 else "")
         for name in usable

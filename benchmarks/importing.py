@@ -1,0 +1,102 @@
+"""Time and peak memory of `handrail events import`, and whether time grows linearly.
+
+    python benchmarks/importing.py [--rows 100000] [--formats csv xlsx]
+
+Each import is the real command in a process of its own, into a new SQLite database. The same
+file is then imported again, which matches every row against the events that are there.
+"""
+
+import argparse
+import csv
+import multiprocessing
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from datetime import datetime, timedelta
+from pathlib import Path
+
+HEADER = ["活動名稱", "日期", "時間", "城市", "地點", "費用", "程度", "名額", "簡介"]
+TOPICS = ["Python 讀書會", "資料視覺化工作坊", "Rust Night", "WebMCP 入門", "無障礙設計"]
+SENTENCES = [
+    "帶著筆電來，我們從零開始做一個小專案。",
+    "Bring a laptop and a question.",
+    "現場提供茶點，歡迎第一次參加的朋友。",
+    "Short talks, then time to build together.",
+    "講者會分享實際上線的經驗與踩過的坑。",
+]
+FIRST = datetime.fromisoformat("2031-01-01 09:00")
+
+
+def rows(count):
+    pick = random.Random(1)
+    yield HEADER
+    for number in range(count):
+        start = FIRST + timedelta(days=pick.randrange(1000), minutes=30 * pick.randrange(24))
+        yield [
+            f"{pick.choice(TOPICS)} #{number}",
+            start.date(),
+            start.time(),
+            pick.choice(["臺北", "台中", "高雄", "線上", "Berlin"]),
+            f"第 {pick.randrange(50)} 教室, 2 樓",
+            pick.choice(["免費", "NT$1,200", 300]),
+            pick.choice(["入門", "中階", "進階"]),
+            pick.randrange(10, 200),
+            " ".join(pick.sample(SENTENCES, 3)),
+        ]
+
+
+def write(path, count):
+    if path.suffix == ".csv":
+        with path.open("w", encoding="utf-8-sig", newline="") as file:
+            csv.writer(file).writerows(rows(count))
+        return
+    import openpyxl
+
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    for row in rows(count):
+        sheet.append(row)
+    book.save(path)
+
+
+def run_import(path):
+    """Seconds on the clock, seconds of processor time, and peak megabytes."""
+    command = ["handrail", "events", "import", path, "--db", f"{path}.db"]
+    began = time.perf_counter()
+    process = subprocess.Popen([sys.executable, "-m", *command], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"The import of {path.name} failed.")
+    megabytes = usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
+    return time.perf_counter() - began, usage.ru_utime + usage.ru_stime, megabytes
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--rows", type=int, default=100_000)
+    parser.add_argument("--formats", nargs="+", choices=["csv", "xlsx"], default=["csv", "xlsx"])
+    options = parser.parse_args()
+    print(f"{'format':6} {'rows':>8} {'import':6} {'seconds':>8} {'cpu':>6} {'peak MB':>8}")
+    for kind in options.formats:
+        cpu = {}
+        for count in (options.rows // 4, options.rows):
+            with tempfile.TemporaryDirectory() as folder:
+                path = Path(folder, f"events.{kind}")
+                # Elsewhere, because a child's peak memory starts at its parent's.
+                writer = multiprocessing.Process(target=write, args=(path, count))
+                writer.start()
+                writer.join()
+                for attempt in ("first", "again"):
+                    seconds, used, megabytes = run_import(path)
+                    cpu.setdefault(count, used)
+                    figures = f"{seconds:8.1f} {used:6.1f} {megabytes:8.0f}"
+                    print(f"{kind:6} {count:8,} {attempt:6} {figures}", flush=True)
+        ratio = cpu[options.rows] / cpu[options.rows // 4]
+        print(f"{kind}: 4 times the rows took {ratio:.1f} times the processor time")
+
+
+if __name__ == "__main__":
+    main()
