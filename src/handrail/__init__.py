@@ -1,0 +1,23 @@
+"""Give browser agents real abilities on your site, safely."""
+
+from handrail.core.actions import Action, SetupError, Update
+from handrail.core.call import Call
+from handrail.core.models import Input, Output, Summary
+from handrail.core.results import Refusal
+from handrail.core.settings import Settings
+from handrail.core.site import Site
+from handrail.web.widgets import Widgets
+
+__all__ = [
+    "Action",
+    "Call",
+    "Input",
+    "Output",
+    "Refusal",
+    "Settings",
+    "SetupError",
+    "Site",
+    "Summary",
+    "Update",
+    "Widgets",
+]

@@ -1,0 +1,125 @@
+"""An action, and the ways in which a page can offer it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from pydantic_core import to_json
+
+from handrail.core.inputs import fields_of
+from handrail.core.models import Input
+
+if TYPE_CHECKING:
+    from handrail.core.call import Call
+
+Risk = Literal["read", "write", "consequential"]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class SetupError(Exception):
+    """A mistake in how a site is declared or set up. The message says how to fix it."""
+
+
+@dataclass(eq=False, repr=False)
+class Action:
+    """Made by `Site.read`, `Site.write` and `Site.consequential`."""
+
+    name: str
+    risk: Risk
+    description: str
+    model: type[Input]
+    handler: Callable[..., Any]
+    label: str
+    done: str = ""
+    tool: bool = True
+    allow: Callable[["Call"], object] | None = None
+    anonymous: bool = False
+    untrusted: bool = False
+    slow: bool = False
+    undo: "Action | None" = None
+    prepares: bool = False
+    waits: bool = False
+    commit_half: Callable[..., Any] | None = field(default=None, init=False)
+    view_function: Callable[..., "Update | None"] | None = field(default=None, init=False)
+
+    def __repr__(self) -> str:
+        return f"<{self.risk} action {self.name}>"
+
+    def commit(self, function: Function) -> Function:
+        """Declare the half that makes the change. It stays a plain function, so never a tool."""
+        if self.risk != "consequential" or self.commit_half is not None:
+            raise SetupError(
+                f"{self.name} cannot take a commit half: only an action declared with "
+                "@site.consequential() has one, and only one."
+            )
+        self.commit_half = function
+        return function
+
+    def view(self, function: Function) -> Function:
+        """Declare `function(call, input, output) -> Update`, which renders what a success changed.
+
+        Without one, the browser fetches the page again after a change and swaps its regions.
+        """
+        self.view_function = function
+        return function
+
+    def bind(self, **values: Any) -> "Offer":
+        """Fix some fields on this page. They leave the schema, and the caller cannot set them."""
+        return Offer(self).bind(**values)
+
+    def asking(self, *names: str) -> "Offer":
+        """Advertise exactly these optional fields, as required. The others are still accepted."""
+        return Offer(self).asking(*names)
+
+    def as_form(self) -> "Offer":
+        """Leave registration to the page's `<form toolname>`, where the browser supports that."""
+        return Offer(self, declarative=True)
+
+    def invoke(self, function: Callable[..., Any], call: "Call", given: Input) -> Any:
+        return function(call) if self.model is Input else function(call, given)
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """An action as one page offers it."""
+
+    action: Action
+    bound: tuple[tuple[str, str], ...] = ()  # wire name and JSON value
+    asked: frozenset[str] | None = None
+    declarative: bool = False
+
+    def bind(self, **values: Any) -> "Offer":
+        pairs = ((self._wire_name(name), to_json(value).decode()) for name, value in values.items())
+        return replace(self, bound=(*self.bound, *pairs))
+
+    def asking(self, *names: str) -> "Offer":
+        return replace(self, asked=frozenset(map(self._wire_name, names)))
+
+    def _wire_name(self, name: str) -> str:
+        info = self.action.model.model_fields.get(name)
+        if info is None:
+            known = ", ".join(fields_of(self.action.model)) or "none"
+            raise SetupError(f"{self.action.name} has no field {name!r}. Its fields: {known}.")
+        return info.alias or name
+
+
+def as_offer(offered: object) -> Offer:
+    if isinstance(offered, Offer):
+        return offered
+    if isinstance(offered, Action):
+        return Offer(offered)
+    name = getattr(offered, "__name__", offered)
+    raise SetupError(
+        f"{name!r} is not an action. A commit half is never offered: offer the action that "
+        "prepares it."
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    """What a view changes on the page."""
+
+    regions: Mapping[str, str] = field(default_factory=dict)  # HTML by `data-region` name
+    params: Mapping[str, object] = field(default_factory=dict)  # for the address; None removes
+    tools: tuple[Action | Offer, ...] | None = None  # the new catalog, if it changes
+    state: Mapping[str, str] = field(default_factory=dict)  # and its `call.state`

@@ -1,0 +1,125 @@
+"""What a handler, a view or a page knows about the request that it serves."""
+
+import time
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from handrail.core import refusals
+from handrail.core.actions import Action, SetupError
+from handrail.core.inputs import validate
+from handrail.core.ports import Entry, Ledger, Step, Via, Visitor
+from handrail.core.results import Result
+
+if TYPE_CHECKING:
+    from handrail.core.pipeline import Pipeline
+
+
+class Problem(NamedTuple):
+    """Why a plain form was refused, and what was typed into it."""
+
+    message: str
+    field: str
+    values: Mapping[str, str]
+
+
+class Call:
+    """The first argument of every handler.
+
+    `db` is the open transaction. `person` and `user` come from the session. `state` is what the
+    page declared with its tools or form. `confirmation` is the ID of the confirmation that is being
+    committed, and None at any other time.
+    """
+
+    def __init__(
+        self, pipeline: "Pipeline", visitor: Visitor, via: Via = "page", location: str = ""
+    ) -> None:
+        self.db: Any = None
+        self.person = visitor.person
+        self.user = visitor.user
+        self.language = visitor.language
+        self.now = datetime.fromtimestamp(time.time(), UTC)
+        self.settings: Any = pipeline.settings
+        self.state: Mapping[str, str] = {}
+        self.confirmation: str | None = None
+        # The rest is for the library.
+        self._pipeline = pipeline
+        self._visitor = visitor
+        self._via = via
+        self._location = location
+        self._ledger: Ledger | None = None
+        self._target = self._title = self._notice = self._landing = ""
+        self._reads: list[Entry] = []
+        self._problem: Problem | None = None
+
+    def about(self, target: object, title: str = "") -> None:
+        """Name what the call concerns, for the audit trail and timeline. Not personal data."""
+        self._target, self._title = str(target), title
+
+    def tell(self, notice: str) -> None:
+        """Tell the person this after a success, in place of the action's `done`."""
+        self._notice = notice
+
+    def go(self, path: str) -> None:
+        """Take the person to this page after their form succeeds. A tool never navigates."""
+        self._landing = path
+
+    def say(self, text: str, /, **values: object) -> str:
+        """`text` in the person's language, with `%(name)s` filled in."""
+        translated = self._pipeline.site.translations.translate(self.language, text)
+        return translated % values if values else translated
+
+    def sign(self, purpose: str, text: str) -> str:
+        """`text` as a URL-safe token that only this site can make. It is not hidden."""
+        return self._pipeline.signer.sign(f"site:{purpose}", text)
+
+    def unsign(self, purpose: str, token: str) -> str | None:
+        """The text in a token that `sign` made for the same purpose, or None."""
+        return self._pipeline.signer.unsign(f"site:{purpose}", token)
+
+    def read(self, action: Action, values: Mapping[str, Any]) -> Any:
+        """Run a read for a page, under the rules that its tool has. Raises its refusal."""
+        if action.risk != "read":
+            raise SetupError(f"{action.name} makes changes, so a page must post a form to it.")
+        self._authorise(action)
+        given = validate(action.model, values, {}, from_form=True)
+        output = action.invoke(action.handler, self, given)
+        if values:
+            self._reads.append(self._entry(action, "read", {"code": "SUCCESS"}))
+        return output
+
+    def forget(self) -> None:
+        """Erase what the ledger holds about this person, but for the bare record of changes."""
+        self._open_ledger().forget(self.person)
+
+    def _enter(self, ledger: Ledger, *, writes: bool) -> None:
+        self._ledger, self.db = ledger, ledger.db
+        if writes:
+            ledger.lock(self.person)
+        self._visitor.verify(self.db)
+        self.now = datetime.fromtimestamp(time.time(), UTC)
+
+    def _open_ledger(self) -> Ledger:
+        assert self._ledger is not None, "the call is outside its transaction"
+        return self._ledger
+
+    def _authorise(self, action: Action) -> None:
+        if not (self._visitor.signed_in or action.anonymous):
+            raise refusals.sign_in_required()
+        if action.allow is not None and not action.allow(self):
+            raise refusals.permission_denied()
+
+    def _entry(self, action: Action, step: Step, result: Result, assurance: str = "") -> Entry:
+        return Entry(
+            self.now.timestamp(),
+            self.person,
+            action.name,
+            step,
+            self._via,
+            result["code"],
+            result.get("reason", ""),
+            self._target,
+            self._title,
+            self.confirmation or "",
+            assurance,
+        )

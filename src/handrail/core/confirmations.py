@@ -1,0 +1,183 @@
+"""The two halves of a consequential action: prepare, and the person's decision."""
+
+import json
+from contextlib import suppress
+
+from pydantic_core import to_json
+
+from handrail.core import intents, refusals
+from handrail.core.actions import Action
+from handrail.core.budget import fit
+from handrail.core.call import Call
+from handrail.core.models import Input, Summary
+from handrail.core.ports import Intent, Receipt
+from handrail.core.replies import Ask, Reply, audited, refused, succeeded
+from handrail.core.results import Refusal, Result, not_done, success
+
+
+class _Rollback(Exception):
+    pass
+
+
+class _Changed(Exception):
+    def __init__(self, summary: Summary) -> None:
+        self.summary = summary
+
+
+def prepare(call: Call, ask: Ask, given: Input) -> Reply:
+    action = ask.action
+    asked = intents.input_digest(call, action, given)
+    answer = _rehearse(call, action, given)
+    shown = intents.own(call, ask.shown)
+    if ask.shown and not (shown and _is_same(call, action, shown, asked, given, answer)):
+        raise refusals.confirmation_open()
+
+    earlier = shown or intents.own(call, ask.awaited)
+    if earlier and earlier.status != "open" and (shown or earlier.asked == asked):
+        # The caller never heard how it ended. A handler that can say "done already" says it best.
+        if earlier.status == "closed" or isinstance(answer, Summary | Refusal):
+            return _settled(call, earlier)
+        shown = None
+
+    if isinstance(answer, Summary):
+        return _present(call, action, given, answer, shown, asked)
+    if isinstance(answer, Refusal):
+        reply = refused(action, answer)
+    else:
+        reply = succeeded(call, action, given, answer, live=ask.live)
+    if shown:
+        intents.close(call, shown, reply.result)
+    reply.closes = bool(ask.shown)
+    return audited(call, "prepare", reply)
+
+
+def decide(call: Call, token: str, *, confirm: bool, live: bool) -> Reply:
+    intent = intents.own(call, intents.id_of(token))
+    if intent is None:
+        return Reply(refusals.intent_invalid().result, closes=True)
+    action = call._pipeline.site.actions[intent.action]
+    call.confirmation = intent.id
+    call.about(intent.target, intent.title)
+    if intent.status != "open":
+        reply = Reply(refusals.intent_invalid().result, action, closes=True)
+        reply.earlier = _settled(call, intent)
+    elif not confirm:
+        reply = _close(call, action, intent, refusals.declined())
+    elif intents.has_expired(call, intent):
+        reply = _close(call, action, intent, refusals.confirmation_expired())
+    else:
+        return _commit(call, action, intent, live)
+    return audited(call, "commit" if confirm else "decline", reply)
+
+
+def outcome(call: Call, id: str) -> Reply:
+    intent = intents.own(call, id)
+    if intent is None:
+        return Reply(refusals.intent_invalid().result, closes=True)
+    action = call._pipeline.site.actions[intent.action]
+    if intent.status != "open":
+        return _settled(call, intent)
+    if intents.has_expired(call, intent):
+        return Reply(refusals.confirmation_expired().result, action, closes=True)
+    return Reply(_pending(action, {}), action, still_open=True)
+
+
+def _rehearse(call: Call, action: Action, given: Input) -> object:
+    """Run the prepare half and undo anything that it wrote: preparing never changes data."""
+    answer = None
+    try:
+        with suppress(_Rollback), call._open_ledger().savepoint():
+            answer = action.invoke(action.handler, call, given)
+            raise _Rollback
+    except Refusal as refusal:
+        return refusal
+    return answer
+
+
+def _is_same(
+    call: Call, action: Action, shown: Intent, asked: str, given: Input, answer: object
+) -> bool:
+    if isinstance(answer, Summary):
+        return shown.resolved == intents.input_digest(call, action, answer.resolved or given)
+    return asked in (shown.asked, shown.resolved)
+
+
+def _present(
+    call: Call, action: Action, given: Input, summary: Summary, shown: Intent | None, asked: str
+) -> Reply:
+    reply = Reply(_pending(action, dict(summary.data)), action, given)
+    if shown and not intents.has_expired(call, shown):
+        reply.still_open = True
+        return reply
+    # An expired summary is renewed only if the person would see no difference.
+    if shown and shown.digest != intents.summary_digest(call, action, given, summary):
+        return audited(
+            call, "prepare", _close(call, action, shown, refusals.confirmation_expired())
+        )
+    reply.opened = intents.issue(call, action, given, summary, asked)
+    call.confirmation = reply.opened.intent.id
+    return audited(call, "prepare", reply)
+
+
+def _commit(call: Call, action: Action, intent: Intent, live: bool) -> Reply:
+    ledger = call._open_ledger()
+    given = intents.restore(call, action, intent)
+    # The summary is compared in the language in which it was read.
+    call.language = intent.language
+    try:
+        with ledger.savepoint():
+            call._authorise(action)
+            if not ledger.settle(intent.id, "spent"):
+                raise refusals.intent_invalid()
+            answer = action.invoke(action.handler, call, given)
+            if isinstance(answer, Summary):
+                if intents.summary_digest(call, action, given, answer) != intent.digest:
+                    raise _Changed(answer)
+                assert action.commit_half is not None
+                answer = action.invoke(action.commit_half, call, given)
+            reply = succeeded(call, action, given, answer, live=live)
+    except _Changed as changed:
+        reply = _close(call, action, intent, refusals.summary_changed())
+        reply.opened = intents.issue(call, action, given, changed.summary, intent.asked)
+        return audited(call, "commit", reply)
+    except Refusal as refusal:
+        if refusal.code == "TEMPORARY_FAILURE":
+            return audited(call, "commit", refused(action, refusal))
+        return audited(call, "commit", _close(call, action, intent, refusal))
+    result, now = to_json(reply.result).decode(), call.now.timestamp()
+    ledger.add_receipt(
+        Receipt(call.person, intent.id, "intent", intent.digest, result, reply.landing, now)
+    )
+    reply.closes = True
+    return audited(call, "commit", reply, assurance="page")
+
+
+def _close(call: Call, action: Action, intent: Intent, refusal: Refusal) -> Reply:
+    reply = refused(action, refusal)
+    reply.closes = True
+    intents.close(call, intent, reply.result)
+    return reply
+
+
+def _settled(call: Call, intent: Intent) -> Reply:
+    """What a settled intent led to. Results that were erased since are told by their code."""
+    action = call._pipeline.site.actions[intent.action]
+    if intent.status == "closed":
+        result = json.loads(intent.outcome) if intent.outcome else refusals.intent_invalid().result
+        return Reply(result, action, closes=True)
+    receipt = call._open_ledger().receipt(call.person, intent.id)
+    assert receipt is not None, "a spent intent has a receipt"
+    result = json.loads(receipt.result) if receipt.result else success({})
+    return Reply(result, action, landing=receipt.landing, closes=True)
+
+
+def _pending(action: Action, data: dict[str, object]) -> Result:
+    then = "then call this tool again with the same input" if action.waits else "and stop there"
+    result = not_done(
+        "CONFIRMATION_REQUIRED",
+        "HUMAN_CONFIRMATION_REQUIRED",
+        "Nothing has been done yet. A summary is waiting for the person's decision.",
+        f"Ask the person to review the summary and confirm or decline it themselves, {then}.",
+        {"status": "pending", **data},
+    )
+    return fit(result)

@@ -1,0 +1,123 @@
+"""Strict input: from a request's bytes to an action's model, or a refusal that names the field."""
+
+import json
+import re
+from collections.abc import Mapping
+from functools import cache
+from itertools import accumulate
+from typing import Any, NoReturn, TypeVar
+
+from pydantic import ValidationError
+from pydantic_core import to_json
+
+from handrail.core import refusals
+from handrail.core.models import Input
+from handrail.core.results import Refusal
+from handrail.core.schemas import input_schema
+
+MAX_BODY = 64 * 1024
+MAX_DEPTH = 32
+
+Model = TypeVar("Model", bound=Input)
+
+# The closing quote is optional so that an unterminated string is scanned once, not once a quote.
+_ALL_BUT_BRACKETS = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[^\[\]{}"]+', re.DOTALL)
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_PLAIN_NAME = re.compile(r"[A-Za-z0-9_.-]{1,40}")
+
+# The mistakes that people make in forms, in words that can be translated. Others keep Pydantic's.
+PROBLEMS = {
+    "missing": "This field is required.",
+    "string_too_short": "This needs at least %(min_length)s character(s).",
+    "string_too_long": "Use at most %(max_length)s characters.",
+    "greater_than_equal": "This must be at least %(ge)s.",
+    "less_than_equal": "This must be at most %(le)s.",
+    "int_parsing": "Enter a whole number.",
+}
+
+
+class InvalidField(Refusal):
+    """`problem` is kept apart from the field's name so that a page can show it by the control."""
+
+    def __init__(self, field: str, problem: str, **limits: object) -> None:
+        # An unknown field's name is the caller's own text, so only a plain one is repeated.
+        self.field = field if _PLAIN_NAME.fullmatch(field) else "input"
+        self.problem = problem
+        self.limits = limits
+        super().__init__(
+            "INVALID_INPUT",
+            "INVALID_FIELD",
+            f"{self.field}: {problem % limits if limits else problem}",
+            "Correct that field to match the tool's schema, and call again.",
+            data={"field": self.field},
+        )
+
+
+def _no_constant(name: str) -> NoReturn:
+    raise ValueError(name)
+
+
+_decode = json.JSONDecoder(parse_constant=_no_constant).decode
+
+
+def parse_json(body: bytes) -> dict[str, Any]:
+    if _too_deep(body):
+        raise refusals.too_large()
+    try:
+        parsed = _decode(body.decode())
+    except ValueError:
+        raise refusals.malformed_json() from None
+    if not isinstance(parsed, dict):
+        raise refusals.malformed_json()
+    return parsed
+
+
+def validate(
+    model: type[Model], given: Mapping[str, Any], bound: Mapping[str, Any], *, from_form: bool
+) -> Model:
+    """A form's values are all text, so they are converted. A tool's must have the right type."""
+    required = fields_of(model)
+    values = dict(bound)
+    for name, value in given.items():
+        if name not in required or name in bound:
+            raise InvalidField(name, "This field is not accepted here.")
+        if _unstorable(value):
+            raise InvalidField(name, "This contains a character that is not allowed.")
+        if required[name] or value not in (None, ""):
+            values[name] = value
+    try:
+        return model.model_validate_json(to_json(values), strict=not from_form)
+    except ValidationError as error:
+        first = error.errors(include_url=False, include_input=False)[0]
+        field = ".".join(map(str, first["loc"]))
+        if problem := PROBLEMS.get(first["type"]):
+            raise InvalidField(field, problem, **first.get("ctx", {})) from None
+        raise InvalidField(field, first["msg"].removeprefix("Value error, ")) from None
+
+
+@cache
+def fields_of(model: type[Input]) -> dict[str, bool]:
+    """Each field's name on the wire, and whether it is required."""
+    return {info.alias or name: info.is_required() for name, info in model.model_fields.items()}
+
+
+@cache
+def list_fields(model: type[Input]) -> frozenset[str]:
+    """The fields that a form may repeat."""
+    properties = input_schema(model)["properties"]
+    return frozenset(name for name, schema in properties.items() if schema.get("type") == "array")
+
+
+def _too_deep(body: bytes) -> bool:
+    if body.count(b"[") + body.count(b"{") <= MAX_DEPTH:
+        return False
+    steps = (1 if bracket in b"[{" else -1 for bracket in _ALL_BUT_BRACKETS.sub(b"", body))
+    return max(accumulate(steps), default=0) > MAX_DEPTH
+
+
+def _unstorable(value: object) -> bool:
+    if isinstance(value, str):
+        return _UNSTORABLE.search(value) is not None
+    if isinstance(value, dict):
+        return any(map(_unstorable, (*value, *value.values())))
+    return isinstance(value, list) and any(map(_unstorable, value))

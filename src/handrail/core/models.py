@@ -1,0 +1,55 @@
+"""What handlers take and give."""
+
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from datetime import datetime
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+from pydantic.alias_generators import to_camel
+from pydantic_core import to_jsonable_python
+
+
+class Input(BaseModel):
+    """An action's input. Its fields are the tool's schema and the form's controls."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, str_strip_whitespace=True, allow_inf_nan=False
+    )
+
+
+class Output(BaseModel):
+    """An action's `data`. Field names reach the agent in camelCase."""
+
+    model_config = ConfigDict(alias_generator=to_camel, validate_by_name=True)
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What confirming would really do, as the person will read it.
+
+    It is made again at commit, and any difference stops the commit. So leave out what changes
+    without changing the outcome, such as the number of seats left.
+    """
+
+    title: str
+    lines: Mapping[str, object] = field(default_factory=dict)
+    note: str = ""
+    _: KW_ONLY
+    confirm: str = ""  # the buttons' labels
+    decline: str = ""
+    resolved: Input | None = None  # the input with its target named, if it was left open
+    expires_at: datetime | None = None  # if sooner than the site's confirmation lifetime
+    data: Mapping[str, Any] = field(default_factory=dict)  # for the agent
+
+
+def as_data(output: object) -> dict[str, Any]:
+    """A handler's return value as a JSON object."""
+    if isinstance(output, BaseModel):
+        return output.model_dump(mode="json", by_alias=True)
+    if output is None:
+        return {}
+    if isinstance(output, Mapping):
+        data: dict[str, Any] = to_jsonable_python(dict(output), by_alias=True)
+        return data
+    raise TypeError(f"A handler returns an Output, a dict or None, not {type(output).__name__}")

@@ -1,0 +1,131 @@
+"""The one way from a request to a handler.
+
+Each method returns a job: the work of exactly one transaction, for the host's database to run.
+"""
+
+import json
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from pydantic_core import to_json
+
+from handrail.core import confirmations, intents, refusals
+from handrail.core.actions import SetupError
+from handrail.core.call import Call
+from handrail.core.inputs import InvalidField, validate
+from handrail.core.models import Input
+from handrail.core.ports import Job, Ledger, Receipt, Step
+from handrail.core.replies import Ask, Reply, audited, refused, succeeded
+from handrail.core.results import Refusal
+from handrail.core.settings import Settings
+from handrail.core.signing import Signer
+from handrail.core.site import Site
+
+T = TypeVar("T")
+
+_FIRST_STEP: dict[str, Step] = {"read": "read", "write": "write", "consequential": "prepare"}
+
+
+class Pipeline:
+    """A site as one host serves it, with its endpoints under `prefix`."""
+
+    def __init__(self, site: Site, settings: Settings, secret: str | None, prefix: str) -> None:
+        site.check()
+        if not secret:
+            raise SetupError(
+                "Handrail has no secret to sign with. Set HANDRAIL_SECRET, or your framework's "
+                "secret key, to a long random string."
+            )
+        self.site = site
+        self.settings = settings
+        self.signer = Signer(secret)
+        self.prefix = prefix
+
+    def act(self, call: Call, ask: Ask) -> Job[Reply]:
+        """Run a read, make a write, or prepare a consequential action."""
+        call.state = ask.binding.state
+        writes = ask.action.risk != "read"
+        return _job(call, lambda: _act(call, ask), writes=writes, slow=ask.action.slow)
+
+    def decide(self, call: Call, form: Mapping[str, Any], *, live: bool) -> Job[Reply]:
+        """Commit or decline what the form's intent prepared."""
+        token, decision = str(form.get("intent", "")), form.get("decision")
+        if decision not in ("confirm", "decline"):
+            raise InvalidField("decision", "Choose to confirm or to decline.")
+
+        def work() -> Reply:
+            return confirmations.decide(call, token, confirm=decision == "confirm", live=live)
+
+        return _job(call, work, writes=True, slow=intents.is_slow(token))
+
+    def outcome(self, call: Call, confirmation: str) -> Job[Reply]:
+        """Read what became of a confirmation, for a page that lost the reply."""
+        return _job(call, lambda: confirmations.outcome(call, confirmation), writes=False)
+
+    def look(self, call: Call, page: Callable[[], T], *, slow: bool = False) -> Job[T]:
+        """Give a page a transaction to read in."""
+        return _job(call, page, writes=False, slow=slow)
+
+
+def _job(call: Call, work: Callable[[], T], *, writes: bool, slow: bool = False) -> Job[T]:
+    def in_transaction(ledger: Ledger) -> T:
+        call._enter(ledger, writes=writes)
+        return work()
+
+    return Job(in_transaction, writes, slow)
+
+
+def _act(call: Call, ask: Ask) -> Reply:
+    action = ask.action
+    step = _FIRST_STEP[action.risk]
+    try:
+        call._authorise(action)
+        given = validate(
+            action.model, ask.values, ask.binding.fields, from_form=call._via != "tool"
+        )
+        if step == "read":
+            output = action.invoke(action.handler, call, given)
+            reply = succeeded(call, action, given, output, live=ask.live)
+        elif step == "write":
+            return _write_once(call, ask, given)
+        else:
+            return confirmations.prepare(call, ask, given)
+    except Refusal as refusal:
+        reply = refused(action, refusal)
+        # Anyone can send noise, so it is kept out of the audit trail.
+        if step != "read" and refusal.code not in ("UNAUTHORIZED", "INVALID_INPUT"):
+            return audited(call, step, reply)
+    reply.entry = call._entry(action, step, reply.result)
+    return reply
+
+
+def _write_once(call: Call, ask: Ask, given: Input) -> Reply:
+    if not ask.key:
+        return _write(call, ask, given)
+    ledger, signer = call._open_ledger(), call._pipeline.signer
+    key = signer.digest("key", f"{ask.action.name}\0{ask.binding.text}\0{ask.key}")
+    fingerprint = signer.digest("input", given.model_dump_json())
+    if first := ledger.receipt(call.person, key):
+        if first.fingerprint != fingerprint:
+            raise refusals.key_reused()
+        return Reply(json.loads(first.result), ask.action, given, landing=first.landing)
+    reply = _write(call, ask, given)
+    if not reply.result.get("retryable"):
+        result, now = to_json(reply.result).decode(), call.now.timestamp()
+        ledger.add_receipt(
+            Receipt(call.person, key, "key", fingerprint, result, reply.landing, now)
+        )
+    return reply
+
+
+def _write(call: Call, ask: Ask, given: Input) -> Reply:
+    action = ask.action
+    try:
+        if action.prepares and ask.shown:
+            raise refusals.confirmation_open()
+        with call._open_ledger().savepoint():
+            output = action.invoke(action.handler, call, given)
+            reply = succeeded(call, action, given, output, live=ask.live)
+    except Refusal as refusal:
+        reply = refused(action, refusal)
+    return audited(call, "write", reply)

@@ -1,0 +1,134 @@
+"""What the pipeline needs from a host and a database, and the records that it keeps there."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
+
+T = TypeVar("T")
+
+Via = Literal["tool", "page", "command"]
+Step = Literal["read", "write", "prepare", "commit", "decline"]
+
+
+@dataclass(slots=True)
+class Visitor:
+    """Who is calling, as the host's own session says. Input never has a say in it."""
+
+    session: str
+    person: str  # a stable ID; for a visitor who is not signed in, one made from the session
+    csrf: str
+    language: str = "en"
+    signed_in: bool = True
+    user: Any = None
+    csrf_field: str = "csrf"
+
+    def verify(self, db: Any) -> None:
+        """Raise a refusal if the session is no longer good. Runs inside the transaction."""
+
+
+class Entry(NamedTuple):
+    """One line of the audit trail. It holds no input, so no names or addresses."""
+
+    at: float
+    person: str
+    action: str
+    step: str
+    via: str
+    code: str = "SUCCESS"
+    reason: str = ""
+    target: str = ""
+    title: str = ""
+    confirmation: str = ""
+    assurance: str = ""  # for a commit: "page" or "passkey"
+
+
+class Receipt(NamedTuple):
+    """The first answer to an idempotency key or an intent."""
+
+    person: str
+    id: str
+    kind: str  # "key" or "intent"
+    fingerprint: str
+    result: str  # JSON
+    landing: str
+    created_at: float
+
+
+class Intent(NamedTuple):
+    """A prepared action. `id` is a hash of the one-time token, which is never stored."""
+
+    id: str
+    person: str
+    session: str
+    action: str
+    payload: str  # JSON: the resolved input and the page's state. Erased once it is settled.
+    asked: str  # digests: of the input as given,
+    resolved: str  # of the input as resolved,
+    digest: str  # and of the summary
+    language: str
+    target: str
+    title: str
+    expires_at: float
+    status: str = "open"  # then "spent" or "closed"
+    outcome: str = ""  # JSON: the result with which it was closed
+
+
+class Passkey(NamedTuple):
+    id: str  # base64url, like the key
+    person: str
+    public_key: str
+    sign_count: int
+    created_at: float
+
+
+class Ledger(Protocol):
+    """Intents, receipts and the audit trail, inside the site's own open transaction."""
+
+    @property
+    def db(self) -> Any:
+        """What handlers see as `call.db`."""
+
+    def savepoint(self) -> AbstractContextManager[object]:
+        """Undo what the block did if it raises."""
+
+    def lock(self, person: str) -> None:
+        """Make this person's other writes wait until the transaction ends."""
+
+    def receipt(self, person: str, id: str) -> Receipt | None: ...
+
+    def add_receipt(self, receipt: Receipt) -> None: ...
+
+    def intent(self, id: str) -> Intent | None: ...
+
+    def add_intent(self, intent: Intent) -> None: ...
+
+    def settle(self, id: str, status: Literal["spent", "closed"], outcome: str = "") -> bool:
+        """Settle an intent and erase its payload, if it is open. Say whether it was."""
+
+    def record(self, entry: Entry) -> None: ...
+
+    def entries(self, person: str, limit: int) -> list[Entry]:
+        """The person's latest entries, newest first."""
+
+    def passkeys(self, person: str) -> list[Passkey]: ...
+
+    def put_passkey(self, passkey: Passkey) -> None:
+        """Add it, or update its sign count if this person has it."""
+
+    def remove_passkeys(self, person: str) -> None: ...
+
+    def forget(self, person: str) -> None:
+        """Delete open intents, key receipts and passkeys; blank titles and stored results."""
+
+
+class Job(NamedTuple, Generic[T]):
+    """Work for one transaction. Whoever runs it commits before answering, or rolls back.
+
+    A job that does not write is always rolled back. A failing database is reported by raising
+    `refusals.store_unavailable()`.
+    """
+
+    work: Callable[[Ledger], T]
+    writes: bool
+    slow: bool = False  # too long to run on an event loop

@@ -1,0 +1,147 @@
+"""The refusals that the library itself gives, worded once."""
+
+from handrail.core.results import Refusal
+
+_RELOAD = "Ask the person to reload the page."
+_PREPARE_AGAIN = "Ask the person whether they still want it before preparing it again."
+
+
+def malformed_json() -> Refusal:
+    return Refusal(
+        "INVALID_INPUT",
+        "MALFORMED_JSON",
+        'The request is not a JSON object of the form {"input": {}}.',
+        "Send the input as one JSON object.",
+    )
+
+
+def too_large() -> Refusal:
+    return Refusal(
+        "INVALID_INPUT",
+        "TOO_LARGE",
+        "The request is larger than 64 KB or nested deeper than 32 levels.",
+        "Send only the fields in the schema, with shorter values.",
+    )
+
+
+def session_expired() -> Refusal:
+    return Refusal(
+        "UNAUTHORIZED",
+        "SESSION_EXPIRED",
+        "The session has expired, and nothing was changed. Reload the page to start a new one.",
+        "Stop, do not retry, and tell the person that their session has expired.",
+    )
+
+
+def sign_in_required() -> Refusal:
+    return Refusal(
+        "UNAUTHORIZED",
+        "SIGN_IN_REQUIRED",
+        "Sign in first.",
+        "Ask the person to sign in on the page.",
+    )
+
+
+def csrf_invalid() -> Refusal:
+    return Refusal(
+        "FORBIDDEN",
+        "CSRF_INVALID",
+        "The request did not come from this site's current page. Reload it and try again.",
+        _RELOAD,
+    )
+
+
+def binding_invalid() -> Refusal:
+    return Refusal(
+        "FORBIDDEN",
+        "BINDING_INVALID",
+        "No page of this site offered that address. Reload the page and try again.",
+        _RELOAD,
+    )
+
+
+def permission_denied() -> Refusal:
+    return Refusal("FORBIDDEN", "PERMISSION_DENIED", "This account may not do that.")
+
+
+def no_such_action() -> Refusal:
+    return Refusal(
+        "NOT_FOUND",
+        "ACTION_NOT_FOUND",
+        "This site has no such action.",
+        "Use only the tools that the page offers.",
+    )
+
+
+def key_reused() -> Refusal:
+    return Refusal(
+        "CONFLICT",
+        "IDEMPOTENCY_KEY_REUSED",
+        "This idempotency key was already used with other input.",
+        "Use a new key for a new request.",
+    )
+
+
+def rate_limited() -> Refusal:
+    return Refusal(
+        "TEMPORARY_FAILURE",
+        "RATE_LIMITED",
+        "Too many requests. Wait a few seconds and try again.",
+        "Wait ten seconds, then make the same call again, at most twice.",
+    )
+
+
+def store_unavailable() -> Refusal:
+    return Refusal(
+        "TEMPORARY_FAILURE",
+        "STORE_UNAVAILABLE",
+        "The site's database is not answering. Try again in a moment.",
+        "Make the same call again, at most twice, then tell the person.",
+    )
+
+
+def intent_invalid() -> Refusal:
+    return Refusal(
+        "FORBIDDEN",
+        "CONFIRMATION_INTENT_INVALID",
+        "This confirmation was already used or is not valid. Nothing more was changed.",
+        "Ask the person to check on the page what has been done.",
+    )
+
+
+def confirmation_open() -> Refusal:
+    return Refusal(
+        "CONFLICT",
+        "CONFIRMATION_OPEN",
+        "Another summary is open in this tab.",
+        "Ask the person to confirm or decline the open summary first.",
+    )
+
+
+def confirmation_expired() -> Refusal:
+    return Refusal(
+        "CONFLICT",
+        "CONFIRMATION_EXPIRED",
+        "The summary has expired, and nothing was changed.",
+        _PREPARE_AGAIN,
+        data={"status": "expired"},
+    )
+
+
+def summary_changed() -> Refusal:
+    return Refusal(
+        "CONFLICT",
+        "SUMMARY_CHANGED",
+        "The details have changed, so nothing was done. Check the new summary.",
+        "Ask the person to review the new summary on the page.",
+    )
+
+
+def declined() -> Refusal:
+    return Refusal(
+        "ABORTED",
+        "DECLINED_BY_USER",
+        "Declined. Nothing was changed.",
+        "The person said no: stop, and do not prepare it again unless they ask.",
+        data={"status": "cancelled"},
+    )

@@ -1,0 +1,77 @@
+"""What goes into the pipeline, and what comes out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from handrail.core.actions import Action, Update
+from handrail.core.budget import fit
+from handrail.core.call import Call
+from handrail.core.inputs import fields_of
+from handrail.core.models import Input, Summary, as_data
+from handrail.core.ports import Entry, Intent, Step
+from handrail.core.results import Refusal, Result, success
+
+
+class Binding(NamedTuple):
+    """What the page fixed when it offered an action."""
+
+    fields: Mapping[str, Any]
+    state: Mapping[str, str]
+    text: str  # both, as they were signed
+
+
+class Ask(NamedTuple):
+    """A request for an action, from a tool or a form."""
+
+    action: Action
+    values: Mapping[str, Any]
+    binding: Binding
+    key: str = ""  # the idempotency key
+    shown: str = ""  # the confirmation that this tab has on screen
+    awaited: str = ""  # the confirmation whose outcome this caller has not yet heard
+    live: bool = True  # whether the page will be updated in place
+
+
+class Opened(NamedTuple):
+    """A summary to show, with the only copy of its intent's token."""
+
+    token: str
+    intent: Intent
+    summary: Summary
+
+
+@dataclass(slots=True)
+class Reply:
+    result: Result
+    action: Action | None = None
+    given: Input | None = None
+    refusal: Refusal | None = None
+    update: Update | None = None
+    entry: Entry | None = None
+    audited: bool = False  # whether `entry` is in the audit trail, or for this tab only
+    landing: str = ""
+    opened: Opened | None = None
+    still_open: bool = False  # whether the summary on screen is what this reply is about
+    closes: bool = False  # whether the summary on screen is finished with
+    earlier: "Reply | None" = None  # for a replayed intent: what its first use led to
+
+
+def succeeded(call: Call, action: Action, given: Input, output: object, *, live: bool) -> Reply:
+    pages = "offset" in fields_of(action.model)
+    result = fit(success(as_data(output)), (vars(given)["offset"] or 0) if pages else None)
+    view = action.view_function if live else None
+    update = view(call, given, output) if view else None
+    return Reply(result, action, given, update=update, landing=call._landing)
+
+
+def refused(action: Action | None, refusal: Refusal) -> Reply:
+    return Reply(fit(refusal.result), action, refusal=refusal)
+
+
+def audited(call: Call, step: Step, reply: Reply, assurance: str = "") -> Reply:
+    assert reply.action is not None
+    reply.entry = call._entry(reply.action, step, reply.result, assurance)
+    reply.audited = True
+    call._open_ledger().record(reply.entry)
+    return reply

@@ -1,0 +1,150 @@
+"""A site: its actions, declared once, and its product catalog."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack, get_type_hints
+
+from handrail.core.actions import Action, Risk, SetupError
+from handrail.core.inputs import fields_of
+from handrail.core.models import Input
+from handrail.core.schemas import input_schema
+from handrail.core.translations import Translations
+
+if TYPE_CHECKING:
+    from handrail.core.call import Call
+
+Declare = Callable[[Callable[..., Any]], Action]
+
+# In characters: WebMCP's limit on a name, and Chrome's budgets for descriptions.
+MAX_NAME, MAX_DESCRIPTION, MAX_FIELD_DESCRIPTION = 128, 500, 150
+_NAMES_THE_USER = re.compile(
+    r"(current)?(user|person|visitor|customer|account|session)(id|uuid|pk|token)?|username"
+)
+
+
+class Options(TypedDict, total=False):
+    label: str  # what the timeline calls it; by default its name
+    done: str  # what the person is told after a change
+    tool: bool  # False for an action that only forms reach
+    allow: Callable[["Call"], object]  # refuses by returning false or raising
+    anonymous: bool  # True to serve visitors who are not signed in
+    untrusted: bool  # True if its data holds text written by others
+    slow: bool  # True if it may take longer than a few milliseconds
+
+
+class Site:
+    """`catalog` names every tool that the site will ever offer.
+
+    Each folder in `locales` holds translations, as `<locale>/*.po`.
+    """
+
+    def __init__(self, *, catalog: Iterable[str], locales: Iterable[Path] = ()) -> None:
+        self.catalog = tuple(catalog)
+        self.actions: dict[str, Action] = {}
+        self.translations = Translations(locales)
+
+    def read(self, **options: Unpack[Options]) -> Declare:
+        """Declare an action that changes nothing."""
+        return self._declare("read", options)
+
+    def write(
+        self, *, undo: Action | None = None, prepares: bool = False, **options: Unpack[Options]
+    ) -> Declare:
+        """Declare a change that an agent may make alone.
+
+        `undo` is offered to the person afterwards, with the same input. `prepares` marks a step
+        towards a confirmation, which is refused while the tab shows a summary.
+        """
+        return self._declare("write", {**options, "undo": undo, "prepares": prepares})
+
+    def consequential(self, *, waits: bool = False, **options: Unpack[Options]) -> Declare:
+        """Declare the half that checks and returns a `Summary`; add the other with `.commit`.
+
+        It may return an output instead, when there is nothing left to do. With `waits`, the tool
+        call stays open for the person's decision, for a bounded time.
+        """
+        return self._declare("consequential", {**options, "prepares": True, "waits": waits})
+
+    def check(self) -> None:
+        """Raise `SetupError` for a declaration that is not whole. Hosts call it at start-up."""
+        for action in self.actions.values():
+            if action.risk == "consequential" and action.commit_half is None:
+                raise SetupError(
+                    f"{action.name} has no commit half. Decorate the function that makes the "
+                    f"change with @{action.name}.commit."
+                )
+        commits = {a.commit_half.__name__: a.name for a in self.actions.values() if a.commit_half}
+        for name in self.catalog:
+            if name in self.actions and self.actions[name].tool:
+                continue
+            if name in commits:
+                raise SetupError(
+                    f"The catalog names {name}, a commit half, which is never a tool. "
+                    f"List {commits[name]} instead."
+                )
+            raise SetupError(
+                f"The catalog names {name}, but no such tool is declared. Import the module "
+                "that declares it, or take it out of the catalog."
+            )
+
+    def _declare(self, risk: Risk, options: Any) -> Declare:
+        def declare(handler: Callable[..., Any]) -> Action:
+            name = handler.__name__
+            description = " ".join((handler.__doc__ or "").split())
+            settings = {"label": name.replace("_", " ").capitalize(), **options}
+            action = Action(name, risk, description, _input_model(handler), handler, **settings)
+            if name in self.actions:
+                raise SetupError(f"Two actions are named {name}. Rename one of the functions.")
+            if any(handler is other.commit_half for other in self.actions.values()):
+                raise SetupError(f"{name} is a commit half, and cannot also be an action.")
+            if action.tool:
+                self._check_tool(action)
+            self.actions[name] = action
+            return action
+
+        return declare
+
+    def _check_tool(self, action: Action) -> None:
+        name = action.name
+        if name not in self.catalog:
+            raise SetupError(
+                f"{name} is not in the site's catalog. Add it to Site(catalog=…) if agents should "
+                "have it, or declare it with tool=False."
+            )
+        if len(name) > MAX_NAME or not name.isascii():
+            raise SetupError(f"Rename {name}: a tool's name is at most {MAX_NAME} ASCII letters.")
+        if not 0 < len(action.description) <= MAX_DESCRIPTION:
+            raise SetupError(
+                f"The docstring of {name} is its description for agents. Make it 1 to "
+                f"{MAX_DESCRIPTION} characters long; it is {len(action.description)}."
+            )
+        for field, schema in input_schema(action.model)["properties"].items():
+            if len(schema.get("description", "")) > MAX_FIELD_DESCRIPTION:
+                raise SetupError(
+                    f"Shorten the description of {field} in {name} to {MAX_FIELD_DESCRIPTION} "
+                    "characters."
+                )
+        for field in fields_of(action.model):
+            if _NAMES_THE_USER.fullmatch(field.lower().replace("_", "")):
+                raise SetupError(
+                    f"{name} takes {field}, so an agent could choose who it acts as. Remove the "
+                    "field and use call.user or call.person, which come from the session."
+                )
+
+
+def _input_model(handler: Callable[..., Any]) -> type[Input]:
+    name = handler.__name__
+    if inspect.iscoroutinefunction(handler):
+        raise SetupError(f"{name} is async. Write it with plain def: it runs in one transaction.")
+    parameters = list(inspect.signature(handler).parameters)
+    if len(parameters) == 1:
+        return Input
+    model = get_type_hints(handler).get(parameters[1]) if len(parameters) == 2 else None
+    if not (isinstance(model, type) and issubclass(model, Input) and model is not Input):
+        raise SetupError(
+            f"Declare it as {name}(call) or {name}(call, given: Model), where Model is a subclass "
+            "of handrail.Input."
+        )
+    return model
