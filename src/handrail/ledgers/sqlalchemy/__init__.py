@@ -1,5 +1,9 @@
 """The ledger on SQLAlchemy, for SQLite and PostgreSQL."""
 
+from handrail.ledgers.sqlalchemy.database import Database
+from handrail.ledgers.sqlalchemy.ledger import lock
+from handrail.ledgers.sqlalchemy.migrating import Migrations
 from handrail.ledgers.sqlalchemy.query import Query
+from handrail.ledgers.sqlalchemy.trail import confirmation_problems, record_command
 
-__all__ = ["Query"]
+__all__ = ["Database", "Migrations", "Query", "confirmation_problems", "lock", "record_command"]

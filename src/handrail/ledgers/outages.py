@@ -1,0 +1,42 @@
+"""Tell a database that is locked, full or gone from a mistake in the code that uses it."""
+
+import sqlite3
+
+from handrail.core import refusals
+from handrail.core.results import log
+
+_SQLITE_OUTAGES = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_LOCKED,
+    sqlite3.SQLITE_PROTOCOL,
+}
+# By name, since neither library need be installed. For psycopg, OperationalError is a lost
+# connection, a deadlock, a lock time-out or a lack of resources.
+_OTHER_OUTAGES = {
+    ("psycopg", "OperationalError"),
+    ("psycopg", "InterfaceError"),
+    ("psycopg2", "OperationalError"),
+    ("psycopg2", "InterfaceError"),
+    ("sqlalchemy.exc", "TimeoutError"),
+}
+
+
+def is_unavailable(error: BaseException | None) -> bool:
+    while error is not None:
+        if isinstance(error, sqlite3.Error):
+            return getattr(error, "sqlite_errorcode", 0) & 0xFF in _SQLITE_OUTAGES
+        if any((kind.__module__, kind.__name__) in _OTHER_OUTAGES for kind in type(error).__mro__):
+            return True
+        error = error.__cause__
+    return False
+
+
+def as_refusal(error: Exception) -> Exception:
+    """`STORE_UNAVAILABLE` for an outage, and any other error as it is."""
+    if not is_unavailable(error):
+        return error
+    log.warning("The database is unavailable: %s", type(error).__name__)
+    return refusals.store_unavailable()

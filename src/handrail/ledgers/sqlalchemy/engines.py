@@ -1,0 +1,74 @@
+"""Engines for SQLite and PostgreSQL, set up so that we alone begin transactions."""
+
+import sqlite3
+import time
+from typing import Any
+
+from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError
+
+from handrail.core.actions import SetupError
+from handrail.ledgers.outages import is_unavailable
+
+LOCK_TIMEOUT = 5.0  # seconds
+POOL_SIZE = 8
+
+_ON_CONNECT = {
+    "sqlite": ("PRAGMA synchronous=FULL", "PRAGMA foreign_keys=ON", "PRAGMA secure_delete=FAST"),
+    "postgresql": (f"SET lock_timeout = {int(LOCK_TIMEOUT * 1000)}",),
+}
+
+
+def parse_location(location: str) -> URL:
+    """A file's path or a SQLAlchemy URL."""
+    if "://" not in location:
+        url = URL.create("sqlite", database=location)
+    else:
+        try:
+            url = make_url(location)
+        except (ArgumentError, ValueError):
+            raise SetupError("The database is neither a file's path nor a valid URL.") from None
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() != "sqlite":
+        raise SetupError(f"Use SQLite or PostgreSQL; {url.get_backend_name()} is not supported.")
+    if url.database in (None, "", ":memory:"):
+        raise SetupError("Give SQLite a file: a database in memory is not shared or kept.")
+    return url.set(drivername="sqlite")
+
+
+def open_engine(url: URL) -> Engine:
+    backend = url.get_backend_name()
+    arguments: dict[str, Any]
+    if backend == "sqlite":
+        arguments = {"isolation_level": None, "check_same_thread": False, "timeout": LOCK_TIMEOUT}
+    else:
+        arguments = {"autocommit": True, "connect_timeout": int(LOCK_TIMEOUT)}
+    engine = create_engine(
+        url,
+        connect_args=arguments,
+        pool_size=POOL_SIZE,
+        pool_timeout=LOCK_TIMEOUT,
+        hide_parameters=True,
+    )
+
+    @event.listens_for(engine, "connect")
+    def set_up(connection: Any, _: object) -> None:
+        for statement in _ON_CONNECT[backend]:
+            connection.execute(statement)
+
+    return engine
+
+
+def turn_on_wal(engine: Engine) -> None:
+    """Changing the journal mode does not wait for a lock, so processes that race must retry."""
+    deadline = time.monotonic() + LOCK_TIMEOUT
+    with engine.connect() as db:
+        while True:
+            try:
+                db.connection.cursor().execute("PRAGMA journal_mode=WAL")
+                return
+            except sqlite3.OperationalError as error:
+                if not is_unavailable(error) or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.02)

@@ -1,0 +1,59 @@
+"""The audit trail as operators and sites read it, and the ledger's own invariants."""
+
+import time
+from collections.abc import Iterator
+
+from sqlalchemy import Column, Connection, func, select
+
+from handrail.core.ports import Entry
+from handrail.ledgers.sqlalchemy.ledger import SqlLedger
+from handrail.ledgers.sqlalchemy.tables import audit, intents, receipts
+
+_PAGE = 5000
+
+
+def record_command(db: Connection, name: str, target: str = "") -> None:
+    """Audit a change that an operator or a timer made, in that change's transaction."""
+    SqlLedger(db).record(Entry(time.time(), "", name, "write", "command", target=target))
+
+
+def entries(db: Connection) -> Iterator[Entry]:
+    """The whole trail, oldest first."""
+    statement = select(audit.c.id, *(audit.c[name] for name in Entry._fields))
+    last = 0
+    while rows := db.execute(
+        statement.where(audit.c.id > last).order_by(audit.c.id).limit(_PAGE)
+    ).all():
+        yield from (Entry(*row[1:]) for row in rows)
+        last = rows[-1].id
+
+
+def ledger_problems(db: Connection) -> Iterator[str]:
+    """Each spent intent has one receipt and one audit entry, and nothing else has either."""
+    spent = select(intents.c.id).filter_by(status="spent")
+    receipted = select(receipts.c.id).filter_by(kind="intent")
+    committed = select(audit.c.confirmation).filter_by(step="commit", code="SUCCESS")
+    twice = committed.group_by(audit.c.confirmation).having(func.count() > 1)
+    for statement, problem in (
+        (spent.except_(receipted), "was spent but has no receipt"),
+        (spent.except_(committed), "was spent but has no audit entry"),
+        (receipted.except_(spent), "has a receipt but no spent intent"),
+        (committed.except_(spent), "has an audit entry but no spent intent"),
+        (twice, "was committed more than once"),
+    ):
+        yield from (f"Confirmation {id} {problem}." for id in db.scalars(statement))
+
+
+def confirmation_problems(
+    db: Connection, column: Column[str], *, once: bool = True
+) -> Iterator[str]:
+    """Check a site's column that holds `call.confirmation`: each value is a spent intent's.
+
+    With `once`, no two rows may share one.
+    """
+    used = select(column).where(column.is_not(None))
+    for id in db.scalars(used.except_(select(intents.c.id).filter_by(status="spent"))):
+        yield f"{column} names confirmation {id}, which has no spent intent."
+    if once:
+        for id in db.scalars(used.group_by(column).having(func.count() > 1)):
+            yield f"{column} names confirmation {id} more than once."
