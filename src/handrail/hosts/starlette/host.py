@@ -1,0 +1,86 @@
+"""A site served by Starlette."""
+
+from collections.abc import Awaitable, Callable
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from handrail.core.pipeline import Pipeline
+from handrail.core.settings import Settings
+from handrail.core.site import Site
+from handrail.hosts.starlette.endpoints import Endpoints
+from handrail.hosts.starlette.pages import Page, show_page
+from handrail.hosts.starlette.sessions import Sessions
+from handrail.hosts.starlette.templates import Templates
+from handrail.hosts.starlette.visit import Visit
+from handrail.ledgers.sqlalchemy import Database
+from handrail.web.policy import webmcp_headers
+
+_PAGE_HEADERS = {
+    "content-security-policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "font-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+        "frame-ancestors 'none'"
+    ),
+    "cache-control": "no-store",
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+}
+
+
+class Host:
+    """Put `routes` and each `page(...)` in the application's list of routes.
+
+    `base` is the path that the site lives under, such as "/shop". Each base has its own sessions.
+    """
+
+    def __init__(
+        self,
+        site: Site,
+        database: Database,
+        *,
+        templates: Templates | None = None,
+        settings: Settings | None = None,
+        base: str = "",
+    ) -> None:
+        settings = settings or Settings()
+        database.migrate()
+        self._base = base.rstrip("/")
+        secret = settings.secret or database._secret()
+        self._pipeline = Pipeline(site, settings, secret, f"{self._base}/_handrail")
+        self._database = database
+        self._templates = templates or Templates()
+        self._cookie = "handrail" + self._base.replace("/", "_")
+        self._sessions = Sessions(self._pipeline.signer, self._cookie, settings.session_ttl)
+        self._headers = {**_PAGE_HEADERS, **webmcp_headers(settings)}
+        self._throttle = None
+        if settings.rate_limit:
+            from handrail.hosts.starlette.throttle import Throttle
+
+            self._throttle = Throttle()
+        self.routes = [Route(f"{self._pipeline.prefix}/{{path:path}}", Endpoints(self))]
+
+    def page(self, path: str, page: Page, *, slow: bool = False) -> Route:
+        """A route for `page(call, request) -> Response`, which may read but not write.
+
+        A refusal that it raises becomes an error page. A `slow` page runs in a thread.
+        """
+        return Route(self._base + path, self.endpoint(page, slow=slow), name=page.__name__)
+
+    def endpoint(
+        self, page: Page, *, slow: bool = False
+    ) -> Callable[[Request], Awaitable[Response]]:
+        """The same page as a bare Starlette endpoint, for an exception handler, say."""
+
+        async def endpoint(request: Request) -> Response:
+            return await show_page(self, page, request, slow=slow)
+
+        endpoint.is_handrail_page = True  # type: ignore[attr-defined]
+        return endpoint
+
+    def _finish(self, visit: Visit, response: Response) -> Response:
+        for name, value in self._headers.items():
+            response.headers.setdefault(name, value)
+        response.raw_headers.extend(visit.cookie_headers())
+        return response

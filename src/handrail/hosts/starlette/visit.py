@@ -1,0 +1,69 @@
+"""One request's cookies and headers, coming in and going out."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from starlette.requests import cookie_parser
+from starlette.types import Scope
+
+from handrail.hosts.starlette.sessions import CookieVisitor, Session
+from handrail.web.policy import negotiate_language
+
+if TYPE_CHECKING:
+    from handrail.hosts.starlette.host import Host
+
+Header = tuple[bytes, bytes]
+
+_LANGUAGE = "handrail_language"
+# The longest that browsers allow. The cookie outlives its session, which is then known as expired.
+_LASTING = 400 * 86_400
+
+
+class Visit:
+    def __init__(self, host: "Host", scope: Scope) -> None:
+        self._host = host
+        self._scope = scope
+        self.headers = {k.decode("latin-1"): v.decode("latin-1") for k, v in scope["headers"]}
+        self._cookies = cookie_parser(self.headers.get("cookie", ""))
+        self._outgoing: list[Header] = []
+        self.session = host._sessions.resume(self._cookies.get(host._cookie, ""))
+        translations = host._pipeline.site.translations
+        wish = self._cookies.get(_LANGUAGE) or self.headers.get("accept-language", "")
+        self.language = negotiate_language(translations, wish)
+
+    def visitor(self) -> CookieVisitor:
+        session = self.session or Session("", "", "", 0)
+        return CookieVisitor(session.id, session.person, session.csrf, self.language)
+
+    def start_session(self, person: str | None = None) -> None:
+        self.session = self._host._sessions.start(person)
+
+    def choose_language(self, tag: str) -> None:
+        if language := self._host._pipeline.site.translations.match(tag):
+            self.language = language
+            self._set_cookie(_LANGUAGE, language, _LASTING, path="/")
+
+    def leave_notice(self, notice: str) -> None:
+        signed = self._host._pipeline.signer.sign("notice", notice)
+        self._set_cookie(f"{self._host._cookie}_notice", signed, 60)
+
+    def take_notice(self) -> str:
+        name = f"{self._host._cookie}_notice"
+        if name not in self._cookies:
+            return ""
+        self._set_cookie(name, "", 0)
+        return self._host._pipeline.signer.unsign("notice", self._cookies[name]) or ""
+
+    def cookie_headers(self) -> Iterable[Header]:
+        if self.session and (renewed := self._host._sessions.renewal(self.session)):
+            self._set_cookie(self._host._cookie, renewed, _LASTING)
+        return self._outgoing
+
+    def _set_cookie(self, name: str, value: str, seconds: int, path: str = "") -> None:
+        base_url = self._host._pipeline.settings.base_url or ""
+        secure = self._scope["scheme"] == "https" or base_url.startswith("https:")
+        cookie = (
+            f"{name}={value}; Path={path or self._host._base or '/'}; Max-Age={seconds}; "
+            f"HttpOnly; SameSite=Lax{'; Secure' if secure else ''}"
+        )
+        self._outgoing.append((b"set-cookie", cookie.encode()))

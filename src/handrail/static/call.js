@@ -1,0 +1,109 @@
+// A tool's call and a person's form, which take the same way to the server and back.
+import { inTurn, present, shownId, waitForDecision } from "./confirm.js";
+import { recall, remember } from "./memory.js";
+import { announce, clearErrors, land, markField, offlineNotice } from "./notices.js";
+import { nextTicket, refresh, show } from "./regions.js";
+import { activeTools } from "./registry.js";
+import * as wire from "./wire.js";
+
+/** @type {Set<{writes: boolean, raced: boolean}>} */
+const inFlight = new Set();
+
+/** @type {Execute} */
+export async function callTool(name, input, signal) {
+  const tool = activeTools().find((offered) => offered.name === name);
+  if (!tool) {
+    return wire.failure("NOT_FOUND", "ACTION_NOT_FOUND", "This page does not offer that tool.",
+      "Use only the tools that the page offers.");
+  }
+  try {
+    const body = JSON.stringify({ input: input ?? {} });
+    if (!tool.prepares) return await runTool(tool, body, signal);
+    const result = await inTurn(() => runTool(tool, body, signal));
+    if (result.code !== "CONFIRMATION_REQUIRED") return result;
+    fillForm(name, input);
+    return tool.waits ? await waitForDecision(`awaited ${name} ${body}`, result, signal) : result;
+  } catch (error) {
+    console.error(error);
+    return wire.failure("INTERNAL_ERROR", "INTERNAL_ERROR", "The page failed during the call.",
+      "Ask the person to reload the page and check what was done.");
+  }
+}
+
+/** @param {Tool} tool @param {string} body @param {AbortSignal} [signal] @returns {Promise<Result>} */
+async function runTool(tool, body, signal) {
+  const writes = !tool.annotations.readOnlyHint;
+  const awaited = `awaited ${tool.name} ${body}`;
+  const headers = { "Content-Type": "application/json", "Handrail-Awaited": recall(awaited) ?? "" };
+  if (signal?.aborted) return wire.cancelled();
+  const reply = await exchange(tool.url, { body, headers, signal }, { writes, byTool: true });
+  if (!reply && signal?.aborted) return wire.cancelled();
+  if (!reply) return writes && !tool.prepares ? wire.outcomeUnknown() : wire.unreachable();
+  if (reply.closes) remember(awaited, undefined);
+  if (reply.result.ok || reply.closes || reply.result.code === "UNAUTHORIZED") announce(reply.notice);
+  return reply.result;
+}
+
+/** @param {HTMLFormElement} form @param {HTMLElement | null} submitter */
+export async function submitForm(form, submitter) {
+  if (form.hasAttribute("aria-busy")) return;
+  clearErrors(form);
+  form.setAttribute("aria-busy", "true");
+  const request = { body: wire.formBody(form, submitter) };
+  const url = form.getAttribute("action") ?? "";
+  const sent = () => form.removeAttribute("aria-busy");
+  const run = () => exchange(url, request, { writes: true, byTool: false, sent });
+  const reply = await ("prepares" in form.dataset ? inTurn(run) : run());
+  if (!reply) announce(offlineNotice());
+  else if (reply.result.ok && reply.landing) land(reply);
+  else if (!markField(form, reply)) announce(reply.notice);
+}
+
+/**
+ * @param {string} url @param {Sending} request
+ * @param {{writes: boolean, byTool: boolean, sent?: () => void}} how
+ */
+async function exchange(url, request, { writes, byTool, sent }) {
+  // A write that got no answer keeps its key, so that asking again cannot do it again.
+  const unanswered = `key ${url} ${request.body}`.replace(/&?_key=[^&]*/, "");
+  const key = recall(unanswered) ?? wire.newKey();
+  if (writes) {
+    request.headers = { ...request.headers, "Idempotency-Key": key, "Handrail-Shown": shownId() };
+  }
+  const flight = { writes, raced: false };
+  for (const other of inFlight) if (writes || other.writes) flight.raced = other.raced = true;
+  inFlight.add(flight);
+  const ticket = nextTicket();
+  const reply = await wire.sendAgainIfLost(url, request);
+  inFlight.delete(flight);
+  sent?.();
+  if (writes) remember(unanswered, reply && !reply.result.retryable ? undefined : key);
+  if (!reply) {
+    if (writes && request.signal?.aborted) refresh();
+    return null;
+  }
+
+  const { result } = reply;
+  let visible = await show(reply, ticket, byTool);
+  const leaving = !byTool && reply.landing;
+  // Racing requests may reach the server in any order, so only the server knows how they ended.
+  if (result.ok && !leaving && (flight.raced || (writes && !visible))) {
+    const fresh = await refresh(byTool);
+    if (writes) visible = fresh;
+  }
+  result.uiUpdated = present(reply) || visible;
+  return reply;
+}
+
+/** Show the agent's input in the person's own form. @param {string} name @param {any} input */
+function fillForm(name, input) {
+  const form = document.querySelector(`form[data-action="${name}"]`);
+  if (!(form instanceof HTMLFormElement)) return;
+  clearErrors(form);
+  for (const [field, value] of Object.entries(input ?? {})) {
+    const control = /** @type {HTMLInputElement | null} */ (form.elements.namedItem(field));
+    if (!control || control.type === "hidden") continue;
+    if (control.type === "checkbox") control.checked = value === true;
+    else control.value = value ?? "";
+  }
+}

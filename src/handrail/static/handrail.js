@@ -1,0 +1,57 @@
+// The runtime's entry point: it wires the page's forms and history to the other modules.
+import { callTool, submitForm } from "./call.js";
+import { decideFrom } from "./confirm.js";
+import { announceArrival } from "./notices.js";
+import { refresh } from "./regions.js";
+import { activeTools, adopt, readManifest, start } from "./registry.js";
+import { restoreTimeline } from "./timeline.js";
+
+/** @param {SubmitEvent} event */
+function onSubmit(event) {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  const tool = form.getAttribute("toolname");
+  if (event.defaultPrevented) return;
+  if (event.agentInvoked && activeTools().some(({ name }) => name === tool)) {
+    event.preventDefault();
+    const result = callTool(tool ?? "", formInput(form));
+    event.respondWith?.(result);
+    // A field that the next call omits keeps its value, and a reset during the call cancels it.
+    result.then(() => setTimeout(() => form.reset()));
+  } else if (form.closest("dialog[data-handrail]")) {
+    event.preventDefault();
+    decideFrom(event.submitter);
+  } else if (form.dataset.action) {
+    event.preventDefault();
+    submitForm(form, event.submitter);
+  }
+}
+
+/** @param {HTMLFormElement} form */
+function formInput(form) {
+  /** @type {Record<string, unknown>} */
+  const input = {};
+  for (const [name, value] of new FormData(form)) {
+    const { type } = /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
+    if (value !== "" && type !== "hidden") input[name] = type === "number" ? Number(value) : value;
+  }
+  return input;
+}
+
+// A second copy of this script, from another address, must leave the first in charge.
+if (!window.handrail) {
+  window.handrail = {
+    /** Take a new catalog: the one given, or else the one now in the document. */
+    update(manifest = readManifest(document)) {
+      restoreTimeline(manifest.scope);
+      return adopt(manifest);
+    },
+    tools: activeTools,
+    call: callTool,
+  };
+  document.addEventListener("submit", onSubmit);
+  addEventListener("popstate", (event) => event.state?.handrail && refresh());
+  addEventListener("pageshow", (event) => event.persisted && refresh());
+  start(callTool);
+  window.handrail.update();
+  announceArrival();
+}

@@ -1,0 +1,77 @@
+// Tells the person what happened: in a live region, in the dialog, or beside a control.
+
+/** @param {string} english @param {string} chinese */
+export function localNotice(english, chinese) {
+  const text = document.documentElement.lang.startsWith("zh") ? chinese : english;
+  return `<div class="handrail-notice" data-tone="refused"><p>${text}</p></div>`;
+}
+
+export const offlineNotice = () =>
+  localNotice("No answer came from the site. Try again: nothing will happen twice.",
+    "網站沒有回應。請再試一次，不會重複送出。");
+
+/** @param {string | undefined} html */
+export function announce(html) {
+  if (!html) return;
+  const dialog = document.querySelector("dialog[data-handrail]");
+  // The page behind a modal dialog is inert, and would not be read out.
+  const parent = dialog ?? document.body;
+  let area = parent.querySelector("[data-notices]");
+  if (!area) {
+    area = parent.appendChild(document.createElement("div"));
+    area.className = "handrail-notices";
+    area.setAttribute("role", "status");
+    area.toggleAttribute("data-notices");
+  }
+  area.toggleAttribute("data-live", !dialog);
+  area.innerHTML = html;
+  const notice = /** @type {HTMLElement} */ (area.firstElementChild);
+  notice.onclick = ({ target }) => /** @type {Element} */ (target).closest("form") || notice.remove();
+  if (notice.dataset.tone === "done") {
+    setTimeout(() => notice.matches(":hover, :focus-within") || notice.remove(), 10000);
+  }
+}
+
+/** @param {HTMLFormElement} form */
+export function clearErrors(form) {
+  form.querySelectorAll(".handrail-error").forEach((error) => error.remove());
+  form.querySelectorAll("[aria-invalid]").forEach((control) => {
+    control.removeAttribute("aria-invalid");
+    control.removeAttribute("aria-errormessage");
+  });
+}
+
+/**
+ * Says whether the refusal was about a control that the person can see.
+ * @param {HTMLFormElement} form @param {Reply} reply
+ */
+export function markField(form, { result, notice }) {
+  const control = form.elements.namedItem(result.data?.field ?? "");
+  if (!(control instanceof HTMLElement) || !control.offsetParent) return false;
+  const error = document.createElement("span");
+  error.innerHTML = notice ?? "";
+  error.textContent = error.textContent;
+  error.className = "handrail-error";
+  error.id = `handrail-error-${result.data.field}`;
+  error.setAttribute("role", "alert");
+  control.after(error);
+  control.setAttribute("aria-invalid", "true");
+  control.setAttribute("aria-errormessage", error.id);
+  control.focus();
+  return true;
+}
+
+/** Go to the page that follows a form, and say there what happened. @param {Reply} reply */
+export function land({ landing, notice }) {
+  try {
+    sessionStorage.setItem("handrail:notice", notice ?? "");
+  } catch {}
+  location.assign(landing ?? "");
+}
+
+export function announceArrival() {
+  try {
+    announce(sessionStorage.getItem("handrail:notice") ?? "");
+    sessionStorage.removeItem("handrail:notice");
+  } catch {}
+}

@@ -1,0 +1,100 @@
+// Puts the server's HTML on the page. There is no second model of the state here.
+import { adopt, readManifest } from "./registry.js";
+import { addEntry, mergeReads } from "./timeline.js";
+
+let sent = 0; // the number of the latest request
+let shown = 0; // and of the one whose reply is on screen
+let changes = 0; // tells a refresh that the page moved on while it was being fetched
+/** @type {Promise<boolean> | null} */
+let refreshing = null;
+
+export const nextTicket = () => ++sent;
+
+/**
+ * Show a reply, unless a newer one is on screen. Says whether its outcome is now visible.
+ * @param {Reply} reply @param {number} ticket @param {boolean} highlight
+ */
+export async function show(reply, ticket, highlight) {
+  if (reply.activity) addEntry(reply.activity);
+  if (!reply.regions || ticket < shown) return false;
+  shown = ticket;
+  changes++;
+  if (reply.params) setParams(reply.params);
+  const found = Object.entries(reply.regions).map(([name, html]) => swap(name, html, highlight));
+  if (reply.manifest) await adopt(reply.manifest);
+  return found.some(Boolean);
+}
+
+/** Fetch this page again and swap what differs. Says whether any of it could be. */
+export function refresh(highlight = false) {
+  changes++;
+  refreshing ??= fetchAndSwap(highlight).finally(() => (refreshing = null));
+  return refreshing;
+}
+
+/** @param {boolean} highlight @returns {Promise<boolean>} */
+async function fetchAndSwap(highlight) {
+  const before = changes;
+  let page;
+  try {
+    const response = await fetch(location.href, { cache: "no-store", signal: AbortSignal.timeout(8000) });
+    if (!response.ok) return false;
+    page = new DOMParser().parseFromString(await response.text(), "text/html");
+  } catch {
+    return false;
+  }
+  let found = false;
+  if (before === changes) {
+    for (const region of page.querySelectorAll("[data-region]")) {
+      const name = region.getAttribute("data-region") ?? "";
+      const isTimeline = name === "activity";
+      if (swap(name, region.innerHTML, highlight && !isTimeline) && !isTimeline) found = true;
+    }
+    mergeReads();
+    await adopt(readManifest(page));
+  }
+  return before === changes ? found : fetchAndSwap(highlight);
+}
+
+/** @param {string} name @param {string} html @param {boolean} highlight */
+function swap(name, html, highlight) {
+  const region = document.querySelector(`[data-region="${CSS.escape(name)}"]`);
+  if (!(region instanceof HTMLElement)) return false;
+  const next = document.createElement("template");
+  next.innerHTML = html;
+  // An unchanged region is left alone, and with it whatever the person has typed there.
+  if (essence(region.innerHTML) === essence(next.innerHTML)) return true;
+  const focused = region.contains(document.activeElement) ? document.activeElement : null;
+  region.replaceChildren(next.content);
+  if (focused) refocus(region, focused);
+  if (highlight) {
+    region.toggleAttribute("data-changed", true);
+    setTimeout(() => region.removeAttribute("data-changed"), 1600);
+    region.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" });
+  }
+  return true;
+}
+
+/** @param {string} html */
+const essence = (html) => html.replace(/<input data-volatile[^>]*>| data-changed=""/g, "").trim();
+
+/** @param {HTMLElement} region @param {Element} old */
+function refocus(region, old) {
+  const twin = old.id && document.getElementById(old.id);
+  if (!twin) region.tabIndex = -1;
+  (twin || region).focus({ preventScroll: true });
+}
+
+/** @param {Record<string, unknown>} params */
+function setParams(params) {
+  const url = new URL(location.href);
+  for (const [name, value] of Object.entries(params)) {
+    if (value === null) url.searchParams.delete(name);
+    else url.searchParams.set(name, String(value));
+  }
+  if (url.href === location.href) return;
+  try {
+    if (!history.state?.handrail) history.replaceState({ ...history.state, handrail: true }, "");
+    history.pushState({ handrail: true }, "", url);
+  } catch {} // some browsers limit how often the address may change
+}

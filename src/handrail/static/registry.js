@@ -1,0 +1,62 @@
+// Keeps the browser's tools equal to the page's active catalog.
+
+/** @type {Manifest} */
+let manifest = { csrf: "", scope: "", tools: [] };
+/** @type {Map<string, {definition: string, controller: AbortController}>} */
+const registered = new Map();
+/** @type {Execute} */
+let execute;
+
+export const activeTools = () => manifest.tools;
+export const csrfToken = () => manifest.csrf;
+
+/** @param {Execute} callTool */
+export function start(callTool) {
+  execute = callTool;
+}
+
+/** @param {Document} page @returns {Manifest} */
+export function readManifest(page) {
+  const text = page.getElementById("handrail-manifest")?.textContent;
+  return text ? JSON.parse(text) : { ...manifest, tools: [] };
+}
+
+/** @param {Manifest} next */
+export async function adopt(next) {
+  manifest = next;
+  const element = document.getElementById("handrail-manifest");
+  if (element) element.textContent = JSON.stringify(next).replaceAll("<", "\\u003c");
+  document.dispatchEvent(new Event("handrail:catalog"));
+  const context = document.modelContext ?? navigator.modelContext;
+  if (!context?.registerTool) return;
+
+  // Whole definitions are compared: a tool whose schema changed is another tool.
+  const wanted = new Map();
+  for (const { name, description, inputSchema, annotations, declarative } of next.tools) {
+    if (declarative && "agentInvoked" in SubmitEvent.prototype) continue;
+    wanted.set(name, JSON.stringify({ name, description, inputSchema, annotations }));
+  }
+  for (const [name, { definition, controller }] of registered) {
+    if (wanted.get(name) === definition) continue;
+    registered.delete(name);
+    controller.abort();
+  }
+  const added = [...wanted].filter(([name]) => !registered.has(name));
+  await Promise.all(added.map(([name, definition]) => register(context, name, definition)));
+}
+
+/** @param {ModelContext} context @param {string} name @param {string} definition */
+async function register(context, name, definition) {
+  const controller = new AbortController();
+  registered.set(name, { definition, controller });
+  const tool = {
+    ...JSON.parse(definition),
+    /** @param {unknown} input @param {{signal?: AbortSignal}} [options] */
+    execute: (input, options) => execute(name, input, options?.signal),
+  };
+  try {
+    await context.registerTool(tool, { signal: controller.signal });
+  } catch (error) {
+    if (!controller.signal.aborted) console.warn(`Handrail could not register ${name}`, error);
+  }
+}

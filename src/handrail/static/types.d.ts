@@ -1,0 +1,91 @@
+// Types for `tsc --checkJs`. Browsers never load this file.
+
+interface Result {
+  ok: boolean;
+  code: string;
+  reason?: string;
+  message?: string;
+  nextAction?: string;
+  retryable?: boolean;
+  data?: any;
+  uiUpdated: boolean;
+}
+
+interface Tool {
+  name: string;
+  description: string;
+  inputSchema: { properties: Record<string, any>; required?: string[] };
+  annotations: Record<string, boolean>;
+  url: string;
+  prepares?: boolean;
+  waits?: boolean;
+  declarative?: boolean;
+}
+
+interface Manifest {
+  csrf: string;
+  scope: string;
+  tools: Tool[];
+}
+
+interface Confirmation {
+  id: string;
+  html: string;
+  wait: number;
+  expiresIn: number;
+}
+
+interface Reply {
+  result: Result;
+  activity?: string;
+  regions?: Record<string, string>;
+  params?: Record<string, unknown>;
+  manifest?: Manifest;
+  confirmation?: Confirmation;
+  stillOpen?: boolean;
+  closes?: boolean;
+  landing?: string;
+  notice?: string;
+}
+
+interface Sending {
+  body?: string | URLSearchParams;
+  headers?: Record<string, string>;
+  signal?: AbortSignal;
+}
+
+interface Shown {
+  id: string;
+  dialog: HTMLDialogElement;
+  wait: number;
+  expiresAt: number;
+  busy: boolean;
+  waiting: Set<(result: Result) => void>;
+  awaited?: string;
+  withdrawn?: boolean;
+}
+
+type Execute = (name: string, input: unknown, signal?: AbortSignal) => Promise<Result>;
+
+interface ModelContext {
+  registerTool(tool: object, options: { signal: AbortSignal }): unknown;
+  getTools?(): Promise<{ name: string }[]>;
+  executeTool?(tool: object, input: unknown): Promise<unknown>;
+}
+
+interface Document {
+  modelContext?: ModelContext;
+}
+
+interface Navigator {
+  modelContext?: ModelContext;
+}
+
+interface SubmitEvent {
+  agentInvoked?: boolean;
+  respondWith?(result: Promise<unknown>): void;
+}
+
+interface Window {
+  handrail: { update(manifest?: Manifest): Promise<void>; tools(): Tool[]; call: Execute };
+}

@@ -1,0 +1,67 @@
+// Talks to the server. Nothing here throws: a failure is a result like any other.
+import { csrfToken } from "./registry.js";
+
+const PAUSES = [200, 800];
+const TIME_LIMIT = 8000;
+
+/** @param {string} code @param {string} reason @param {string} message @param {string} nextAction */
+export function failure(code, reason, message, nextAction) {
+  const retryable = code === "TEMPORARY_FAILURE";
+  return { ok: false, code, reason, message, nextAction, retryable, uiUpdated: false };
+}
+
+export const cancelled = () =>
+  failure("ABORTED", "CALL_CANCELLED", "The call was cancelled.",
+    "Have the person check the page before assuming that nothing was changed.");
+
+export const unreachable = () =>
+  failure("TEMPORARY_FAILURE", "NETWORK", "The site could not be reached. Nothing was changed.",
+    "Make the same call again, at most twice, then tell the person.");
+
+export const outcomeUnknown = () =>
+  failure("TEMPORARY_FAILURE", "OUTCOME_UNKNOWN",
+    "No answer came from the site, so the change may or may not have been made.",
+    "Make the same call again, at most twice: it will not happen twice.");
+
+/** @param {number} milliseconds */
+export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/**
+ * One attempt. Null means that no reply of ours came back.
+ * @param {string} url @param {Sending} [request] @returns {Promise<Reply | null>}
+ */
+export async function send(url, { body, headers, signal } = {}) {
+  try {
+    const response = await fetch(url, {
+      method: body === undefined ? "GET" : "POST",
+      body,
+      headers: { Accept: "application/json", "X-CSRF-Token": csrfToken(), ...headers },
+      signal: AbortSignal.any([AbortSignal.timeout(TIME_LIMIT), ...(signal ? [signal] : [])]),
+    });
+    const reply = await response.json();
+    return reply.result?.code ? reply : null;
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * For a request that is safe to repeat: a read, a preparation, or a write with its key.
+ * @param {string} url @param {Sending} [request]
+ */
+export async function sendAgainIfLost(url, request = {}) {
+  let reply = await send(url, request);
+  for (const milliseconds of PAUSES) {
+    if (reply || request.signal?.aborted) break;
+    await pause(milliseconds);
+    reply = await send(url, request);
+  }
+  return reply;
+}
+
+/** @param {HTMLFormElement} form @param {HTMLElement | null} [submitter] */
+export function formBody(form, submitter) {
+  return new URLSearchParams(/** @type {any} */ (new FormData(form, submitter)));
+}

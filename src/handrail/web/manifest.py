@@ -1,0 +1,85 @@
+"""A page's active catalog, and the signed addresses that its tools and forms post to."""
+
+import json
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from handrail.core import refusals
+from handrail.core.actions import Action, Offer, SetupError, as_offer
+from handrail.core.call import Call
+from handrail.core.inputs import fields_of
+from handrail.core.pipeline import Pipeline
+from handrail.core.replies import Binding
+from handrail.core.schemas import input_schema
+
+State = tuple[tuple[str, str], ...]
+
+
+def manifest(call: Call, tools: Iterable[Action | Offer], state: Mapping[str, str]) -> str:
+    """The manifest as JSON that is safe inside a script element."""
+    pipeline, visitor = call._pipeline, call._visitor
+    frozen = tuple(sorted(state.items()))
+    entries = ",".join([_entry(pipeline, as_offer(tool), frozen) for tool in tools])
+    # `scope` keeps one session's reads out of the next one's timeline.
+    scope = pipeline.signer.digest("scope", visitor.session)[:12]
+    return f'{{"csrf":{script_json(visitor.csrf)},"scope":"{scope}","tools":[{entries}]}}'
+
+
+def script_json(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return text.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026")
+
+
+@lru_cache(maxsize=2048)
+def address(pipeline: Pipeline, kind: str, offer: Offer, state: State) -> str:
+    name = offer.action.name
+    if pipeline.site.actions.get(name) is not offer.action:
+        raise SetupError(f"{name} was declared on another Site than the one that this host serves.")
+    fields = {field: json.loads(value) for field, value in offer.bound}
+    text = json.dumps([fields, dict(state)], separators=(",", ":"))
+    return f"{pipeline.prefix}/{kind}/{name}?b={pipeline.signer.sign(f'binding:{name}', text)}"
+
+
+@lru_cache(maxsize=2048)
+def read_binding(pipeline: Pipeline, name: str, signed: str) -> Binding:
+    text = pipeline.signer.unsign(f"binding:{name}", signed)
+    if text is None:
+        raise refusals.binding_invalid()
+    fields, state = json.loads(text)
+    return Binding(fields, state, text)
+
+
+@lru_cache(maxsize=2048)
+def _entry(pipeline: Pipeline, offer: Offer, state: State) -> str:
+    action = offer.action
+    if not action.tool:
+        raise SetupError(f"{action.name} is not in the site's catalog, so no page may offer it.")
+    bound = frozenset(name for name, _ in offer.bound)
+    entry = {
+        **_definition(action, bound, offer.asked),
+        "url": address(pipeline, "tools", offer, state),
+        **({"prepares": True} if action.prepares else {}),
+        **({"waits": True} if action.waits else {}),
+        **({"declarative": True} if offer.declarative else {}),
+    }
+    return script_json(entry)
+
+
+@lru_cache(maxsize=512)
+def _definition(action: Action, bound: frozenset[str], asked: frozenset[str] | None) -> Any:
+    without = bound
+    if asked is not None:
+        optional = {name for name, required in fields_of(action.model).items() if not required}
+        without |= optional - asked
+    annotations = {"readOnlyHint": action.risk == "read"}
+    if action.untrusted:
+        annotations["untrustedContentHint"] = True
+    if action.waits:
+        annotations["consequentialHint"] = True
+    return {
+        "name": action.name,
+        "description": action.description,
+        "inputSchema": input_schema(action.model, without, asked or frozenset()),
+        "annotations": annotations,
+    }
