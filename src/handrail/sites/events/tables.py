@@ -1,5 +1,7 @@
 """The tables of Events. Times are seconds since 1970; `migrations/` creates and upgrades them."""
 
+from pathlib import Path
+
 from sqlalchemy import (
     BigInteger,
     CheckConstraint,
@@ -13,6 +15,10 @@ from sqlalchemy import (
     Text,
     text,
 )
+
+from handrail.ledgers.sqlalchemy import Migrations
+
+MIGRATIONS = Migrations("events", Path(__file__).parent / "migrations" / "versions")
 
 metadata = MetaData()
 

@@ -1,0 +1,5 @@
+"""`handrail events import` and `handrail events export`."""
+
+import typer
+
+commands = typer.Typer()

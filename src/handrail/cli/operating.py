@@ -1,0 +1,5 @@
+"""Commands for whoever runs a site."""
+
+import typer
+
+commands = typer.Typer()

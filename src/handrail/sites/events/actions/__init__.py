@@ -1,0 +1,1 @@
+"""Everything that a person or an agent can do on Events."""

@@ -1,0 +1,108 @@
+"""Cancelling a registration."""
+
+from pydantic import Field
+
+from handrail import Call, Input, Output, Refusal, Summary
+from handrail.sites.events import display
+from handrail.sites.events.bookings import Booking, booking, own_bookings
+from handrail.sites.events.site import site
+from handrail.sites.events.store import events, registrations
+
+
+class RegistrationChoice(Input):
+    registration_id: str | None = Field(
+        None, max_length=200, description="The registrationId of the one that the person chose."
+    )
+
+
+class Cancelled(Output):
+    registration_id: str
+    already_cancelled: bool
+    remaining_capacity: int | None
+
+
+@site.consequential(
+    label="Cancel registration", done="The registration is cancelled.", untrusted=True
+)
+def prepare_registration_cancellation(
+    call: Call, choice: RegistrationChoice
+) -> Summary | Cancelled:
+    """Open a summary of cancelling one of the person's registrations. Nothing is cancelled until
+    the person confirms it. If they have several and you do not know the id, call with {} to get
+    the candidates, then ask which one they mean; never choose for them."""
+    chosen = _locked(call, choice.registration_id or _the_only_one(call))
+    registration, event = chosen
+    if not registration.is_active:
+        return _cancelled(chosen, already=True)
+    if not chosen.can_be_cancelled(call):
+        raise Refusal("CONFLICT", "EVENT_NOT_OPEN", "This event has ended.")
+    return Summary(
+        call.say("Cancel this registration?"),
+        {
+            call.say("Event"): event.title,
+            call.say("When"): display.when(call, event),
+            call.say("Name"): registration.attendee_name,
+        },
+        call.say("The seat is released, and someone else can take it."),
+        confirm=call.say("Confirm cancellation"),
+        decline=call.say("Keep my seat"),
+        resolved=RegistrationChoice(registration_id=registration.id),
+    )
+
+
+@prepare_registration_cancellation.commit
+def cancel_registration(call: Call, choice: RegistrationChoice) -> Cancelled:
+    registration = _locked(call, choice.registration_id or "").registration
+    registrations.cancel(call.db, registration, call.confirmation)
+    return _cancelled(booking(call, registration), already=False)
+
+
+def _the_only_one(call: Call) -> str:
+    active = [each for each in own_bookings(call) if each.can_be_cancelled(call)]
+    if not active:
+        raise _not_found()
+    if len(active) > 1:
+        candidates = [
+            {
+                "registrationId": each.id,
+                "title": event.title,
+                "startsAt": event.starts_at.isoformat(),
+            }
+            for each, event in active
+        ]
+        raise Refusal(
+            "INVALID_INPUT",
+            "AMBIGUOUS_TARGET",
+            "There are several registrations, so registration_id is required.",
+            "Ask the person which one they mean; the page lists them all.",
+            data={"candidates": candidates},
+        )
+    return active[0].registration.id
+
+
+def _locked(call: Call, id: str) -> Booking:
+    """The person's own registration, or the one whose manage link they opened."""
+    found = registrations.get(call.db, id)
+    if found is None or not (found.person == call.person or call.state.get("managed") == id):
+        raise _not_found()
+    events.get(call.db, found.event_id, lock=True)
+    chosen = booking(call, registrations.get(call.db, id) or found)
+    call.about(id, chosen.event.title)
+    return chosen
+
+
+def _cancelled(chosen: Booking, *, already: bool) -> Cancelled:
+    return Cancelled(
+        registration_id=chosen.registration.id,
+        already_cancelled=already,
+        remaining_capacity=chosen.event.seats_left,
+    )
+
+
+def _not_found() -> Refusal:
+    return Refusal(
+        "NOT_FOUND",
+        "REGISTRATION_NOT_FOUND",
+        "No such registration was found.",
+        "Tell the person that there is no such registration to cancel; do not guess an id.",
+    )

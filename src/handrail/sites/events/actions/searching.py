@@ -1,0 +1,96 @@
+"""Finding events."""
+
+from datetime import date
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from pydantic import Field, ValidationInfo, field_validator
+
+from handrail import Call, Input, Output
+from handrail.sites.events import search
+from handrail.sites.events.event import Event, Level, Price, State
+from handrail.sites.events.site import site
+from handrail.sites.events.store import events
+from handrail.sites.events.vocabulary import location_key
+
+PAGE = 12
+
+
+class Search(Input):
+    query: str | None = Field(
+        None, max_length=100, description="Keywords in English or Chinese. Every word must match."
+    )
+    location: str | None = Field(
+        None, max_length=80, description="A city or online, such as taipei, Kaohsiung or 台北."
+    )
+    price: Price | None = Field(None, description="Only free events, or only paid ones.")
+    level: Level | None = Field(None, description="The experience that the event is meant for.")
+    date_from: date | None = Field(None, description="First day, YYYY-MM-DD, in the event's zone.")
+    date_to: date | None = Field(None, description="Last day, YYYY-MM-DD, inclusive.")
+    offset: int | None = Field(
+        None, ge=0, le=1_000_000, description="To get more: the last result's nextOffset."
+    )
+
+    @field_validator("date_to")
+    @classmethod
+    def _not_before_the_first(cls, last: date | None, given: ValidationInfo) -> date | None:
+        if last and (first := given.data.get("date_from")) and last < first:
+            raise ValueError("The last day cannot be before the first.")
+        return last
+
+
+class Listed(Output):
+    id: str
+    title: str
+    starts_at: str
+    location: str | None
+    price: Price
+    level: Level | None
+    state: State
+    url: str
+
+
+class Found(Output):
+    total: int
+    today: date
+    filters: dict[str, Any]
+    events: list[Listed]
+    next_offset: int | None = Field(exclude_if=lambda offset: offset is None)
+    # For the page, which has no budget.
+    offset: int = Field(exclude=True)
+    page: list[Any] = Field(exclude=True)
+
+
+@site.read(label="Search events", untrusted=True)
+def search_events(call: Call, wanted: Search) -> Found:
+    """Find upcoming public events, soonest first, and show them on the page. Every filter is
+    optional and none carries over from an earlier call. Returns the total, today's date and a
+    short list with each event's id."""
+    filters = {name: value for name, value in wanted if value and name != "offset"}
+    if wanted.location:
+        filters["location"] = location_key(wanted.location)
+    offset = wanted.offset or 0
+    found = search.find(call.db, search.Filters(**filters), now=call.now, offset=offset, limit=PAGE)
+    page = [event for id in found.ids if (event := events.get(call.db, id))]
+    return Found(
+        total=found.total,
+        today=call.now.astimezone(ZoneInfo(call.settings.timezone)).date(),
+        filters=filters,
+        events=[_listed(call, event) for event in page],
+        next_offset=offset + PAGE if offset + PAGE < found.total else None,
+        offset=offset,
+        page=page,
+    )
+
+
+def _listed(call: Call, event: Event) -> Listed:
+    return Listed(
+        id=event.id,
+        title=event.title,
+        starts_at=event.starts_at.isoformat(),
+        location=event.location,
+        price=event.price,
+        level=event.level,
+        state=event.state(call.now),
+        url=f"/events/{event.id}",
+    )

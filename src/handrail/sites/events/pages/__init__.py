@@ -1,0 +1,1 @@
+"""What each route shows and offers, and how a call updates it in place."""

@@ -1,0 +1,49 @@
+"""Registering, the person's registrations, and the manage link."""
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from handrail import Call, Refusal
+from handrail.sites.events.actions.cancelling import prepare_registration_cancellation
+from handrail.sites.events.actions.inputs import public_event
+from handrail.sites.events.actions.registering import prepare_event_registration
+from handrail.sites.events.bookings import Booking, booking, managed_registration, own_bookings
+from handrail.sites.events.pages.html import html
+from handrail.sites.events.site import templates
+from handrail.sites.events.store import registrations
+
+templates.environment.globals["cancellation"] = prepare_registration_cancellation
+
+
+def register_page(call: Call, request: Request) -> Response:
+    event = public_event(call, request.path_params["event_id"])
+    held = [Booking(each, event) for each in registrations.held(call.db, call.person, event.id)]
+    registration = prepare_event_registration.bind(event_id=event.id)
+    return html(
+        call,
+        "register.html",
+        tools=[registration],
+        registration=registration,
+        event=event,
+        held=held,
+    )
+
+
+def registrations_page(call: Call, request: Request) -> Response:
+    bookings = own_bookings(call)
+    current = [each for each in bookings if each.can_be_cancelled(call)]
+    earlier = [each for each in reversed(bookings) if not each.can_be_cancelled(call)]
+    fields = ["registration_id"] if len(current) > 1 else []
+    tools = [prepare_registration_cancellation.asking(*fields)]
+    return html(call, "registrations.html", tools=tools, current=current, earlier=earlier)
+
+
+def manage_page(call: Call, request: Request) -> Response:
+    registration = managed_registration(call, request.path_params["token"])
+    if registration is None:
+        raise Refusal(
+            "NOT_FOUND",
+            "REGISTRATION_NOT_FOUND",
+            "This link leads to no registration. Check that you copied all of it.",
+        )
+    return html(call, "manage.html", booking=booking(call, registration))

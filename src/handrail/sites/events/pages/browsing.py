@@ -1,0 +1,109 @@
+"""The list of events, one event's page, and the saved list."""
+
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlencode
+
+from markupsafe import Markup
+from starlette.requests import Request
+from starlette.responses import Response
+
+from handrail import Call, Refusal, Update
+from handrail.sites.events.actions.inputs import EventChoice
+from handrail.sites.events.actions.saving import Saved, save_event, unsave_event
+from handrail.sites.events.actions.searching import PAGE, Found, Search, search_events
+from handrail.sites.events.actions.showing import Details, get_event_details
+from handrail.sites.events.pages.html import html
+from handrail.sites.events.pages.previews import structured_data
+from handrail.sites.events.site import templates
+from handrail.sites.events.store import events, saves
+
+templates.environment.globals.update(
+    search_events=search_events, save_event=save_event, unsave_event=unsave_event
+)
+
+
+def list_page(call: Call, request: Request) -> Response:
+    # An address collects parameters of other people's, such as utm_source.
+    query = request.query_params
+    asked = {name: query[name] for name in Search.model_fields if query.get(name)}
+    details, found, error = None, None, None
+    try:
+        found = call.read(search_events, asked)
+    except Refusal as refusal:
+        error = refusal.message
+    if "event" in query:
+        with suppress(Refusal):
+            details = call.read(get_event_details, {"event_id": query["event"]})
+    return html(
+        call,
+        "events.html",
+        status=400 if error else 200,
+        tools=_list_tools(call),
+        state={"displayed": details.id} if details else {},
+        details=details,
+        error=error,
+        **_results(found) if found else {"found": None, "filters": asked},
+    )
+
+
+def event_page(call: Call, request: Request) -> Response:
+    details = call.read(get_event_details, {"event_id": request.path_params["event_id"]})
+    return html(
+        call,
+        "event.html",
+        tools=(get_event_details.bind(event_id=details.id), save_event),
+        state={"displayed": details.id, "page": "event"},
+        details=details,
+        structured_data=structured_data(call, details.event),
+    )
+
+
+def saved_page(call: Call, request: Request) -> Response:
+    saved = events.get_many(call.db, saves.event_ids(call.db, call.person)).values()
+    public = [event for event in saved if event.status != "draft"]
+    return html(call, "saved.html", events=sorted(public, key=lambda e: e.starts_at.timestamp()))
+
+
+@search_events.view
+def show_results(call: Call, wanted: Search, found: Found) -> Update:
+    context = _results(found)
+    regions = {"results": templates.render(call, "_results.html", **context), "details": Markup()}
+    if call.settings.search_tool == "script":
+        regions["search"] = templates.render(call, "_search.html", **context)
+    params = dict.fromkeys([*Search.model_fields, "event"]) | found.filters
+    return Update(regions, params | {"offset": found.offset or None}, _list_tools(call))
+
+
+@get_event_details.view
+def show_details(call: Call, choice: EventChoice, details: Details) -> Update:
+    in_list = call.state.get("page") != "event"
+    regions = {"details": templates.render(call, "_details.html", details=details, in_list=in_list)}
+    if not in_list:
+        return Update(regions)
+    return Update(regions, {"event": details.id}, _list_tools(call), {"displayed": details.id})
+
+
+@save_event.view
+def show_saved(call: Call, choice: EventChoice, saved: Saved) -> Update:
+    event_id = saved.event_id
+    return Update(
+        {f"save:{event_id}": templates.render(call, "_save.html", event_id=event_id, saved=True)}
+    )
+
+
+def _list_tools(call: Call) -> tuple[Any, ...]:
+    search = search_events.as_form() if call.settings.search_tool == "form" else search_events
+    return search, get_event_details, save_event
+
+
+def _results(found: Found) -> dict[str, Any]:
+    def page_at(offset: int) -> str:
+        return "/events?" + urlencode({**found.filters, "offset": offset})
+
+    return {
+        "found": found,
+        "filters": found.filters,
+        "previous": page_at(max(0, found.offset - PAGE)) if found.offset else None,
+        "next": page_at(found.next_offset) if found.next_offset else None,
+    }

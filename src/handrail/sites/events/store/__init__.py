@@ -1,0 +1,1 @@
+"""Every statement that Events runs, a module to a table."""

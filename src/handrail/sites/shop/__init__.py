@@ -1,0 +1,1 @@
+"""The demo shop: favourites, and a checkout that waits for the person."""
