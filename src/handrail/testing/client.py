@@ -1,0 +1,94 @@
+"""One browser tab, with its agent and its person, played over HTTP."""
+
+import json
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+from handrail.testing.markup import Form, Markup
+
+Result = dict[str, Any]
+
+
+class OpenSummary(NamedTuple):
+    id: str
+    text: str
+    form: Form
+
+
+class Client:
+    """`http` is an httpx client or Starlette's `TestClient`. Two clients on one are two tabs.
+
+    After each request, `response` is the raw one, and `summary` is the open summary or None.
+    """
+
+    def __init__(self, http: Any) -> None:
+        self.http = http
+        self.response: Any = None
+        self.summary: OpenSummary | None = None
+        self._page = Markup("")
+        self._manifest: dict[str, Any] = {"csrf": "", "tools": []}
+
+    @property
+    def tools(self) -> dict[str, dict[str, Any]]:
+        """The active catalog, by name."""
+        return {tool["name"]: tool for tool in self._manifest["tools"]}
+
+    @property
+    def text(self) -> str:
+        """The words of the page as it was opened."""
+        return self._page.text
+
+    def open(self, path: str) -> "Client":
+        self.response = self.http.get(path, follow_redirects=True)
+        self._page, self.summary = Markup(self.response.text), None
+        self._manifest = self._page.manifest or {"csrf": "", "tools": []}
+        return self
+
+    def call(self, tool: str, input: object = None, *, key: str | None = None) -> Result:
+        """Call one of the page's tools, as the agent."""
+        assert tool in self.tools, f"The page offers {list(self.tools)}, not {tool}"
+        body = json.dumps({"input": {} if input is None else input})
+        return self._post(self.tools[tool]["url"], body, "application/json", key)
+
+    def submit(self, action: str, values: dict[str, Any] | None = None) -> Result:
+        """Send one of the page's forms, as the person. `values` also picks among several."""
+        values = {name: str(value) for name, value in (values or {}).items()}
+        forms = [form for form in self._page.forms if form.action == action]
+        assert forms, f"The page has no form for {action}"
+        form = max(forms, key=lambda form: len(form.hidden.items() & values.items()))
+        return self._post_form(form, values)
+
+    def confirm(self, summary: OpenSummary | None = None) -> Result:
+        """Press Confirm, as the person. Give an earlier summary to replay it."""
+        return self._decide(summary, "confirm")
+
+    def decline(self, summary: OpenSummary | None = None) -> Result:
+        return self._decide(summary, "decline")
+
+    def _decide(self, summary: OpenSummary | None, decision: str) -> Result:
+        summary = summary or self.summary
+        assert summary is not None, "No summary is open"
+        return self._post_form(summary.form, {"decision": decision})
+
+    def _post_form(self, form: Form, values: dict[str, Any]) -> Result:
+        fields = {name: value for name, value in form.hidden.items() if name != "_key"} | values
+        return self._post(form.url, urlencode(fields), "application/x-www-form-urlencoded")
+
+    def _post(self, url: str, body: str, content_type: str, key: str | None = None) -> Result:
+        headers = {
+            "Accept": "application/json",
+            "Content-Type": content_type,
+            "X-CSRF-Token": self._manifest["csrf"],
+            **({"Idempotency-Key": key} if key else {}),
+            **({"Handrail-Shown": self.summary.id} if self.summary else {}),
+        }
+        self.response = self.http.post(url, content=body, headers=headers)
+        reply = json.loads(self.response.text)
+        self._manifest = reply.get("manifest", self._manifest)
+        if reply.get("closes"):
+            self.summary = None
+        if confirmation := reply.get("confirmation"):
+            shown = Markup(confirmation["html"])
+            self.summary = OpenSummary(confirmation["id"], shown.text, shown.forms[0])
+        result: Result = reply["result"]
+        return result
