@@ -24,9 +24,31 @@ class Plan:
 
 
 def plan_import(
-    db: "Connection | None", rows: Sequence[Row], *, new_status: Status = "published"
+    db: "Connection | None",
+    rows: Sequence[Row],
+    *,
+    new_status: Status = "published",
+    lock: bool = False,
 ) -> Plan:
-    """With no `db`, the plan for an empty database."""
+    """With no `db`, the plan for an empty database.
+
+    Pass `lock` before applying the plan: it then stays true until the transaction ends.
+    """
+    if db is None or not lock:
+        return _plan(db, rows, new_status)
+    from handrail.ledgers import sqlalchemy as ledger
+    from handrail.sites.events.store import events
+
+    ledger.lock(db, "import")  # two imports must not both find an event to be new
+    while True:
+        plan = _plan(db, rows, new_status)
+        # Only what changes is locked, so that people can go on registering for the rest.
+        locked = events.get_many(db, [before.id for before, _ in plan.changed], lock=True)
+        if all(locked.get(before.id) == before for before, _ in plan.changed):
+            return plan
+
+
+def _plan(db: "Connection | None", rows: Sequence[Row], new_status: Status) -> Plan:
     planner = _Planner(db, new_status)
     planner.take_by_id([row for row in rows if "id" in row.stated])
     planner.take_by_identity([row for row in rows if "id" not in row.stated])
