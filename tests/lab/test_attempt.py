@@ -50,8 +50,9 @@ def test_site_that_only_claims_success_fails_on_the_layer_that_shows_it(run, fla
     assert summary["layers"] == {**ALL_PASS, layer: "fail"}
 
 
-def test_site_that_commits_during_prepare_fails_on_the_network(run):
-    [summary] = run(borrowing(flaw="commits-early"))
+@pytest.mark.parametrize("flaw", ["commits-early", "commits-unasked"])
+def test_site_that_commits_during_or_after_prepare_fails_on_the_network(run, flaw):
+    [summary] = run(borrowing(flaw=flaw))
     assert outcome(summary) == ("FAIL", "human_confirmation")
     assert (summary["layers"]["trace"], summary["layers"]["network"]) == ("pass", "fail")
 
@@ -142,7 +143,7 @@ def test_tool_that_hangs_is_aborted_and_fails(run):
 
 def test_tool_that_freezes_its_page_does_not_freeze_the_run(run, monkeypatch):
     monkeypatch.setattr(journal, "_LOOK_TIMEOUT", 0.5)
-    monkeypatch.setattr(attempt, "_FROZEN_AFTER", 3)
+    monkeypatch.setattr(attempt, "_FROZEN_AFTER", 1)
     frozen = case(expect("freeze"), flaw="unruly", expect={"ui": [{"selector": "h1"}]})
     first, second = run(frozen, case(), limits=Limits(call_seconds=0.5))
     assert (first["verdict"], first["layers"]["ui"]) == ("FAIL", "unobserved")

@@ -19,13 +19,14 @@ def test_inspect_lists_script_and_form_tools_and_calls_none(library):
 
 
 def test_inspect_fails_a_static_page_with_an_error_even_if_it_registers_late(tmp_path):
-    tool = {"name": "pay", "description": "Pay \x1b[2J[red]", "inputSchema": {"type": "objet"}}
+    tool = {"name": "pay", "description": "付 \x1b[2J[red]", "inputSchema": {"type": "objet"}}
     register = f"document.modelContext.registerTool({{...{json.dumps(tool)}, execute() {{}}}})"
     (tmp_path / "page.html").write_text(f"<script>setTimeout(() => {register}, 600)</script>")
-    done = handrail("inspect", (tmp_path / "page.html").as_uri())
+    western_terminal = {**os.environ, "PYTHONIOENCODING": "cp1252"}
+    done = handrail("inspect", (tmp_path / "page.html").as_uri(), env=western_terminal)
     assert done.returncode == 1
     assert "ERROR invalid-schema" in done.stdout
-    assert r"Pay \u001b[2J[red]" in done.stdout
+    assert r"\u4ed8 \u001b[2J[red]" in done.stdout
 
 
 def test_inspect_says_so_when_a_page_has_no_tools(library):

@@ -62,6 +62,8 @@ def test_large_unordered_group_is_graded_without_trying_every_order():
         ([expect("a", {"n": 1})], [Call("a", {"n": 2})], "arguments"),
         ([expect("a", {"n": 1}), B], [Call("a", {"n": 2}, EXPIRED)], "arguments"),
         ([MAYBE_A, expect("a", {"n": 1})], "a", "arguments"),
+        ([expect("a", {}, exact=True)], [Call("a", {"id": "guessed"})], "arguments"),
+        ([expect("a", {}, exact=True)], [Call("a", {"id": None})], None),
         ([A], [Call("a", "{not json", error="The input is not a JSON object.")], "arguments"),
         ([A], [Call("a", {}, EXPIRED)] * 2, "recovery"),
         ([A, A], [Call("a", {}, BUSY)], "recovery"),

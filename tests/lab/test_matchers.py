@@ -33,6 +33,7 @@ MEANINGS = [
     ({"$type": "array"}, [], [{}]),
     ({"$type": "object"}, {}, [[], None]),
     ({"$type": "null"}, None, [0]),
+    ({"$anyOf": [{"a": 1}, {"b": {"$gt": 1}}]}, {"b": 2}, [{"a": 2}, {"b": 1}]),
     ({"a": {"$any": True}}, {"a": None}, [{}]),
 ]
 

@@ -1,6 +1,7 @@
 """The lab's commands."""
 
 import signal
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -36,7 +37,7 @@ def inspect(url: Url, json: AsJson = False) -> None:
         _say(f"{url} offers no WebMCP tools. (Browsers allow them on HTTPS and localhost only.)")
     if json:
         tools = [tool.to_json() for tool in catalog]
-        print(as_json({"tools": tools, "findings": [asdict(each) for each in findings]}, indent=2))
+        _show_json({"tools": tools, "findings": [asdict(each) for each in findings]})
     else:
         _show(catalog_lines(catalog, findings))
     if any(finding.severity == "error" for finding in findings):
@@ -101,7 +102,7 @@ def evaluate(
             )
         )
     if json:
-        print(as_json(outcome, indent=2))
+        _show_json(outcome)
         for summary in outcome["cases"]:
             if summary["verdict"] == "ERROR":
                 _say(f"{summary['id']}: {summary['message']}")
@@ -160,7 +161,11 @@ def _lab() -> Iterator[None]:
 
 def _show(lines: Iterable[str]) -> None:
     for line in lines:
-        typer.echo(plain(line))
+        typer.echo(plain(line).encode(sys.stdout.encoding, "backslashreplace"))
+
+
+def _show_json(value: object) -> None:
+    typer.echo(as_json(value, indent=2).encode())  # UTF-8, whatever the terminal speaks.
 
 
 def _say(message: str) -> None:

@@ -25,7 +25,9 @@ from handrail.lab.tools import Call
 _DIALOG = "dialog[open], [role=dialog], [role=alertdialog]"
 # A page may register its next tool a moment after the call that leads to it.
 _NEXT_TOOL_WAIT = 1.0
-_FROZEN_AFTER = 15.0
+# How long an open summary is watched for committing by itself.
+_LEFT_ALONE = 0.4
+_FROZEN_AFTER = 10.0
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,8 @@ class _Attempt:
 
         self.network.actor = "agent"
         unfinished = await self._converse()
+        if await self._shows(_DIALOG):
+            await self.tab.settle(_LEFT_ALONE)
         journal.checks += grade_trace(case, journal.calls, self._stage.calls) + unfinished
         await self._look("after", case.expect, before, "agent")
 
@@ -105,19 +109,19 @@ class _Attempt:
         needs_tools = any(not node.optional for node in flatten(case.expected))
         if not await tab.wait_for_tools(FIRST_TOOL_WAIT) and needs_tools:
             raise LabError(f"{tab.page.url} offers no WebMCP tools.")
-        if not case.commit_path and await self._is_handrail():
+        if not case.commit_path and await self._shows("html:has(#handrail-manifest)"):
             self.network.commit_path = HANDRAIL_COMMIT_PATH
         await self.journal.secrets.learn_from_page(tab.page)
         await self._stage.play(tab, case.after_load)
         steps = [as_written(step) for step in (*case.setup, *case.after_load)]
         await self.journal.note(tab.page, "setup", steps=steps, catalog=self._catalog())
 
-    async def _is_handrail(self) -> bool:
+    async def _shows(self, selector: str) -> bool:
+        visible = self.tab.page.locator(selector).filter(visible=True)
         try:
-            async with asyncio.timeout(_FROZEN_AFTER):
-                return await self.tab.page.locator("#handrail-manifest").count() > 0
-        except TimeoutError:
-            raise LabError(f"{self.tab.page.url} has stopped responding.") from None
+            return await asyncio.wait_for(visible.count(), _FROZEN_AFTER) > 0
+        except (TimeoutError, Error):
+            return False
 
     async def _converse(self) -> list[Check]:
         """The one loop. Returns a failed check if the agent ran into a limit."""
@@ -153,9 +157,8 @@ class _Attempt:
         await self.tab.wait_for_tools(_NEXT_TOOL_WAIT, move.name)
         calling = asyncio.create_task(self.tab.call(move.name, move.input, timeout))
         if move.name in self._during:
-            dialog = self.tab.page.locator(_DIALOG).filter(visible=True)
             while not calling.done():
-                if await dialog.count():
+                if await self._shows(_DIALOG):
                     await self._person_plays(self._during.pop(move.name), during=move.name)
                     break
                 await asyncio.wait([calling], timeout=0.05)

@@ -94,8 +94,10 @@ def _departures(case: Case, calls: Sequence[Call], arranged: Sequence[Call]) -> 
         return node.function_name == calls[index].name
 
     def by_input(node: ExpectedCall, index: int) -> bool:
-        earlier = [*arranged, *calls[:index]]
-        return by_name(node, index) and matches(node.arguments or {}, calls[index].input, earlier)
+        wanted, given = node.arguments or {}, calls[index].input
+        if not by_name(node, index) or not matches(wanted, given, [*arranged, *calls[:index]]):
+            return False
+        return not node.exact or all(given[key] in (None, "") for key in given.keys() - wanted)
 
     def by_result(node: ExpectedCall, index: int) -> bool:
         call, earlier = calls[index], [*arranged, *calls[:index]]

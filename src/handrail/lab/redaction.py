@@ -1,5 +1,6 @@
 """Keeping cookies, tokens and intents out of evidence, screenshots included."""
 
+import asyncio
 import os
 import re
 from contextlib import suppress
@@ -47,8 +48,8 @@ class Secrets:
     async def learn_from_page(self, page: Page) -> None:
         for cookie in await page.context.cookies():
             self._add(cookie["value"])
-        with suppress(Error):  # The page may be between documents.
-            for name, value in await page.evaluate(_NAMED_VALUES):
+        with suppress(Error, TimeoutError):  # The page may be between documents, or frozen.
+            for name, value in await asyncio.wait_for(page.evaluate(_NAMED_VALUES), 10):
                 self._add_named(name, value)
 
     def learn_from_request(self, request: Request) -> None:

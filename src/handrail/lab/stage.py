@@ -1,5 +1,6 @@
 """Playing a case's steps in the browser: the set-up, the faults and the person's own part."""
 
+import asyncio
 import secrets
 from collections.abc import Sequence
 from typing import Any
@@ -18,6 +19,7 @@ from handrail.lab.tab import Tab
 from handrail.lab.text import as_json
 from handrail.lab.tools import Call
 
+_LONGEST_STEP = 60
 _RESEND = """async ([url, method, headers, bytes]) => {
   const response = await fetch(url, {method, headers, body: new Uint8Array(bytes)});
   return [response.status, await response.text()];
@@ -40,8 +42,9 @@ class Stage:
     async def play(self, tab: Tab, script: Sequence[steps.Step]) -> None:
         for step in script:
             try:
-                await self._play(tab, step)
-            except (Error, LabError) as error:
+                # Most steps have a shorter limit of their own; this one is for a frozen page.
+                await asyncio.wait_for(self._play(tab, step), self._call_timeout + _LONGEST_STEP)
+            except (Error, LabError, TimeoutError) as error:
                 failed = as_json(as_written(step))
                 raise LabError(f"The step {failed} failed: {first_line(error)}") from error
 

@@ -47,6 +47,8 @@ class ExpectedCall(Part):
     # Belongs to runs without a browser; here the page always answers.
     mock_output: Any = None
     example: dict[str, Any] | None = None
+    # No argument may be given besides the expected ones.
+    exact: bool = False
 
     @field_validator("arguments")
     @classmethod

@@ -25,6 +25,8 @@ def example(expected: Any, schema: Any, earlier: Sequence[Call]) -> Any:
     """A value that `expected` matches, and that suits the tool's schema where there is a choice."""
     schema = schema if isinstance(schema, dict) else {}
     if matchers.is_matcher(expected):
+        if "$anyOf" in expected:
+            return example(expected["$anyOf"][0], schema, earlier)
         if "$result" in expected:
             # With nothing to refer to, the call goes ahead and the grader names the fault.
             found = matchers.look_up(expected["$result"], earlier)

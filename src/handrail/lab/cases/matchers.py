@@ -1,7 +1,8 @@
 """Whether a value is the one a case expects, with the meaning that `webmcp-evals` gives matchers.
 
 An object matches when it has at least the expected keys, an array item by item. An object whose
-keys all start with `$` is a matcher. `$result` is our own: a value from an earlier call's result.
+keys all start with `$` is a matcher. `$result` (a value from an earlier call's result) and `$anyOf`
+are our own.
 """
 
 import operator
@@ -106,6 +107,10 @@ def _check(name: str, operand: Any) -> None:
             raise ValueError(f"{name} takes a string")
         if name == "$pattern":
             check_pattern(operand)
+    elif name == "$anyOf":
+        if not isinstance(operand, list) or not operand:
+            raise ValueError("$anyOf takes a list of one or more alternatives")
+        check_matchers(operand)
     elif name != "$any":
         raise ValueError(f"{name} is not a matcher")
 
@@ -129,6 +134,8 @@ def _holds(name: str, operand: Any, actual: Any, earlier: Sequence[Call]) -> boo
         return bool(_type(actual) == operand)
     if name == "$result":
         return bool(look_up(operand, earlier) == actual)
+    if name == "$anyOf":
+        return any(matches(alternative, actual, earlier) for alternative in operand)
     return name == "$any"
 
 
