@@ -1,9 +1,18 @@
 """The ledger on SQLAlchemy, for SQLite and PostgreSQL."""
 
+from handrail.ledgers.sqlalchemy.cleaning import clean_up
 from handrail.ledgers.sqlalchemy.database import Database
 from handrail.ledgers.sqlalchemy.ledger import lock
 from handrail.ledgers.sqlalchemy.migrating import Migrations
 from handrail.ledgers.sqlalchemy.query import Query
 from handrail.ledgers.sqlalchemy.trail import confirmation_problems, record_command
 
-__all__ = ["Database", "Migrations", "Query", "confirmation_problems", "lock", "record_command"]
+__all__ = [
+    "Database",
+    "Migrations",
+    "Query",
+    "clean_up",
+    "confirmation_problems",
+    "lock",
+    "record_command",
+]
