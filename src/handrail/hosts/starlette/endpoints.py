@@ -36,7 +36,12 @@ class Endpoints:
         visit = Visit(self._host, scope)
         query = scope["query_string"].decode("latin-1")
         request = HttpRequest(scope["method"], path, query, visit.headers, body)
-        response = await self._answer(visit, request, (scope.get("client") or ("",))[0])
+        response = await self._answer(visit, request, visit.address)
+        return await self._send(visit, response, scope, receive, send)
+
+    async def _send(
+        self, visit: Visit, response: HttpResponse, scope: Scope, receive: Receive, send: Send
+    ) -> None:
         if isinstance(response, Body):
             return await send_body(send, response, *visit.cookie_headers())
         if isinstance(response, Redirect):

@@ -2,17 +2,22 @@
 
 from collections.abc import Awaitable, Callable
 
+from sqlalchemy import Connection
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from handrail.core.actions import Action
+from handrail.core.call import Call
 from handrail.core.pipeline import Pipeline
+from handrail.core.ports import Visitor
 from handrail.core.settings import Settings
 from handrail.core.site import Site
 from handrail.hosts.starlette.endpoints import Endpoints
 from handrail.hosts.starlette.pages import Page, show_page
 from handrail.hosts.starlette.sessions import Sessions
 from handrail.hosts.starlette.templates import Templates
+from handrail.hosts.starlette.uploads import Uploads
 from handrail.hosts.starlette.visit import Visit
 from handrail.ledgers.sqlalchemy import Database
 from handrail.web.policy import webmcp_headers
@@ -78,6 +83,21 @@ class Host:
 
         endpoint.is_handrail_page = True  # type: ignore[attr-defined]
         return endpoint
+
+    def upload(self, path: str, action: Action, *, max_bytes: int) -> Route:
+        """A route that takes an `upload_form` to a write, which calls `uploaded_file(call)`.
+
+        The session, the form's origin and the action's `allow` are checked before the body is
+        read. Serve the form's page at the same path: a refusal is shown there.
+        """
+        path = self._base + path
+        return Route(path, Uploads(self, path, action, max_bytes), methods=["POST"])
+
+    def background_call(self, db: Connection, language: str) -> Call:
+        """Nobody's call, with which work outside any request can translate, sign and render."""
+        call = Call(self._pipeline, Visitor("", "", "", language, signed_in=False), "command")
+        call.db = db
+        return call
 
     def _finish(self, visit: Visit, response: Response) -> Response:
         for name, value in self._headers.items():

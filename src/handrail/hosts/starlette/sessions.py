@@ -5,8 +5,10 @@ The cookie holds two random IDs and the time of the last visit, and nothing of t
 
 import secrets
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from ipaddress import IPv6Address
 from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, select
@@ -30,9 +32,16 @@ class Session(NamedTuple):
     seen_at: float
 
 
+class Upload(NamedTuple):
+    name: str
+    content: bytes
+
+
 @dataclass(slots=True)
 class CookieVisitor(Visitor):
     successor: str | None = None  # the person of the session that is to replace this one
+    address: str = ""
+    upload: Upload | None = None
 
     def verify(self, db: Any) -> None:
         if _ENDED.value(db, id=self.session):
@@ -49,6 +58,16 @@ def renew_session(call: Call, *, keep_person: bool) -> str:
     _END.run(call.db, id=visitor.session, ended_at=call.now.timestamp())
     visitor.successor = visitor.person if keep_person else _new_id()
     return visitor.successor
+
+
+def network_of(call: Call) -> str:
+    """A pseudonym of where the request came from, for limits that a new session must not reset."""
+    address = getattr(call._visitor, "address", "")
+    with suppress(ValueError):
+        # One IPv6 subscriber has a whole /64.
+        parsed = IPv6Address(address)
+        address = str(parsed.ipv4_mapped or int(parsed) >> 64)
+    return call._pipeline.signer.digest("network", address)
 
 
 class Sessions:

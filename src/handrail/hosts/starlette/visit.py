@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from starlette.requests import cookie_parser
 from starlette.types import Scope
 
-from handrail.hosts.starlette.sessions import CookieVisitor, Session
+from handrail.hosts.starlette.sessions import CookieVisitor, Session, Upload
 from handrail.web.policy import negotiate_language
 
 if TYPE_CHECKING:
@@ -24,6 +24,8 @@ class Visit:
         self._host = host
         self._scope = scope
         self.headers = {k.decode("latin-1"): v.decode("latin-1") for k, v in scope["headers"]}
+        self.address: str = (scope.get("client") or ("",))[0]
+        self.upload: Upload | None = None
         self._cookies = cookie_parser(self.headers.get("cookie", ""))
         self._outgoing: list[Header] = []
         self.session = host._sessions.resume(self._cookies.get(host._cookie, ""))
@@ -33,7 +35,9 @@ class Visit:
 
     def visitor(self) -> CookieVisitor:
         session = self.session or Session("", "", "", 0)
-        return CookieVisitor(session.id, session.person, session.csrf, self.language)
+        visitor = CookieVisitor(session.id, session.person, session.csrf, self.language)
+        visitor.address, visitor.upload = self.address, self.upload
+        return visitor
 
     def start_session(self, person: str | None = None) -> None:
         self.session = self._host._sessions.start(person)

@@ -5,7 +5,7 @@ from handrail.ledgers.sqlalchemy.database import Database
 from handrail.ledgers.sqlalchemy.ledger import lock
 from handrail.ledgers.sqlalchemy.migrating import Migrations
 from handrail.ledgers.sqlalchemy.query import Query
-from handrail.ledgers.sqlalchemy.trail import confirmation_problems, record_command
+from handrail.ledgers.sqlalchemy.trail import confirmation_problems, entries_of, record_command
 
 __all__ = [
     "Database",
@@ -13,6 +13,7 @@ __all__ = [
     "Query",
     "clean_up",
     "confirmation_problems",
+    "entries_of",
     "lock",
     "record_command",
 ]

@@ -28,6 +28,12 @@ def entries(db: Connection) -> Iterator[Entry]:
         last = rows[-1].id
 
 
+def entries_of(db: Connection, person: str) -> list[Entry]:
+    """All of one person's entries, oldest first, for a copy of their data."""
+    statement = select(*(audit.c[name] for name in Entry._fields)).filter_by(person=person)
+    return [Entry(*row) for row in db.execute(statement.order_by(audit.c.id))]
+
+
 def ledger_problems(db: Connection) -> Iterator[str]:
     """Each spent intent has one receipt and one audit entry, and nothing else has either."""
     spent = select(intents.c.id).filter_by(status="spent")
