@@ -1,23 +1,72 @@
 """Refuse floods of calls. The counts are each process's own."""
 
-from limits import parse
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
+import time
+from ipaddress import IPv6Address, IPv6Network
+from typing import NamedTuple
 
 from handrail.core import refusals
 
-PER_SESSION = parse("120 per 10 seconds")
-# A lecture hall shares one address, so this is far above what one session may do.
-PER_ADDRESS = parse("2000 per 10 seconds")
+
+class Limit(NamedTuple):
+    burst: int  # calls at once
+    rate: float  # calls a second after that
+
+
+PER_SESSION = Limit(120, 10)
+# A lecture hall shares one address: this is six calls each from 500 people in the same moment.
+PER_ADDRESS = Limit(3000, 100)
+
+_MOST_CALLERS = 20_000
+
+
+class Buckets:
+    """A token bucket for each caller, kept as the time at which it will be full again."""
+
+    def __init__(self, limit: Limit) -> None:
+        self._cost = 1 / limit.rate
+        self._depth = limit.burst / limit.rate
+        self._recent: dict[str, float] = {}
+        self._earlier: dict[str, float] = {}
+
+    def has_room(self, caller: str, now: float) -> bool:
+        return self._full_at(caller, now) - now < self._depth - self._cost / 2
+
+    def take(self, caller: str, now: float) -> None:
+        full_at = self._full_at(caller, now) + self._cost
+        # Memory stays flat: whoever was silent for two whole generations is forgotten.
+        if len(self._recent) >= _MOST_CALLERS:
+            self._earlier, self._recent = self._recent, {}
+        self._recent[caller] = full_at
+
+    def _full_at(self, caller: str, now: float) -> float:
+        return max(now, self._recent.get(caller) or self._earlier.get(caller, now))
 
 
 class Throttle:
     def __init__(self) -> None:
-        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._sessions = Buckets(PER_SESSION)
+        self._addresses = Buckets(PER_ADDRESS)
 
     def admit(self, session: str | None, address: str) -> None:
-        # The session comes first, so that one runaway agent does not use up its neighbours' share.
-        if session and not self._limiter.hit(PER_SESSION, session):
+        """A refused call costs nothing, so a runaway agent leaves its neighbours their share."""
+        now, place = time.monotonic(), _place(address)
+        # Calls with no session get nowhere, so together they count as one and spare the address.
+        caller = session or place
+        if not self._sessions.has_room(caller, now):
             raise refusals.rate_limited()
-        if not self._limiter.hit(PER_ADDRESS, address):
-            raise refusals.rate_limited()
+        if session:
+            if not self._addresses.has_room(place, now):
+                raise refusals.rate_limited()
+            self._addresses.take(place, now)
+        self._sessions.take(caller, now)
+
+
+def _place(address: str) -> str:
+    """One IPv6 subscriber has a whole /64 to choose addresses from."""
+    if ":" in address:
+        try:
+            parsed = IPv6Address(address)
+        except ValueError:
+            return address[:64]
+        return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))
+    return address[:64]
