@@ -24,9 +24,9 @@ def find_programs():
 
 
 class Cluster:
-    def __init__(self):
+    def __init__(self, under=None):
         self.programs = find_programs()
-        self.folder = Path(tempfile.mkdtemp(prefix="handrail-pg-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="handrail-pg-", dir=under))
         self.port = free_port()
         # PostgreSQL refuses to run as root.
         self.user = "nobody" if os.geteuid() == 0 else None
@@ -41,10 +41,10 @@ class Cluster:
     def stop(self, mode="fast"):
         self._run("pg_ctl", "stop", "-w", "-m", mode)
 
-    def new_database(self):
+    def new_database(self, options=""):
         name = f"test_{uuid.uuid4().hex}"
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} {options}")
         return self.url(name)
 
     def url(self, name):

@@ -23,35 +23,63 @@ Db = Annotated[
 ]
 
 
+def is_file(location: str) -> bool:
+    from handrail.ledgers.sqlalchemy.engines import parse_location
+
+    return parse_location(location).get_backend_name() == "sqlite"
+
+
 @contextmanager
 def open_database(location: str, *, create: bool = False) -> Iterator["Database"]:
     """The database, up to date. Its failures inside the block become the command's message."""
+    from handrail.sites.apps import upgrade
+
+    with connect(location, create=create) as database:
+        if not create:
+            require_site(database)
+        upgrade(database)
+        yield database
+
+
+@contextmanager
+def connect(location: str, *, create: bool = False) -> Iterator["Database"]:
+    """The database as it is. Its failures inside the block become the command's message."""
     from sqlalchemy.exc import SQLAlchemyError
 
-    from handrail.ledgers.outages import is_unavailable
     from handrail.ledgers.sqlalchemy import Database
-    from handrail.ledgers.sqlalchemy.engines import parse_location
-    from handrail.sites.events.tables import MIGRATIONS
 
-    url = parse_location(location)
-    is_file = url.get_backend_name() == "sqlite"
-    name = url.database if is_file else url.set(drivername="postgresql").render_as_string()
-    if not is_file:
+    failures: tuple[type[Exception], ...] = (SQLAlchemyError, sqlite3.Error)
+    if not is_file(location):
         require_extra("postgres", "psycopg")
-    elif not create and not Path(url.database or "").is_file():
-        raise CommandError(f"There is no database at {name}. Name one with --db or HANDRAIL_DB.")
+        import psycopg
+
+        failures += (psycopg.Error,)
     database = Database(location)
+    name = _name(database)
     try:
-        if not create:
-            with database.transaction(writes=False) as db:
-                if MIGRATIONS.current(db) is None:
-                    raise CommandError(f"There is no Handrail database at {name}.")
-        database.migrate(MIGRATIONS)
+        if is_file(location) and not create and not Path(name).is_file():
+            raise CommandError(
+                f"There is no database at {name}. Name one with --db or HANDRAIL_DB."
+            )
         yield database
-    except Exception as error:
-        if not (isinstance(error, SQLAlchemyError | sqlite3.Error) or is_unavailable(error)):
-            raise
+    except failures as error:
         cause = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
         raise CommandError(f"Cannot use the database at {name}: {cause}") from None
     finally:
         database.close()
+
+
+def require_site(database: "Database") -> None:
+    from handrail.sites.events.tables import MIGRATIONS
+
+    with database.transaction(writes=False) as db:
+        if MIGRATIONS.current(db) is None:
+            raise CommandError(f"There is no Handrail database at {_name(database)}.")
+
+
+def _name(database: "Database") -> str:
+    url = database.engine.url
+    if url.get_backend_name() == "sqlite":
+        return url.database or ""
+    # The query may hold a password too.
+    return url.set(drivername="postgresql", query={}).render_as_string()

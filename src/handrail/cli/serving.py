@@ -33,33 +33,21 @@ def serve(
 
 
 def _run(app: str, db: str, host: str, port: int, workers: int) -> None:
-    import uvicorn
-
+    from handrail.operations.workers import ServerSettings, run
     from handrail.sites.apps import set_up
-    from handrail.sites.events.settings import EventsSettings
 
+    settings = ServerSettings()
     # Passkeys work on localhost, but not on 127.0.0.1.
     local = host in ("127.0.0.1", "0.0.0.0", "::", "::1")
     name = "localhost" if local else f"[{host}]" if ":" in host else host
     address = f"http://{name}:{port}"
-    os.environ["HANDRAIL_BASE_URL"] = EventsSettings().base_url or address
+    os.environ["HANDRAIL_BASE_URL"] = settings.base_url or address
     os.environ["HANDRAIL_DB"] = db
     _check_port(host, port)
     with open_database(db, create=True) as database:
         set_up(database, demo=app == "demo")
     print(f"Handrail is serving at {address}  (Ctrl+C stops it)", flush=True)
-    uvicorn.run(
-        f"handrail.sites.apps:{app}",
-        factory=True,
-        host=host,
-        port=port,
-        workers=workers,
-        # Addresses hold private links, so requests are not logged.
-        access_log=False,
-        log_level="warning",
-        server_header=False,
-        ws="none",
-    )
+    run(app, host, port, workers, settings)
 
 
 def _check_port(host: str, port: int) -> None:

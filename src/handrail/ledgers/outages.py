@@ -34,9 +34,27 @@ def is_unavailable(error: BaseException | None) -> bool:
     return False
 
 
+def is_locked(error: BaseException) -> bool:
+    """Whether it gave up waiting for another transaction."""
+    code = _code(getattr(error, "orig", None) or error)
+    return code.startswith("SQLITE_BUSY") or code == "55P03"
+
+
+def describe(error: BaseException) -> str:
+    """Its type and code, for the log. Its message may quote a row."""
+    kind, code = type(error), _code(getattr(error, "orig", None) or error)
+    name = f"{kind.__module__}.{kind.__qualname__}".removeprefix("builtins.")
+    return f"{name} ({code})" if code else name
+
+
 def as_refusal(error: Exception) -> Exception:
     """`STORE_UNAVAILABLE` for an outage, and any other error as it is."""
     if not is_unavailable(error):
         return error
-    log.warning("The database is unavailable: %s", type(error).__name__)
+    log.warning("The database is unavailable: %s", describe(error))
     return refusals.store_unavailable()
+
+
+def _code(error: BaseException) -> str:
+    codes = (getattr(error, name, None) for name in ("sqlite_errorname", "sqlstate", "errno"))
+    return str(next(filter(None, codes), ""))

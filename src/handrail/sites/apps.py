@@ -1,7 +1,8 @@
 """The two applications that the command serves: Events alone, and the demo."""
 
-import os
-from collections.abc import AsyncIterator
+import threading
+import time
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 
@@ -9,8 +10,9 @@ from starlette.applications import Starlette
 from starlette.responses import PlainTextResponse
 from starlette.routing import Route
 
-from handrail.ledgers.sqlalchemy import Database
-from handrail.sites.background import in_background
+from handrail.ledgers.outages import is_locked
+from handrail.ledgers.sqlalchemy import Database, clean_up
+from handrail.sites.background import Chore, in_background
 from handrail.sites.events import chores as events_chores
 from handrail.sites.events import routes as events
 from handrail.sites.events import tables as events_tables
@@ -18,14 +20,36 @@ from handrail.sites.events.samples import add_samples
 from handrail.sites.events.settings import EventsSettings
 from handrail.sites.shop import app as shop
 
+# Every history of tables that a database may hold, beside the ledger's.
+HISTORIES = (events_tables.MIGRATIONS,)
+
+# In seconds.
+_CLEANING_INTERVAL = 60
+_UPGRADE_WAIT = 120
+
+
+def upgrade(database: Database) -> None:
+    """Create or upgrade the tables. Any number of processes may do it at once."""
+
+    def migrate() -> None:
+        with database.transaction(writes=False) as db:
+            wanted = [h for h in HISTORIES if h is events_tables.MIGRATIONS or h.current(db)]
+        database.migrate(*wanted)
+
+    _patiently(migrate)
+
 
 def set_up(database: Database, *, demo: bool) -> None:
-    """Create or upgrade the tables. Any number of processes may do it at once."""
-    database.migrate(events_tables.MIGRATIONS)
-    if demo:
+    """Upgrade, and give the demo its samples and its shop."""
+
+    def furnish() -> None:
         with database.transaction() as db:
             add_samples(db, datetime.now(UTC))
         shop.set_up(database)
+
+    upgrade(database)
+    if demo:
+        _patiently(furnish)
 
 
 def build(database: Database, settings: EventsSettings) -> Starlette:
@@ -38,19 +62,33 @@ def build(database: Database, settings: EventsSettings) -> Starlette:
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
-        async with in_background(events_chores.chores(database, settings)):
+        chores = [cleaning(database, settings), *events_chores.chores(database, settings)]
+        async with in_background(chores):
             yield
         database.close()
 
     return Starlette(routes=routes, lifespan=lifespan)
 
 
-# Each worker calls one of these, and gets its settings from the environment.
+def cleaning(database: Database, settings: EventsSettings) -> Chore:
+    def run(stopping: threading.Event) -> None:
+        while True:
+            with database.transaction() as db:
+                cleaned = clean_up(db, now=datetime.now(UTC), session_ttl=settings.session_ttl)
+            # The pause lets visitors' writes in between batches.
+            if not cleaned or stopping.wait(0.05):
+                return
+
+    return Chore(_CLEANING_INTERVAL, run)
 
 
-def serve() -> Starlette:
-    return build(Database(os.environ["HANDRAIL_DB"]), EventsSettings(demo=False))
-
-
-def demo() -> Starlette:
-    return build(Database(os.environ["HANDRAIL_DB"]), EventsSettings(demo=True))
+def _patiently(step: Callable[[], None]) -> None:
+    """Another process may hold the lock for as long as its own upgrade takes."""
+    deadline = time.monotonic() + _UPGRADE_WAIT
+    while True:
+        try:
+            return step()
+        except Exception as error:
+            if not is_locked(error) or time.monotonic() > deadline:
+                raise
+            time.sleep(0.1)

@@ -3,11 +3,16 @@
 import asyncio
 import logging
 import threading
+import time
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 from typing import NamedTuple
 
+from handrail.ledgers.outages import describe, is_unavailable
+
 log = logging.getLogger("handrail")
+
+_GRACE = 15  # seconds for which shutdown waits for chores under way
 
 
 class Chore(NamedTuple):
@@ -26,13 +31,17 @@ async def in_background(chores: Iterable[Chore]) -> AsyncIterator[None]:
         yield
     finally:
         stopping.set()
+        deadline = time.monotonic() + _GRACE
         for thread in threads:
-            await asyncio.to_thread(thread.join, 15)
+            await asyncio.to_thread(thread.join, max(0, deadline - time.monotonic()))
 
 
 def _repeat(chore: Chore, stopping: threading.Event) -> None:
     while not stopping.wait(chore.every):
         try:
             chore.run(stopping)
-        except Exception:
-            log.exception("A background chore failed, and will be tried again")
+        except Exception as error:
+            if is_unavailable(error):
+                log.warning("A background chore is waiting for the database: %s", describe(error))
+            else:
+                log.exception("A background chore failed, and will be tried again")

@@ -5,7 +5,7 @@ import time
 from typing import Any
 
 from sqlalchemy import URL, Engine, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, DisconnectionError
 
 from handrail.core.actions import SetupError
 from handrail.ledgers.outages import is_unavailable
@@ -15,7 +15,20 @@ POOL_SIZE = 8
 
 _ON_CONNECT = {
     "sqlite": ("PRAGMA synchronous=FULL", "PRAGMA foreign_keys=ON", "PRAGMA secure_delete=FAST"),
-    "postgresql": (f"SET lock_timeout = {int(LOCK_TIMEOUT * 1000)}",),
+    "postgresql": (
+        f"SET lock_timeout = {int(LOCK_TIMEOUT * 1000)}",
+        # The locks of a machine that vanished are released in half a minute, not in two hours.
+        "SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; "
+        "SET tcp_keepalives_count = 3",
+    ),
+}
+# For libpq, unless the URL says otherwise. They notice a server that vanished just as soon.
+_POSTGRESQL_DEFAULTS = {
+    "connect_timeout": int(LOCK_TIMEOUT),
+    "keepalives_idle": 15,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 30_000,
 }
 
 
@@ -43,7 +56,8 @@ def open_engine(url: URL) -> Engine:
     if backend == "sqlite":
         arguments = {"isolation_level": None, "check_same_thread": False, "timeout": LOCK_TIMEOUT}
     else:
-        arguments = {"autocommit": True, "connect_timeout": int(LOCK_TIMEOUT)}
+        arguments = {k: v for k, v in _POSTGRESQL_DEFAULTS.items() if k not in url.query}
+        arguments |= {"autocommit": True, "client_encoding": "utf8"}
     engine = create_engine(
         url,
         connect_args=arguments,
@@ -57,7 +71,25 @@ def open_engine(url: URL) -> Engine:
         for statement in _ON_CONNECT[backend]:
             connection.execute(statement)
 
+    if backend == "postgresql":
+        event.listen(engine, "connect", _require_utf8)
+        event.listen(engine, "checkout", _replace_if_closed)
     return engine
+
+
+def _require_utf8(connection: Any, _: object) -> None:
+    if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
+        raise SetupError(f"The database's encoding is {encoding}. Create it with ENCODING 'UTF8'.")
+
+
+def _replace_if_closed(connection: Any, *_: object) -> None:
+    """So that no request fails after the server's restart. Unlike a ping, it sends nothing."""
+    try:
+        # The first read takes the server's farewell, and the second finds the connection closed.
+        connection.pgconn.consume_input()
+        connection.pgconn.consume_input()
+    except connection.OperationalError:
+        raise DisconnectionError from None
 
 
 def turn_on_wal(engine: Engine) -> None:

@@ -1,0 +1,1 @@
+"""Running a site: its workers, its log, its backups and its move to PostgreSQL."""
