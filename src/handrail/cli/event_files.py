@@ -144,8 +144,9 @@ def _apply(location: str, rows: Sequence["Row"], now: datetime) -> "Plan":
     from handrail.sites.events.importing import plan_import
     from handrail.sites.events.schedule import apply_changes
 
-    if not _exists(location):
-        plan_import(None, rows)  # a refused file must leave no database behind
+    # A refused file must leave no database behind. An empty one can refuse only rows with an ID.
+    if not _exists(location) and any("id" in row.stated for row in rows):
+        plan_import(None, rows)
     with open_database(location, create=True) as database, database.transaction() as db:
         plan = plan_import(db, rows, lock=True)
         apply_changes(db, plan.new, plan.changed, now)

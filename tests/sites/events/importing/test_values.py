@@ -50,6 +50,8 @@ def test_cell_states_its_field(column, written, expected):
     [
         *[("seats", cell) for cell in ("-5", "12.5", "1,20", "20-30", "NaN", "1e99", "1000001")],
         *[("price", cell) for cell in ("ask", "-5", "NT$-5", "(300)", "#DIV/0!", "inf")],
+        ("fee", "Free for the first 20"),
+        ("fee", "免費（限 30 人）"),
         ("venue", "#REF!"),
         ("venue", "x" * 301),
         ("level", "expert"),

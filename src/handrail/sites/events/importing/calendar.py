@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from handrail.sites.events.importing import limits
-from handrail.sites.events.importing.calendar_entry import Entry, event_id
+from handrail.sites.events.importing.calendar_entry import COLUMNS, Entry, event_id
 from handrail.sites.events.importing.calendar_lines import Component, components
 from handrail.sites.events.importing.calendar_series import Series
 from handrail.sites.events.importing.calendar_times import Times
@@ -60,6 +60,6 @@ def _rows(found: list[Component], times: Times, rules: Rules, reading: Reading) 
             rows.append(row)
             limits.check_rows(len(rows))
     except Unreadable as fault:
-        reading.problems.add(fault.at(found[0].line, fault.field or "UID"))
+        reading.problems.add(fault.at(found[0].line, COLUMNS.get(fault.field, fault.field)))
         return None
     return rows

@@ -8,7 +8,7 @@ from handrail.sites.events.exporting.calendar import UID_SUFFIX
 from handrail.sites.events.importing import limits, values
 from handrail.sites.events.importing.calendar_lines import Component
 from handrail.sites.events.importing.calendar_times import Times, read_duration, wall_time
-from handrail.sites.events.importing.merging import REQUIRED
+from handrail.sites.events.importing.merging import no_start
 from handrail.sites.events.importing.problems import N_, Unreadable, two_values
 from handrail.sites.events.importing.zones import find_zone, place_in_zone
 from handrail.sites.events.vocabulary import location_name
@@ -109,7 +109,7 @@ class Entry:
         if self.start is None:
             if self.cancelled:
                 return self.stated
-            raise Unreadable(REQUIRED["starts_at"], field="DTSTART")
+            raise no_start(self.stated.get("title", ""))
         if isinstance(self.start, datetime) and not self.start.tzinfo:
             # A floating time stays one: an existing event gives it its own zone.
             _check_years(self.start, end := self.start + (self.length or timedelta(0)))

@@ -10,6 +10,7 @@ from dateutil.relativedelta import relativedelta
 from handrail.sites.events.importing import limits
 from handrail.sites.events.importing.calendar_entry import COLUMNS, Entry
 from handrail.sites.events.importing.calendar_times import Times, read_duration, wall_time
+from handrail.sites.events.importing.merging import REQUIRED
 from handrail.sites.events.importing.problems import N_, Unreadable
 from handrail.sites.events.importing.row import Reading, Row, derived_id
 from handrail.sites.events.importing.rules import Rules
@@ -145,7 +146,7 @@ class Series:
         self, entry: Entry, stated: dict[str, Any], event_id: str, occurrence: bool = False
     ) -> Row:
         cancelled = stated.get("status") == "cancelled"
-        struck = cancelled and (occurrence or not {"title", "starts_at"} <= stated.keys())
+        struck = cancelled and (occurrence or not stated.keys() >= REQUIRED)
         if struck:
             stated = {"status": "cancelled"}
         identified = {"id": event_id} if event_id else {}

@@ -38,6 +38,8 @@ class NearMatches:
 
     def take(self, wanted: Identity) -> list[str]:
         """The IDs that fit. A single one is given out only once."""
+        if not self._index:
+            return []
         places = [(part, "") if part else (None,) for part in wanted[2:]]
         keys = [(*wanted[:2], *place) for place in product(*places)]
         ids = [event_id for key in keys for event_id in self._index.get(key, ())]

@@ -10,17 +10,20 @@ from handrail.sites.events.importing.row import Row
 from handrail.sites.events.importing.zones import place_in_zone
 
 DEFAULT_LENGTH = timedelta(hours=2)
-REQUIRED = {
-    "title": N_("The title is missing."),
-    "starts_at": N_("The start date is missing."),
-}
+REQUIRED = frozenset({"title", "starts_at"})
+
+
+def no_start(title: str) -> Unreadable:
+    template = N_('The start date of "%(title)s" is missing. If this is no event, remove it.')
+    return Unreadable(template, field="starts_at", title=title)
 
 
 def new_event(row: Row, event_id: str, status: Status = "published") -> Event:
     stated = row.stated
-    for field, template in REQUIRED.items():
-        if field not in stated:
-            raise Unreadable(template, field=field)
+    if "title" not in stated:
+        raise Unreadable(N_("The title is missing."), field="title")
+    if "starts_at" not in stated:
+        raise no_start(stated["title"])
     zone = ZoneInfo(stated.get("timezone", row.default_zone))
     start = stated_time(row, "starts_at", zone)
     bare_days = _is_day(stated["starts_at"]) and not isinstance(stated.get("ends_at"), datetime)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from datetime import date, timedelta, tzinfo
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from handrail.sites.events.importing.clocks import read_clocks
@@ -43,6 +43,7 @@ _CHINESE_WEEKDAY = re.compile(r"\(?(?:星期|週|周|禮拜|(?<=\())([一二三�
 _NAMED_WEEKDAY = re.compile(r"^\(?([^\W\d_]{2,10})\b\.?\)?,?")
 
 
+@lru_cache(maxsize=4096)
 def read_when(text: str, order: DayOrder | None) -> When:
     """A day, a time, or both. Anything left over that is not understood is refused."""
     plain = _plain(text)
@@ -61,6 +62,7 @@ def read_when(text: str, order: DayOrder | None) -> When:
         ) from None
 
 
+@lru_cache(maxsize=4096)
 def day_order_shown_by(text: str) -> DayOrder | None:
     found = _YEAR_LAST.search(_plain(text))
     return _only_order(found) if found else None

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count
 from typing import TYPE_CHECKING
 
 from handrail.sites.events.event import Event, Status
@@ -83,19 +82,20 @@ class _Planner:
     def take_by_identity(self, rows: list[Row]) -> None:
         if not rows:
             return
-        drafts = [(row, new_event(row, "", self.new_status)) for row in rows]
+        drafts = [new_event(row, "", self.new_status) for row in rows]
         exact: dict[Identity, list[str]] = defaultdict(list)
-        for event in self._starting_with([draft for _, draft in drafts]):
+        for event in self._starting_with(drafts):
             exact[Identity.of(event)].append(event.id)
 
         # Exact matches go first, so that a vaguer row cannot take another row's event.
         unmatched = []
-        for row, draft in drafts:
-            identity = Identity.of(draft)
+        drafts.reverse()
+        for row in rows:
+            identity = Identity.of(draft := drafts.pop())  # popped, to free it
             if identity in exact:
                 self._take_only(row, exact[identity])
             else:
-                unmatched.append((row, draft, identity))
+                unmatched.append((row, replace(draft, id=derived_id(*identity)), identity))
         occasions = {identity[:2] for _, _, identity in unmatched}
         near = NearMatches(
             (event_id, identity)
@@ -104,13 +104,12 @@ class _Planner:
             if identity[:2] in occasions and event_id not in self.taken
         )
 
-        self._load([derived_id(*identity) for _, _, identity in unmatched])
+        self._load([draft.id for _, draft, _ in unmatched])
         for row, draft, identity in unmatched:
             if ids := near.take(identity):
                 self._take_only(row, ids)
             else:
-                event_id = self._free_id(identity)
-                self.taken[event_id] = row, replace(draft, id=event_id)
+                self._take_new(row, draft)
 
     def _take_only(self, row: Row, ids: list[str]) -> None:
         if len(ids) == 1:
@@ -136,13 +135,12 @@ class _Planner:
         if earlier is not row and not same_event(planned, after):
             self.problems.add(disagreement(row, earlier))
 
-    def _free_id(self, identity: Identity) -> str:
-        """The derived ID may belong to an event that has since been renamed or moved."""
-        event_id, suffixes = derived_id(*identity), count(2)
-        while event_id in self.stored or event_id in self.taken:
-            event_id = derived_id(*identity, next(suffixes))
-            self._load([event_id])
-        return event_id
+    def _take_new(self, row: Row, event: Event) -> None:
+        # The derived ID may belong to an event that has since been renamed or moved.
+        while event.id in self.stored or event.id in self.taken:
+            event = replace(event, id=derived_id(event.id))
+            self._load([event.id])
+        self.taken[event.id] = row, event
 
     def _starting_with(self, drafts: list[Event]) -> list[Event]:
         """The events that these could be, as they stand after the rows with an ID."""

@@ -89,7 +89,7 @@ def _sound_rows(rows: Iterable[Row], reading: Reading) -> list[Row]:
     for row in rows:
         try:
             # A row with an ID may state only what it changes.
-            partial = "id" in row.stated and not REQUIRED.keys() <= row.stated.keys()
+            partial = "id" in row.stated and not row.stated.keys() >= REQUIRED
             event = None if partial else new_event(row, "")
         except Unreadable as fault:
             reading.problems.add(row.problem(fault))

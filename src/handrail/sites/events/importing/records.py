@@ -56,7 +56,7 @@ def _survey(table: Iterable[Record], count: int, reading: Reading) -> tuple[int,
         count += 1
         limits.check_rows(count)
         for field in _TIME_FIELDS:
-            if field in cells and (order := day_order_shown_by(cells[field])):
+            if field in cells and (order := day_order_shown_by(cells[field][:200])):
                 shown[field].setdefault(order, (number, cells[field]))
     if reading.day_order:
         return count, dict.fromkeys(_TIME_FIELDS, reading.day_order)
@@ -121,7 +121,7 @@ def _other_faults(row: Row, record: Record) -> Iterator[Unreadable]:
     failed = {fault.field for fault in record.faults}
     if "" in failed or not failed.isdisjoint((*START_FIELDS, "timezone")):
         return
-    if "id" in record.cells and not REQUIRED.keys() <= row.stated.keys():
+    if "id" in record.cells and not row.stated.keys() >= REQUIRED:
         return
     try:
         new_event(row, "")

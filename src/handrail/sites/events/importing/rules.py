@@ -43,6 +43,8 @@ class Rules:
         shift = timedelta(days=146_097) * ((9990 - last.year) // 400)
         steps = _STEPS[parts["FREQ"]] * _length(parts, "BYSETPOS") / int(parts.get("INTERVAL", 1))
         rule = ";".join(f"{name}={value}" for name, value in parts.items())
+        if "COUNT" not in parts and (last - start).days * steps > _BUDGET / 2:
+            self.spend(_BUDGET + 1)  # no need to walk through the centuries to find that out
         searched, count = start, 0
         for shifted in rrulestr(rule, dtstart=start + shift):
             moment = shifted - shift
@@ -55,6 +57,7 @@ class Rules:
         if count != int(parts.get("COUNT", -1)):
             self.spend((datetime.max - shift - searched).days * steps)  # noqa: DTZ901
             if not count:
+                self.spend(_BUDGET / 5)  # these are the slowest, so a file may hold only a few
                 raise ValueError("no day fits the rule")
 
     def spend(self, steps: float) -> None:

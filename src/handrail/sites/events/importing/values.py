@@ -133,6 +133,7 @@ def _location_key(name: str) -> str:
     return name and vocabulary.location_key(name)
 
 
+@lru_cache(maxsize=1024)
 def _capacity(text: str) -> int | None:
     folded = _folded(text[:80])
     if folded in _meanings("capacity"):
@@ -180,7 +181,9 @@ def _cost(text: str) -> dict[str, str]:
     digits = {int(digit) for digit in re.findall(r"\d", folded)}
     if price == "free" or digits == {0}:
         return {"price": "free", "fee": ""}
-    if not digits or _NEGATIVE.search(folded):
+    # "Free for the first 20" has a number, but that is no amount.
+    starts_free = _meanings("price").get(re.split(r"[\W\d]", folded)[0]) == "free"
+    if not digits or starts_free or _NEGATIVE.search(folded):
         raise Unreadable(
             N_('"%(value)s" is not a price. Write free, paid, or an amount such as NT$300.'),
             value=text,
