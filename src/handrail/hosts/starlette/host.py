@@ -61,7 +61,7 @@ class Host:
         self._headers = {**_PAGE_HEADERS, **webmcp_headers(settings)}
         self._throttle = None
         if settings.rate_limit:
-            from handrail.hosts.starlette.throttle import Throttle
+            from handrail.hosts.throttle import Throttle
 
             self._throttle = Throttle()
         self.routes = [Route(f"{self._pipeline.prefix}/{{path:path}}", Endpoints(self))]
