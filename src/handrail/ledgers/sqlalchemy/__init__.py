@@ -6,14 +6,17 @@ from handrail.ledgers.sqlalchemy.ledger import lock
 from handrail.ledgers.sqlalchemy.migrating import Migrations
 from handrail.ledgers.sqlalchemy.query import Query
 from handrail.ledgers.sqlalchemy.trail import confirmation_problems, entries_of, record_command
+from handrail.ledgers.sqlalchemy.upkeep import clean_ledger, upgrade_ledger
 
 __all__ = [
     "Database",
     "Migrations",
     "Query",
+    "clean_ledger",
     "clean_up",
     "confirmation_problems",
     "entries_of",
     "lock",
     "record_command",
+    "upgrade_ledger",
 ]

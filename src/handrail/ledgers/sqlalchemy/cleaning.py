@@ -5,24 +5,21 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Table, delete, select, tuple_, update
 
+from handrail.ledgers.retention import cutoffs
 from handrail.ledgers.sqlalchemy.tables import ended_sessions, intents, receipts
 
 BATCH = 500
 
-_DAY = 86_400
-# Added to every age, for requests under way and for machines whose clocks differ.
-_MARGIN = 300
-
 
 def clean_up(db: Connection, *, now: datetime, session_ttl: float) -> int:
     """Clean at most `BATCH` rows of each kind and say how many that was. Repeat until none."""
-    cutoff = now.timestamp() - _MARGIN
+    cutoff, day_ago = cutoffs(now.timestamp())
     unspent = intents.c.status.in_(("open", "closed"))
     # Any cookie of such a session has expired by its own date.
     sessions = _batch(ended_sessions, ended_sessions.c.ended_at < cutoff - session_ttl)
-    keys = _batch(receipts, receipts.c.kind == "key", receipts.c.created_at < cutoff - _DAY)
+    keys = _batch(receipts, receipts.c.kind == "key", receipts.c.created_at < day_ago)
     # What was typed goes at once. The row stays a day, to tell a late click that it has expired.
-    old = _batch(intents, unspent, intents.c.expires_at < cutoff - _DAY)
+    old = _batch(intents, unspent, intents.c.expires_at < day_ago)
     typed = _batch(
         intents, intents.c.status == "open", intents.c.expires_at < cutoff, intents.c.payload != ""
     )

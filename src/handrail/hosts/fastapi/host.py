@@ -1,0 +1,170 @@
+"""The router, and the dependency that gives a page its widgets."""
+
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager
+from operator import attrgetter
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, FastAPI, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import RedirectResponse
+from fastapi.routing import APIRoute
+from fastapi.templating import Jinja2Templates
+from sqlalchemy import Engine
+from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession
+from sqlalchemy.orm import Session
+from sqlalchemy.util import greenlet_spawn
+from starlette.exceptions import HTTPException
+
+from handrail.core import refusals
+from handrail.core.actions import SetupError
+from handrail.core.inputs import MAX_BODY
+from handrail.core.settings import Settings
+from handrail.core.site import Site
+from handrail.hosts.fastapi.middleware import Middleware
+from handrail.hosts.fastapi.visit import NOTICE_COOKIE, OUTGOING, FastApiVisit
+from handrail.hosts.guest import PREFIX, Account, Guest
+from handrail.ledgers.sqlalchemy.upkeep import require_ledger
+from handrail.web.assets import RUNTIME
+from handrail.web.messages import Body, HttpRequest, Redirect
+from handrail.web.widgets import Widgets
+
+_REMEDY = "Call handrail.ledgers.sqlalchemy.upgrade_ledger(engine) in the app's lifespan."
+
+
+class Handrail:
+    """Serves `site` under `/_handrail` once installed. A page gets `ui` by `Depends(widgets)`.
+
+    `user` is the site's dependency for the signed-in user or None, and `db` the one for its
+    `Session` or `AsyncSession` on `engine`. `templates` may hold `handrail/*.html` of its own.
+    """
+
+    def __init__(
+        self,
+        site: Site,
+        *,
+        engine: Engine | AsyncEngine,
+        db: Callable[..., Any],
+        user: Callable[..., Any],
+        user_id: Callable[[Any], object] = attrgetter("id"),
+        secret: str | None = None,
+        templates: Jinja2Templates | None = None,
+        settings: Settings | None = None,
+    ) -> None:
+        self._settings = settings or Settings()
+        self._guest = Guest(site, self._settings, secret)
+        self._engine = engine
+        self._templates = templates.env if templates else None
+
+        async def visit(
+            request: Request,
+            session: Annotated[Any, Depends(db)],
+            current: Annotated[Any, Depends(user)],
+        ) -> FastApiVisit:
+            account = Account(current, None if current is None else user_id(current))
+            return self._visit(request, account, session)
+
+        async def widgets(
+            request: Request, visit: Annotated[FastApiVisit, Depends(visit)]
+        ) -> Widgets:
+            ui = self._guest.widgets(visit)
+            if NOTICE_COOKIE in request.cookies:
+                signer = self._guest.pipeline(visit.prefix).signer
+                ui._call._notice = signer.unsign("notice", request.cookies[NOTICE_COOKIE]) or ""
+                visit.cookies[NOTICE_COOKIE] = ""
+            return ui
+
+        async def endpoint(
+            request: Request,
+            visit: Annotated[FastApiVisit, Depends(visit)],
+            session: Annotated[Any, Depends(db)],
+        ) -> Response:
+            asked = request.state.handrail
+            if isinstance(session, AsyncSession):
+                return await session.run_sync(lambda _: self._answer(visit, asked))
+            return await run_in_threadpool(self._answer, visit, asked)
+
+        self.widgets = widgets
+        self._router = APIRouter(prefix=PREFIX, lifespan=self._start, include_in_schema=False)
+        self._router.add_api_route("/static/{path:path}", _static)
+        self._router.add_api_route(
+            "/{path:path}", endpoint, methods=["GET", "POST"], route_class_override=self._route()
+        )
+
+    def install(self, app: FastAPI) -> None:
+        """Add the router, and the middleware that sends WebMCP's headers."""
+        app.include_router(self._router)
+        https = (self._settings.base_url or "").startswith("https:")
+        app.add_middleware(Middleware, self._guest, https)
+
+    @asynccontextmanager
+    async def _start(self, _: FastAPI) -> AsyncIterator[None]:
+        if isinstance(self._engine, Engine):
+            await run_in_threadpool(require_ledger, self._engine, _REMEDY)
+        else:
+            await greenlet_spawn(require_ledger, self._engine.sync_engine, _REMEDY)
+        yield
+
+    def _visit(self, request: Request, account: Account | Exception, db: Any) -> FastApiVisit:
+        if OUTGOING not in request.scope:
+            raise SetupError("Call install(app) on the Handrail whose widgets this page uses.")
+        session: Session | None = db.sync_session if isinstance(db, AsyncSession) else db
+        return FastApiVisit(request, account, session, self._templates)
+
+    def _answer(self, visit: FastApiVisit, asked: HttpRequest) -> Response:
+        answer = self._guest.answer(visit, asked)
+        if isinstance(answer, Redirect):
+            signer = self._guest.pipeline(visit.prefix).signer
+            visit.cookies[NOTICE_COOKIE] = signer.sign("notice", answer.notice)
+            return RedirectResponse(answer.location, 303)
+        return _response(answer)
+
+    def _route(self) -> type[APIRoute]:
+        """A route that answers with a result even when the site's dependencies raise."""
+        host = self
+
+        class Route(APIRoute):
+            def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+                handle = super().get_route_handler()
+
+                async def answer(request: Request) -> Response:
+                    # Read first, so that a slow client holds no connection to the database.
+                    request.state.handrail = asked = await _read(request)
+                    try:
+                        return await handle(request)
+                    except Exception as error:
+                        visit = host._visit(request, _translated(error), None)
+                    return await run_in_threadpool(host._answer, visit, asked)
+
+                return answer
+
+        return Route
+
+
+async def _read(request: Request) -> HttpRequest:
+    body = b""
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_BODY:
+            break
+    # Where the request looks for it if one of the site's dependencies asks.
+    request._body = body
+    query = request.scope["query_string"].decode("latin-1")
+    return HttpRequest(request.method, request.path_params["path"], query, request.headers, body)
+
+
+async def _static(path: str) -> Response:
+    return _response(RUNTIME.serve(path))
+
+
+def _response(body: Body) -> Response:
+    return Response(body.content, body.status, body.headers)
+
+
+def _translated(error: Exception) -> Exception:
+    if not isinstance(error, HTTPException):
+        return error
+    if error.status_code == 403:
+        return refusals.permission_denied()
+    sends_to_sign_in = error.status_code == 401 or 300 <= error.status_code < 400
+    return refusals.sign_in_required() if sends_to_sign_in else error

@@ -1,0 +1,69 @@
+"""One request to a FastAPI site. FastAPI has no sessions or CSRF tokens, so a cookie stands in."""
+
+import secrets
+from typing import Any
+from urllib.parse import quote
+
+from fastapi import Request
+from jinja2 import Environment
+from sqlalchemy.orm import Session
+
+from handrail.core.ports import Job, Ledger
+from handrail.core.replies import Reply
+from handrail.hosts.guest import PREFIX, Account, Visit
+from handrail.ledgers.sqlalchemy.session import SessionLedger, transact
+from handrail.web.rendering import render_with
+
+SESSION_COOKIE, NOTICE_COOKIE = "handrail_browser", "handrail_notice"
+# In the request's scope: the cookies to send. An empty value removes one.
+OUTGOING = "handrail.cookies"
+
+
+class FastApiVisit(Visit):
+    """`account` is the error, and `db` None, if the site's dependencies raised one."""
+
+    def __init__(
+        self,
+        request: Request,
+        account: Account | Exception,
+        db: Session | None,
+        templates: Environment | None,
+    ) -> None:
+        self._request = request
+        self._account = account
+        self._db = db
+        self._templates = templates
+        self.cookies: dict[str, str] = request.scope[OUTGOING]
+        query = request.scope["query_string"].decode("latin-1")
+        self.prefix = quote(request.scope.get("root_path", "")) + PREFIX
+        self.location = quote(request.scope["path"]) + (f"?{query}" if query else "")
+        self.address = request.client.host if request.client else ""
+        self.language = request.headers.get("accept-language", "")
+
+    def account(self) -> Account:
+        if isinstance(self._account, Exception):
+            raise self._account
+        return self._account
+
+    def session(self) -> str:
+        return self.cookies.get(SESSION_COOKIE) or self._request.cookies.get(SESSION_COOKIE, "")
+
+    def issue_token(self) -> str:
+        if not self.session():
+            self.cookies[SESSION_COOKIE] = secrets.token_urlsafe(24)
+        return ""
+
+    def accepts_token(self, token: str) -> bool:
+        # Our own part of the token, tied to the cookie and the person, is the whole of it here.
+        return not token
+
+    def ledger(self) -> Ledger:
+        assert self._db is not None
+        return SessionLedger(self._db)
+
+    def transact(self, job: Job[Reply]) -> Reply:
+        assert self._db is not None
+        return transact(self._db, job)
+
+    def render(self, name: str, context: dict[str, Any]) -> str:
+        return render_with(self._templates, name, {"request": self._request, **context})

@@ -1,0 +1,1 @@
+"""The ledger on Django's ORM, for SQLite and PostgreSQL."""

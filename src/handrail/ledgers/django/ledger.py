@@ -1,0 +1,101 @@
+"""The ledger inside `transaction.atomic`, and how a transaction runs there."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal, TypeVar
+
+from django.db import connections, router, transaction
+
+from handrail.core.ports import Entry, Intent, Job, Passkey, Receipt
+from handrail.ledgers.django.models import AuditEntry, StoredIntent, StoredPasskey, StoredReceipt
+from handrail.ledgers.retention import cutoffs
+from handrail.ledgers.writing import START_WRITING, swallowed_error
+
+T = TypeVar("T")
+
+
+class DjangoLedger:
+    """Handlers get the database's alias as `call.db`."""
+
+    def __init__(self) -> None:
+        self.db = router.db_for_write(AuditEntry)
+        self._audit = AuditEntry.objects.using(self.db)
+        self._intents = StoredIntent.objects.using(self.db)
+        self._passkeys = StoredPasskey.objects.using(self.db)
+        self._receipts = StoredReceipt.objects.using(self.db)
+
+    def transact(self, job: Job[T]) -> T:
+        """Commit a write before returning. Roll back a read, and anything that raises."""
+        with transaction.atomic(self.db, durable=True):
+            outcome = job.work(self)
+            if not job.writes:
+                transaction.set_rollback(True, self.db)
+        return outcome
+
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        with transaction.atomic(self.db):
+            yield
+            if transaction.get_rollback(self.db):
+                raise swallowed_error()
+
+    def lock(self, person: str) -> None:
+        connection = connections[self.db]
+        with connection.cursor() as cursor:
+            cursor.execute(START_WRITING[connection.vendor])
+            if connection.vendor == "postgresql":
+                name = f"handrail:person:{person}"
+                cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [name])
+
+    def receipt(self, person: str, id: str) -> Receipt | None:
+        row = self._receipts.filter(person=person, id=id).values_list(*Receipt._fields).first()
+        return None if row is None else Receipt(*row)
+
+    def add_receipt(self, receipt: Receipt) -> None:
+        self._receipts.create(**receipt._asdict())
+
+    def intent(self, id: str) -> Intent | None:
+        row = self._intents.filter(id=id).values_list(*Intent._fields).first()
+        return None if row is None else Intent(*row)
+
+    def add_intent(self, intent: Intent) -> None:
+        self._intents.create(**intent._asdict())
+
+    def settle(self, id: str, status: Literal["spent", "closed"], outcome: str = "") -> bool:
+        still_open = self._intents.filter(id=id, status="open")
+        return still_open.update(status=status, outcome=outcome, payload="") == 1
+
+    def record(self, entry: Entry) -> None:
+        self._audit.create(**entry._asdict())
+
+    def entries(self, person: str, limit: int) -> list[Entry]:
+        latest = self._audit.filter(person=person).order_by("-id")
+        return [Entry(*row) for row in latest.values_list(*Entry._fields)[:limit]]
+
+    def passkeys(self, person: str) -> list[Passkey]:
+        own = self._passkeys.filter(person=person).order_by("created_at")
+        return [Passkey(*row) for row in own.values_list(*Passkey._fields)]
+
+    def put_passkey(self, passkey: Passkey) -> None:
+        known = self._passkeys.filter(id=passkey.id, person=passkey.person)
+        if not known.update(sign_count=passkey.sign_count):
+            self._passkeys.create(**passkey._asdict())
+
+    def remove_passkeys(self, person: str) -> None:
+        self._passkeys.filter(person=person).delete()
+
+    def forget(self, person: str) -> None:
+        self.remove_passkeys(person)
+        self._intents.filter(person=person, status="open").delete()
+        self._receipts.filter(person=person, kind="key").delete()
+        self._intents.filter(person=person).update(title="", outcome="")
+        self._receipts.filter(person=person).update(result="", landing="")
+        self._audit.filter(person=person).update(title="")
+
+    def clean(self, now: float) -> int:
+        """Remove old idempotency keys and unspent intents, and say how many rows that was."""
+        expired, old = cutoffs(now)
+        keys = self._receipts.filter(kind="key", created_at__lt=old)
+        unspent = self._intents.filter(status__in=("open", "closed"), expires_at__lt=old)
+        typed = self._intents.filter(status="open", expires_at__lt=expired).exclude(payload="")
+        return keys.delete()[0] + unspent.delete()[0] + typed.update(payload="")

@@ -1,0 +1,95 @@
+"""The ledger in a site's own ORM session, and how a transaction runs there."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import TYPE_CHECKING, NoReturn, TypeVar
+
+from sqlalchemy import Connection
+
+from handrail.core.actions import SetupError
+from handrail.core.ports import Job
+from handrail.ledgers.sqlalchemy.ledger import SqlLedger
+from handrail.ledgers.writing import START_WRITING, swallowed_error
+
+if TYPE_CHECKING:
+    from sqlalchemy.orm import Session
+
+T = TypeVar("T")
+
+
+class SessionLedger(SqlLedger):
+    """Handlers get the session as `call.db`."""
+
+    def __init__(self, session: "Session") -> None:
+        self.db = session
+
+    @property
+    def _connection(self) -> Connection:  # type: ignore[override]
+        connection: Connection = self.db.connection()
+        return connection
+
+    def savepoint(self) -> AbstractContextManager[object]:
+        return _savepoint(self.db)
+
+    def lock(self, person: str) -> None:
+        self._connection.exec_driver_sql(START_WRITING[self._connection.dialect.name])
+        super().lock(person)
+        # What was loaded before the lock, such as the user, may have changed while we waited.
+        self.db.flush()
+        self.db.expire_all()
+
+
+def transact(session: "Session", job: Job[T]) -> T:
+    """Commit a write before returning. Roll back a read, and anything that raises."""
+    earlier = session.get_transaction()
+    if earlier is not None and earlier.origin.name == "AUTOBEGIN":
+        # Loading the user began it, and on SQLite a reader cannot wait to become the writer.
+        session.commit()
+    try:
+        with _held(session):
+            begin(session.connection(), writes=job.writes)
+            outcome = job.work(SessionLedger(session))
+        if job.writes:
+            session.commit()
+    finally:
+        session.rollback()
+    return outcome
+
+
+def begin(db: Connection, *, writes: bool) -> None:
+    """Make sure that a real transaction is open, however the site set its engine up."""
+    driver = db.connection.driver_connection
+    if db.dialect.name == "sqlite":
+        # The driver waits for the first change, so a savepoint before that would commit by itself.
+        if driver is not None and not driver.in_transaction:
+            db.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+    elif getattr(db.connection.dbapi_connection, "autocommit", False):
+        raise SetupError("Handrail needs transactions. Give it a session without AUTOCOMMIT.")
+
+
+@contextmanager
+def _savepoint(session: "Session") -> Iterator[None]:
+    try:
+        with session.begin_nested() as nested:
+            # The SAVEPOINT is only sent once the session is asked for its connection.
+            session.connection()
+            yield
+            if not nested.is_active:
+                raise swallowed_error()
+    except Exception:
+        session.expire_all()
+        raise
+
+
+@contextmanager
+def _held(session: "Session") -> Iterator[None]:
+    """Existing code commits as it goes. In a handler, that must not end the transaction."""
+    vars(session).update(commit=session.flush, rollback=_no_rollback)
+    try:
+        yield
+    finally:
+        del vars(session)["commit"], vars(session)["rollback"]
+
+
+def _no_rollback() -> NoReturn:
+    raise RuntimeError("A handler must not roll back. Raise handrail.Refusal, which does.")

@@ -1,0 +1,23 @@
+"""What a ledger does to write safely on a connection that the site set up."""
+
+from handrail.core.actions import SetupError
+
+# A write's first statement. On SQLite it changes nothing but waits for the one write lock, which
+# a transaction that has read already could not do. On PostgreSQL it bounds every wait for a lock.
+START_WRITING = {
+    "sqlite": "DELETE FROM handrail_intents WHERE 0",
+    "postgresql": "SET LOCAL lock_timeout = 5000",
+}
+
+
+def require_supported(database: str) -> None:
+    if database not in START_WRITING:
+        raise SetupError(f"Use SQLite or PostgreSQL; {database} is not supported.")
+
+
+def swallowed_error() -> RuntimeError:
+    """An ORM then undoes the handler's work in silence, which must not be answered as a success."""
+    return RuntimeError(
+        "A handler caught a database error and went on. Let it raise, raise handrail.Refusal, "
+        "or put the statement in a savepoint of its own."
+    )
