@@ -49,6 +49,7 @@ class Call:
         self._location = location
         self._ledger: Ledger | None = None
         self._target = self._title = self._notice = self._landing = ""
+        self._undoable = True
         self._reads: list[Entry] = []
         self._problem: Problem | None = None
 
@@ -56,9 +57,12 @@ class Call:
         """Name what the call concerns, for the audit trail and timeline. Not personal data."""
         self._target, self._title = str(target), title
 
-    def tell(self, notice: str) -> None:
-        """Tell the person this after a success, in place of the action's `done`."""
-        self._notice = notice
+    def tell(self, notice: str, *, undo: bool = True) -> None:
+        """Tell the person this after a success, in place of the action's `done`.
+
+        Give `undo=False` if the call changed nothing, so that Undo would revert an earlier one.
+        """
+        self._notice, self._undoable = notice, undo
 
     def go(self, path: str) -> None:
         """Take the person to this page after their form succeeds. A tool never navigates."""

@@ -114,6 +114,8 @@ def _present(
         return audited(
             call, "prepare", _close(call, action, shown, refusals.confirmation_expired())
         )
+    if summary.changed:
+        reply.result = refusals.summary_changed().result
     reply.opened = intents.issue(call, action, given, summary, asked)
     call.confirmation = reply.opened.intent.id
     return audited(call, "prepare", reply)

@@ -40,6 +40,7 @@ class Summary:
     decline: str = ""
     resolved: Input | None = None  # the input with its target named, if it was left open
     expires_at: datetime | None = None  # if sooner than the site's confirmation lifetime
+    changed: bool = False  # True if an earlier step, such as a preview, promised something else
     data: Mapping[str, Any] = field(default_factory=dict)  # for the agent
 
 

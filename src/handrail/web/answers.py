@@ -43,7 +43,8 @@ def for_runtime(call: Call, reply: Reply, render: Render) -> Body:
         envelope["closes"] = True
     if reply.landing:
         envelope["landing"] = reply.landing
-    if notice := _notice(call, reply):
+    # A summary carries its own warning.
+    if not reply.opened and (notice := _notice(call, reply)):
         envelope["notice"] = notice_html(notice, ok=_went_well(reply), extra=_undo(call, reply))
     content = to_json(envelope)
     if update and update.tools is not None:
@@ -122,6 +123,8 @@ def explain(call: Call, result: Result) -> str:
 
 def _undo(call: Call, reply: Reply) -> str:
     if not (reply.result["ok"] and reply.action and reply.action.undo and reply.given):
+        return ""
+    if not call._undoable:
         return ""
     undo = reply.action.undo
     values = {name: value for name, value in reply.given if name in undo.model.model_fields}
