@@ -1,0 +1,1 @@
+"""What a customer, or their agent, can do in the shop."""

@@ -1,0 +1,1 @@
+"""The shop's queries. Each runs in its caller's transaction."""
