@@ -15,7 +15,7 @@ PACKAGE = Path(handrail.__file__).parent
 SITES = sorted(path.parent for path in PACKAGE.glob("sites/*/locales"))
 LIBRARY = [PACKAGE / name for name in ("core", "web", "hosts", "ledgers")]
 # Which argument of each function is shown to the person.
-SHOWN = {"say": 0, "N_": 0, "Refusal": 2, "InvalidField": 1}
+SHOWN = {"say": 0, "N_": 0, "Refusal": 2, "PasskeyRequired": 0, "InvalidField": 1}
 
 
 def in_python(path):

@@ -2,6 +2,7 @@
 
 from handrail.core.actions import Action, SetupError, Update
 from handrail.core.call import Call
+from handrail.core.enrolment import Passkeys
 from handrail.core.models import Input, Output, Summary
 from handrail.core.results import Refusal
 from handrail.core.settings import Settings
@@ -13,6 +14,7 @@ __all__ = [
     "Call",
     "Input",
     "Output",
+    "Passkeys",
     "Refusal",
     "Settings",
     "SetupError",

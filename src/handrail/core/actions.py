@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from handrail.core.call import Call
 
 Risk = Literal["read", "write", "consequential"]
+PasskeyRule = Literal["always", "enrolled"]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -39,6 +40,9 @@ class Action:
     undo: "Action | None" = None
     prepares: bool = False
     waits: bool = False
+    passkey: PasskeyRule | None = None
+    # For the action that adds a passkey: what the person's device is to call it.
+    enrols: Callable[["Call"], str] | None = field(default=None, init=False)
     commit_half: Callable[..., Any] | None = field(default=None, init=False)
     view_function: Callable[..., "Update | None"] | None = field(default=None, init=False)
 
@@ -52,6 +56,8 @@ class Action:
                 f"{self.name} cannot take a commit half: only an action declared with "
                 "@site.consequential() has one, and only one."
             )
+        if isinstance(function, Action):
+            raise SetupError(f"{function.name} is an action, and cannot also be a commit half.")
         self.commit_half = function
         return function
 

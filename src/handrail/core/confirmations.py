@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from pydantic_core import to_json
 
-from handrail.core import intents, refusals
+from handrail.core import intents, passkeys, refusals
 from handrail.core.actions import Action
 from handrail.core.budget import fit
 from handrail.core.call import Call
@@ -51,7 +51,8 @@ def prepare(call: Call, ask: Ask, given: Input) -> Reply:
     return audited(call, "prepare", reply)
 
 
-def decide(call: Call, token: str, *, confirm: bool, live: bool) -> Reply:
+def decide(call: Call, token: str, decision: str, passkey: str, *, live: bool) -> Reply:
+    """`decision` is the person's "confirm" or "decline", or "withdraw" for a cancelled call."""
     intent = intents.own(call, intents.id_of(token))
     if intent is None:
         return Reply(refusals.intent_invalid().result, closes=True)
@@ -61,13 +62,16 @@ def decide(call: Call, token: str, *, confirm: bool, live: bool) -> Reply:
     if intent.status != "open":
         reply = Reply(refusals.intent_invalid().result, action, closes=True)
         reply.earlier = _settled(call, intent)
-    elif not confirm:
+    elif decision == "withdraw":
+        call._via = "tool"
+        reply = _close(call, action, intent, refusals.withdrawn())
+    elif decision != "confirm":
         reply = _close(call, action, intent, refusals.declined())
     elif intents.has_expired(call, intent):
         reply = _close(call, action, intent, refusals.confirmation_expired())
     else:
-        return _commit(call, action, intent, live)
-    return audited(call, "commit" if confirm else "decline", reply)
+        return _commit(call, action, intent, passkey, live)
+    return audited(call, "commit" if decision == "confirm" else "decline", reply)
 
 
 def outcome(call: Call, id: str) -> Reply:
@@ -89,6 +93,8 @@ def _rehearse(call: Call, action: Action, given: Input) -> object:
         with suppress(_Rollback), call._open_ledger().savepoint():
             answer = action.invoke(action.handler, call, given)
             raise _Rollback
+        if isinstance(answer, Summary):
+            passkeys.demanded(call, action)
     except Refusal as refusal:
         return refusal
     return answer
@@ -117,11 +123,12 @@ def _present(
     if summary.changed:
         reply.result = refusals.summary_changed().result
     reply.opened = intents.issue(call, action, given, summary, asked)
+    reply.passkey = passkeys.request(call, action, reply.opened.intent)
     call.confirmation = reply.opened.intent.id
     return audited(call, "prepare", reply)
 
 
-def _commit(call: Call, action: Action, intent: Intent, live: bool) -> Reply:
+def _commit(call: Call, action: Action, intent: Intent, passkey: str, live: bool) -> Reply:
     ledger = call._open_ledger()
     given = intents.restore(call, action, intent)
     # The summary is compared in the language in which it was read.
@@ -131,16 +138,25 @@ def _commit(call: Call, action: Action, intent: Intent, live: bool) -> Reply:
             call._authorise(action)
             if not ledger.settle(intent.id, "spent"):
                 raise refusals.intent_invalid()
+            assurance = passkeys.approve(call, action, intent, passkey)
             answer = action.invoke(action.handler, call, given)
             if isinstance(answer, Summary):
                 if intents.summary_digest(call, action, given, answer) != intent.digest:
                     raise _Changed(answer)
+                if action.enrols:
+                    passkeys.enrol(call, intent, passkey)
                 assert action.commit_half is not None
                 answer = action.invoke(action.commit_half, call, given)
             reply = succeeded(call, action, given, answer, live=live)
     except _Changed as changed:
         reply = _close(call, action, intent, refusals.summary_changed())
         reply.opened = intents.issue(call, action, given, changed.summary, intent.asked)
+        reply.passkey = passkeys.request(call, action, reply.opened.intent)
+        return audited(call, "commit", reply)
+    except passkeys.PasskeyRequired as refusal:
+        reply = refused(action, refusal)
+        # The person may have added their passkey since the summary opened.
+        reply.passkey = passkeys.request(call, action, intent)
         return audited(call, "commit", reply)
     except Refusal as refusal:
         if refusal.code == "TEMPORARY_FAILURE":
@@ -151,7 +167,7 @@ def _commit(call: Call, action: Action, intent: Intent, live: bool) -> Reply:
         Receipt(call.person, intent.id, "intent", intent.digest, result, reply.landing, now)
     )
     reply.closes = True
-    return audited(call, "commit", reply, assurance="page")
+    return audited(call, "commit", reply, assurance)
 
 
 def _close(call: Call, action: Action, intent: Intent, refusal: Refusal) -> Reply:

@@ -36,6 +36,11 @@ class Pipeline:
                 "Handrail has no secret to sign with. Set HANDRAIL_SECRET, or your framework's "
                 "secret key, to a long random string."
             )
+        if not settings.base_url and any(action.passkey for action in site.actions.values()):
+            raise SetupError(
+                "A passkey belongs to one origin. Set HANDRAIL_BASE_URL to this site's, such as "
+                "https://shop.example.org or http://localhost:8000."
+            )
         self.site = site
         self.settings = settings
         self.signer = Signer(secret)
@@ -50,11 +55,12 @@ class Pipeline:
     def decide(self, call: Call, form: Mapping[str, Any], *, live: bool) -> Job[Reply]:
         """Commit or decline what the form's intent prepared."""
         token, decision = str(form.get("intent", "")), form.get("decision")
-        if decision not in ("confirm", "decline"):
+        if decision not in ("confirm", "decline", "withdraw"):
             raise InvalidField("decision", "Choose to confirm or to decline.")
 
         def work() -> Reply:
-            return confirmations.decide(call, token, confirm=decision == "confirm", live=live)
+            passkey = str(form.get("passkey", ""))
+            return confirmations.decide(call, token, str(decision), passkey, live=live)
 
         return _job(call, work, writes=True, slow=intents.is_slow(token))
 

@@ -137,6 +137,15 @@ def summary_changed() -> Refusal:
     )
 
 
+def withdrawn() -> Refusal:
+    return Refusal(
+        "ABORTED",
+        "CALL_CANCELLED",
+        "The agent cancelled its call. Nothing was changed.",
+        "Do not prepare it again unless the person asks.",
+    )
+
+
 def declined() -> Refusal:
     return Refusal(
         "ABORTED",

@@ -52,6 +52,7 @@ class Reply:
     audited: bool = False  # whether `entry` is in the audit trail, or for this tab only
     landing: str = ""
     opened: Opened | None = None
+    passkey: Mapping[str, Any] | None = None  # what the browser must ask the authenticator
     still_open: bool = False  # whether the summary on screen is what this reply is about
     closes: bool = False  # whether the summary on screen is finished with
     earlier: "Reply | None" = None  # for a replayed intent: what its first use led to

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, get_type_hints
 
-from handrail.core.actions import Action, Risk, SetupError
+from handrail.core.actions import Action, PasskeyRule, Risk, SetupError
 from handrail.core.inputs import fields_of
 from handrail.core.models import Input
 from handrail.core.schemas import input_schema
@@ -59,13 +59,19 @@ class Site:
         """
         return self._declare("write", {**options, "undo": undo, "prepares": prepares})
 
-    def consequential(self, *, waits: bool = False, **options: Unpack[Options]) -> Declare:
+    def consequential(
+        self, *, waits: bool = False, passkey: PasskeyRule | None = None, **options: Unpack[Options]
+    ) -> Declare:
         """Declare the half that checks and returns a `Summary`; add the other with `.commit`.
 
         It may return an output instead, when there is nothing left to do. With `waits`, the tool
-        call stays open for the person's decision, for a bounded time.
+        call stays open for the person's decision, for a bounded time. With `passkey`, a click is
+        not enough to commit: "always", or once the person has "enrolled" one (see `Passkeys`).
         """
-        return self._declare("consequential", {**options, "prepares": True, "waits": waits})
+        if passkey not in (None, "always", "enrolled"):
+            raise SetupError(f'passkey is "always" or "enrolled", not {passkey!r}.')
+        own = {"prepares": True, "waits": waits, "passkey": passkey}
+        return self._declare("consequential", {**options, **own})
 
     def check(self) -> None:
         """Raise `SetupError` for a declaration that is not whole. Hosts call it at start-up."""

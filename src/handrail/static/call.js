@@ -18,11 +18,14 @@ export async function callTool(name, input, signal) {
   }
   try {
     const body = JSON.stringify({ input: input ?? {} });
-    if (!tool.prepares) return await runTool(tool, body, signal);
-    const result = await inTurn(() => runTool(tool, body, signal));
-    if (result.code !== "CONFIRMATION_REQUIRED") return result;
+    const awaited = `awaited ${name} ${body}`;
+    // Read now: a decision that is under way answers this call too, though it is next in turn.
+    const unheard = recall(awaited);
+    const run = () => runTool(tool, body, awaited, recall(awaited) ?? unheard, signal);
+    const result = await (tool.prepares ? inTurn(run) : run());
+    if (result.code !== "CONFIRMATION_REQUIRED" && result.reason !== "SUMMARY_CHANGED") return result;
     fillForm(name, input);
-    return tool.waits ? await waitForDecision(`awaited ${name} ${body}`, result, signal) : result;
+    return tool.waits ? await waitForDecision(awaited, result, signal) : result;
   } catch (error) {
     console.error(error);
     return wire.failure("INTERNAL_ERROR", "INTERNAL_ERROR", "The page failed during the call.",
@@ -30,16 +33,19 @@ export async function callTool(name, input, signal) {
   }
 }
 
-/** @param {Tool} tool @param {string} body @param {AbortSignal} [signal] @returns {Promise<Result>} */
-async function runTool(tool, body, signal) {
+/**
+ * @param {Tool} tool @param {string} body @param {string} awaited where this tab notes `unheard`,
+ * the confirmation whose outcome the caller has not been told
+ * @param {AbortSignal} [signal] @returns {Promise<Result>}
+ */
+async function runTool(tool, body, awaited, unheard = "", signal) {
   const writes = !tool.annotations.readOnlyHint;
-  const awaited = `awaited ${tool.name} ${body}`;
-  const headers = { "Content-Type": "application/json", "Handrail-Awaited": recall(awaited) ?? "" };
+  const headers = { "Content-Type": "application/json", "Handrail-Awaited": unheard };
   if (signal?.aborted) return wire.cancelled();
   const reply = await exchange(tool.url, { body, headers, signal }, { writes, byTool: true });
   if (!reply && signal?.aborted) return wire.cancelled();
   if (!reply) return writes && !tool.prepares ? wire.outcomeUnknown() : wire.unreachable();
-  if (reply.closes) remember(awaited, undefined);
+  if (reply.closes || reply.result.ok) remember(awaited, undefined);
   if (reply.result.ok || reply.closes || reply.result.code === "UNAUTHORIZED") announce(reply.notice);
   return reply.result;
 }
@@ -90,7 +96,7 @@ async function exchange(url, request, { writes, byTool, sent }) {
   if (result.ok && !leaving && (flight.raced || (writes && !visible))) {
     const fresh = await refresh(byTool);
     if (writes) visible = fresh;
-  }
+  } else if (reply.closes) await refresh();
   result.uiUpdated = present(reply) || visible;
   return reply;
 }

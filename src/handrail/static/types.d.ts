@@ -35,6 +35,11 @@ interface Confirmation {
   expiresIn: number;
 }
 
+interface Ceremonies {
+  get?: PublicKeyCredentialRequestOptionsJSON;
+  create?: PublicKeyCredentialCreationOptionsJSON;
+}
+
 interface Reply {
   result: Result;
   activity?: string;
@@ -42,6 +47,7 @@ interface Reply {
   params?: Record<string, unknown>;
   manifest?: Manifest;
   confirmation?: Confirmation;
+  passkey?: Ceremonies;
   stillOpen?: boolean;
   closes?: boolean;
   landing?: string;
@@ -59,10 +65,13 @@ interface Shown {
   dialog: HTMLDialogElement;
   wait: number;
   expiresAt: number;
-  busy: boolean;
+  form: HTMLFormElement;
+  passkey?: Ceremonies;
+  asking?: boolean;
+  busy?: boolean;
   waiting: Set<(result: Result) => void>;
   awaited?: string;
-  withdrawn?: boolean;
+  unsure?: boolean;
 }
 
 type Execute = (name: string, input: unknown, signal?: AbortSignal) => Promise<Result>;

@@ -37,6 +37,8 @@ def for_runtime(call: Call, reply: Reply, render: Render) -> Body:
             "wait": call.settings.wait,
             "expiresIn": reply.opened.intent.expires_at - call.now.timestamp(),
         }
+    if reply.passkey:
+        envelope["passkey"] = reply.passkey
     if reply.still_open:
         envelope["stillOpen"] = True
     if reply.closes:
@@ -138,6 +140,8 @@ def _summary_html(call: Call, reply: Reply, opened: Opened, render: Render) -> s
         lead = call.say("An agent prepared this. Nothing happens unless you confirm.")
     else:
         lead = call.say("Nothing happens unless you confirm.")
+    if reply.passkey and "get" in reply.passkey:
+        lead += " " + call.say("You will be asked for your passkey.")
     context = {
         "title": summary.title,
         "lead": lead,

@@ -40,10 +40,14 @@ def entry_html(call: Call, entry: Entry, *, audited: bool) -> str:
 def _outcome(call: Call, entry: Entry) -> tuple[str, str]:
     if entry.code == "CONFIRMATION_REQUIRED":
         return "waiting", call.say("Prepared for your decision")
+    if entry.reason == "CALL_CANCELLED":
+        return "declined", call.say("Withdrawn by the agent")
     if entry.code == "ABORTED":
         return "declined", call.say("Declined")
     if entry.code != "SUCCESS":
         return "refused", call.say("Refused")
+    if entry.step == "prepare":
+        return "done", call.say("Already done")
     if entry.assurance == "passkey":
         return "done", call.say("Approved with a passkey")
     return "done", call.say("Confirmed") if entry.step == "commit" else call.say("Done")

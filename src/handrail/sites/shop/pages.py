@@ -6,6 +6,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from handrail import Call, Refusal, Update
+from handrail.sites.shop.actions.accounts import passkeys
 from handrail.sites.shop.actions.favorites import Favorite, add_to_favorites, remove_from_favorites
 from handrail.sites.shop.actions.ordering import confirm_checkout
 from handrail.sites.shop.actions.previewing import MOST, Previewed, Wish, prepare_checkout
@@ -15,7 +16,11 @@ from handrail.sites.shop.site import site, templates
 from handrail.sites.shop.store import customers, orders, previews, products
 
 templates.environment.globals.update(
-    actions=site.actions, journeys=journeys, MOST=MOST, SHIPPING=products.SHIPPING
+    actions=site.actions,
+    passkeys=passkeys,
+    journeys=journeys,
+    MOST=MOST,
+    SHIPPING=products.SHIPPING,
 )
 
 

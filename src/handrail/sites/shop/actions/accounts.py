@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from handrail import Call, Input, Refusal
+from handrail import Call, Input, Passkeys, Refusal
 from handrail.hosts.starlette import renew_session
 from handrail.sites.shop.site import HOME, site
 from handrail.sites.shop.store import customers
@@ -27,6 +27,9 @@ def signed_in(call: Call) -> str:
 
 def may_pay(call: Call) -> bool:
     return signed_in(call) == "buyer"
+
+
+passkeys = Passkeys(site, allow=signed_in, account_name=lambda call: f"demo-{call.person[:6]}")
 
 
 @site.write(tool=False, label="Sign in", done="You are signed in as a new demo customer.")

@@ -34,7 +34,7 @@ class Ordered(Output):
     already_executed: bool
 
 
-@site.consequential(waits=True, allow=may_pay, label="Place order")
+@site.consequential(waits=True, passkey="enrolled", allow=may_pay, label="Place order")
 def confirm_checkout(call: Call, choice: PreviewChoice) -> Summary | Ordered:
     """Open the summary of a preview and wait for the person to confirm or decline it. Only their
     confirmation places the simulated order: never press the button for them. If the status is
