@@ -23,6 +23,7 @@ Model = TypeVar("Model", bound=Input)
 # The closing quote is optional so that an unterminated string is scanned once, not once a quote.
 _ALL_BUT_BRACKETS = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[^\[\]{}"]+', re.DOTALL)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_NUMBER = re.compile(r"[-+]?[\d.]+")
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9_.-]{1,40}")
 
 # The mistakes that people make in forms, in words that can be translated. Others keep Pydantic's.
@@ -83,6 +84,9 @@ def validate(
             raise InvalidField(name, "This field is not accepted here.")
         if _unstorable(value):
             raise InvalidField(name, "This contains a character that is not allowed.")
+        # Pydantic would read digits as seconds since 1970, even in strict mode.
+        if name in _date_fields(model) and _NUMBER.fullmatch(str(value)):
+            raise InvalidField(name, "Write the date as YYYY-MM-DD.")
         if required[name] or value not in (None, ""):
             values[name] = value
     try:
@@ -104,8 +108,17 @@ def fields_of(model: type[Input]) -> dict[str, bool]:
 @cache
 def list_fields(model: type[Input]) -> frozenset[str]:
     """The fields that a form may repeat."""
+    return _fields_where(model, "type", "array")
+
+
+@cache
+def _date_fields(model: type[Input]) -> frozenset[str]:
+    return _fields_where(model, "format", "date", "date-time")
+
+
+def _fields_where(model: type[Input], keyword: str, *values: str) -> frozenset[str]:
     properties = input_schema(model)["properties"]
-    return frozenset(name for name, schema in properties.items() if schema.get("type") == "array")
+    return frozenset(name for name, schema in properties.items() if schema.get(keyword) in values)
 
 
 def _too_deep(body: bytes) -> bool:

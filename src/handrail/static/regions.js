@@ -66,7 +66,7 @@ function swap(name, html, highlight) {
   if (essence(region.innerHTML) === essence(next.innerHTML)) return true;
   const focused = region.contains(document.activeElement) ? document.activeElement : null;
   region.replaceChildren(next.content);
-  if (focused) refocus(region, focused);
+  if (focused) focusRegion(region, focused.id);
   if (highlight) {
     region.toggleAttribute("data-changed", true);
     setTimeout(() => region.removeAttribute("data-changed"), 1600);
@@ -78,9 +78,9 @@ function swap(name, html, highlight) {
 /** @param {string} html */
 const essence = (html) => html.replace(/<input data-volatile[^>]*>| data-changed=""/g, "").trim();
 
-/** @param {HTMLElement} region @param {Element} old */
-function refocus(region, old) {
-  const twin = old.id && document.getElementById(old.id);
+/** Focus the control with that ID, or else the region. @param {HTMLElement} region */
+export function focusRegion(region, id = "") {
+  const twin = document.getElementById(id);
   if (!twin) region.tabIndex = -1;
   (twin || region).focus({ preventScroll: true });
 }
