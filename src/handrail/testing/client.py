@@ -4,6 +4,7 @@ import json
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
+from handrail.testing import transport
 from handrail.testing.markup import Form, Markup
 
 Result = dict[str, Any]
@@ -16,9 +17,10 @@ class OpenSummary(NamedTuple):
 
 
 class Client:
-    """`http` is an httpx client or Starlette's `TestClient`. Two clients on one are two tabs.
+    """`http` is an httpx client, or the test client of Django, Flask, FastAPI or Starlette.
 
-    After each request, `response` is the raw one, and `summary` is the open summary or None.
+    Two clients on one are two tabs. After each request, `response` is the raw one, and `summary`
+    is the open summary or None.
     """
 
     def __init__(self, http: Any) -> None:
@@ -39,7 +41,7 @@ class Client:
         return self._page.text
 
     def open(self, path: str) -> "Client":
-        self.response = self.http.get(path, follow_redirects=True)
+        self.response = transport.get(self.http, path)
         self._page, self.summary = Markup(self.response.text), None
         self._manifest = self._page.manifest or {"csrf": "", "tools": []}
         return self
@@ -58,17 +60,20 @@ class Client:
         form = max(forms, key=lambda form: len(form.hidden.items() & values.items()))
         return self._post_form(form, values)
 
-    def confirm(self, summary: OpenSummary | None = None) -> Result:
-        """Press Confirm, as the person. Give an earlier summary to replay it."""
-        return self._decide(summary, "confirm")
+    def confirm(self, summary: OpenSummary | None = None, *, passkey: str = "") -> Result:
+        """Press Confirm, as the person. Give an earlier summary to replay it.
+
+        `passkey` is an authenticator's answer, as JSON, to the `passkey` options in `response`.
+        """
+        return self._decide(summary, "confirm", passkey)
 
     def decline(self, summary: OpenSummary | None = None) -> Result:
         return self._decide(summary, "decline")
 
-    def _decide(self, summary: OpenSummary | None, decision: str) -> Result:
+    def _decide(self, summary: OpenSummary | None, decision: str, passkey: str = "") -> Result:
         summary = summary or self.summary
         assert summary is not None, "No summary is open"
-        return self._post_form(summary.form, {"decision": decision})
+        return self._post_form(summary.form, {"decision": decision, "passkey": passkey})
 
     def _post_form(self, form: Form, values: dict[str, Any]) -> Result:
         fields = {name: value for name, value in form.hidden.items() if name != "_key"} | values
@@ -82,7 +87,7 @@ class Client:
             **({"Idempotency-Key": key} if key else {}),
             **({"Handrail-Shown": self.summary.id} if self.summary else {}),
         }
-        self.response = self.http.post(url, content=body, headers=headers)
+        self.response = transport.post(self.http, url, body, headers)
         reply = json.loads(self.response.text)
         self._manifest = reply.get("manifest", self._manifest)
         if reply.get("closes"):
