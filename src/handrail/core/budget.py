@@ -19,7 +19,8 @@ def fit(result: Result, offset: int | None = None) -> Result:
 
     `offset` is given for an action that pages, whose result then says where to go on.
     """
-    if _excess(result) <= 0:
+    # No character is less than a byte, so this settles most results at once.
+    if len(to_json(result)) <= BUDGET or _excess(result) <= 0:
         return result
     result = deepcopy(result)
     _cut_text(result, down_to=_COMFORTABLE_TEXT)

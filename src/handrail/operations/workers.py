@@ -1,5 +1,6 @@
 """The processes that serve. Each finds its database and settings in the environment."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -77,7 +78,10 @@ def _start(*, demo: bool) -> Starlette:
     if parent is not None:
         threading.Thread(target=_stop_after, args=(parent,), daemon=True).start()
     try:
-        return build(Database(os.environ["HANDRAIL_DB"]), EventsSettings(demo=demo))
+        app = build(Database(os.environ["HANDRAIL_DB"]), EventsSettings(demo=demo))
+        # What start-up made lives for good, so the collector need not look through it again.
+        gc.freeze()
+        return app
     except SetupError as error:
         log.error("A worker could not start. %s", str(error))
     except Exception:

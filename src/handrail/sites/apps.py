@@ -54,10 +54,13 @@ def set_up(database: Database, *, demo: bool) -> None:
 
 def build(database: Database, settings: EventsSettings) -> Starlette:
     set_up(database, demo=settings.demo)
+    # Routes are tried in order: the busiest come first, and the page that takes the rest last.
+    *of_events, elsewhere = events.routes(database, settings)
     routes = [
+        *of_events,
         Route("/healthz", PlainTextResponse("ok")),
         *(shop.routes(database, settings) if settings.demo else ()),
-        *events.routes(database, settings),
+        elsewhere,
     ]
 
     @asynccontextmanager

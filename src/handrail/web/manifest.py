@@ -21,9 +21,13 @@ def manifest(call: Call, tools: Iterable[Action | Offer], state: Mapping[str, st
     pipeline, visitor = call._pipeline, call._visitor
     frozen = tuple(sorted(state.items()))
     entries = ",".join([_entry(pipeline, as_offer(tool), frozen) for tool in tools])
+    return f'{{{_session_part(pipeline, visitor.session, visitor.csrf)},"tools":[{entries}]}}'
+
+
+@lru_cache(maxsize=2048)
+def _session_part(pipeline: Pipeline, session: str, csrf: str) -> str:
     # `scope` keeps one session's reads out of the next one's timeline.
-    scope = pipeline.signer.digest("scope", visitor.session)[:12]
-    return f'{{"csrf":{script_json(visitor.csrf)},"scope":"{scope}","tools":[{entries}]}}'
+    return f'"csrf":{script_json(csrf)},"scope":"{pipeline.signer.digest("scope", session)[:12]}"'
 
 
 def script_json(value: object) -> str:

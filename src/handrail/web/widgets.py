@@ -105,7 +105,9 @@ def hidden(name: str, value: str) -> str:
 
 def session_fields(call: Call) -> str:
     back = hidden(BACK_FIELD, call._location) if call._location else ""
-    return hidden(call._visitor.csrf_field, call._visitor.csrf) + back
+    # A region rendered for everybody has no token. The runtime sends it in a header.
+    token = call._visitor.csrf
+    return hidden(call._visitor.csrf_field, token) + back if token else back
 
 
 def notice_html(text: str, *, ok: bool, extra: str = "") -> str:

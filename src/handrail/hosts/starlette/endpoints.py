@@ -54,9 +54,10 @@ class Endpoints:
         host, visitor = self._host, visit.visitor()
 
         def render(name: str, context: dict[str, Any]) -> str:
-            return host._templates.render(exchange.call, name, **context)
+            return host._templates.render(call, name, **context)
 
         exchange = Exchange(host._pipeline, request, visitor, render)
+        call = exchange.call
         try:
             if host._throttle:
                 host._throttle.admit(visitor.session, address)

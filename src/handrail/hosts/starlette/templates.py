@@ -1,6 +1,6 @@
 """A site's Jinja templates, with the call, its widgets and its language in every context."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from handrail.core.call import Call
+from handrail.core.ports import Visitor
 from handrail.web.assets import Assets
 from handrail.web.rendering import TEMPLATES
 from handrail.web.widgets import Widgets
@@ -29,6 +30,8 @@ class Templates:
             trim_blocks=True,
             lstrip_blocks=True,
         )
+        self._shared: dict[object, Markup] = {}
+        self._shared_second = 0
 
     def render(self, call: Call, name: str, /, **context: Any) -> Markup:
         template = self.environment.get_template(name)
@@ -38,3 +41,17 @@ class Templates:
 
         ui = Widgets(call)
         return Markup(template.render(context, call=call, ui=ui, _=call.say, static=static))
+
+    def render_shared(self, call: Call, name: str, /, **context: Hashable) -> Markup:
+        """For a busy view: calls with an equal context, in the same second, share one rendering.
+
+        The template sees no person and no database, so it can show only what the context says.
+        """
+        second = int(call.now.timestamp())
+        if second != self._shared_second:
+            self._shared, self._shared_second = {}, second
+        key = (call._pipeline, call.language, second, name, *context.items())
+        if (html := self._shared.get(key)) is None:
+            nobody = Call(call._pipeline, Visitor("", "", "", call.language))
+            html = self._shared[key] = self.render(nobody, name, **context)
+        return html

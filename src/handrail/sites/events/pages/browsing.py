@@ -78,7 +78,8 @@ def show_results(call: Call, wanted: Search, found: Found) -> Update:
 @get_event_details.view
 def show_details(call: Call, choice: EventChoice, details: Details) -> Update:
     in_list = call.state.get("page") != "event"
-    regions = {"details": templates.render(call, "_details.html", details=details, in_list=in_list)}
+    facts = {"event": details.event, "saved": details.saved, "registered": details.registered}
+    regions = {"details": templates.render_shared(call, "_details.html", in_list=in_list, **facts)}
     if not in_list:
         return Update(regions)
     return Update(regions, {"event": details.id}, _list_tools(call), {"displayed": details.id})
@@ -86,10 +87,8 @@ def show_details(call: Call, choice: EventChoice, details: Details) -> Update:
 
 @save_event.view
 def show_saved(call: Call, choice: EventChoice, saved: Saved) -> Update:
-    event_id = saved.event_id
-    return Update(
-        {f"save:{event_id}": templates.render(call, "_save.html", event_id=event_id, saved=True)}
-    )
+    button = templates.render_shared(call, "_save.html", event_id=saved.event_id, saved=True)
+    return Update({f"save:{saved.event_id}": button})
 
 
 def _list_tools(call: Call) -> tuple[Any, ...]:
