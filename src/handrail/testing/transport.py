@@ -1,0 +1,23 @@
+"""A GET and a POST, in the words of each framework's test client."""
+
+from collections.abc import Mapping
+from typing import Any
+
+
+def get(http: Any, path: str) -> Any:
+    if _comes_from(http, "django"):
+        return http.get(path, follow=True)
+    return http.get(path, follow_redirects=True)
+
+
+def post(http: Any, url: str, body: str, headers: Mapping[str, str]) -> Any:
+    if _comes_from(http, "django"):
+        return http.post(url, body, content_type=headers["Content-Type"], headers=headers)
+    if _comes_from(http, "werkzeug"):
+        return http.post(url, data=body, headers=headers)
+    return http.post(url, content=body, headers=headers)
+
+
+def _comes_from(http: object, package: str) -> bool:
+    # By name, since none of them need be installed.
+    return any(kind.__module__.partition(".")[0] == package for kind in type(http).__mro__)
