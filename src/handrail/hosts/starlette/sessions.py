@@ -42,10 +42,12 @@ class CookieVisitor(Visitor):
     successor: str | None = None  # the person of the session that is to replace this one
     address: str = ""
     upload: Upload | None = None
+    verified: bool = False
 
     def verify(self, db: Any) -> None:
         if _ENDED.value(db, id=self.session):
             raise refusals.session_expired()
+        self.verified = True
 
 
 def renew_session(call: Call, *, keep_person: bool) -> str:

@@ -28,6 +28,7 @@ class Visit:
         self.upload: Upload | None = None
         self._cookies = cookie_parser(self.headers.get("cookie", ""))
         self._outgoing: list[Header] = []
+        self._visitor: CookieVisitor | None = None
         self.session = host._sessions.resume(self._cookies.get(host._cookie, ""))
         translations = host._pipeline.site.translations
         wish = self._cookies.get(_LANGUAGE) or self.headers.get("accept-language", "")
@@ -37,6 +38,7 @@ class Visit:
         session = self.session or Session("", "", "", 0)
         visitor = CookieVisitor(session.id, session.person, session.csrf, self.language)
         visitor.address, visitor.upload = self.address, self.upload
+        self._visitor = visitor
         return visitor
 
     def start_session(self, person: str | None = None) -> None:
@@ -59,7 +61,11 @@ class Visit:
         return self._host._pipeline.signer.unsign("notice", self._cookies[name]) or ""
 
     def cookie_headers(self) -> Iterable[Header]:
-        if self.session and (renewed := self._host._sessions.renewal(self.session)):
+        session, verified = self.session, self._visitor and self._visitor.verified
+        # Renewed unchecked, an ended session's cookie would outlast the row that ends it.
+        if not session or (session.seen_at and not verified):
+            return self._outgoing
+        if renewed := self._host._sessions.renewal(session):
             self._set_cookie(self._host._cookie, renewed, _LASTING)
         return self._outgoing
 
