@@ -3,6 +3,7 @@
 import asyncio
 import os
 import secrets
+import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -11,10 +12,17 @@ from typing import TypeVar
 from sqlalchemy import Connection, select
 from sqlalchemy.dialects.postgresql import insert
 
+from handrail.core import refusals
 from handrail.core.ports import Job
-from handrail.ledgers.outages import as_refusal
+from handrail.ledgers.outages import as_refusal, is_unavailable
 from handrail.ledgers.sqlalchemy import tables
-from handrail.ledgers.sqlalchemy.engines import POOL_SIZE, open_engine, parse_location, turn_on_wal
+from handrail.ledgers.sqlalchemy.engines import (
+    LOCK_TIMEOUT,
+    POOL_SIZE,
+    open_engine,
+    parse_location,
+    turn_on_wal,
+)
 from handrail.ledgers.sqlalchemy.ledger import SqlLedger
 from handrail.ledgers.sqlalchemy.migrating import LEDGER, Migrations
 from handrail.ledgers.sqlalchemy.sqlite_loop import SqliteOnLoop
@@ -37,6 +45,7 @@ class Database:
         self._is_sqlite = self.engine.dialect.name == "sqlite"
         self._threads = ThreadPoolExecutor(POOL_SIZE, "handrail-db")
         self._on_loop: SqliteOnLoop | None = None
+        self._failed_at = 0.0
 
     def migrate(self, *site_migrations: Migrations) -> None:
         """Create or upgrade the ledger's tables and the site's, in one transaction."""
@@ -80,7 +89,9 @@ class Database:
         try:
             if job.slow or not self._is_sqlite:
                 loop = asyncio.get_running_loop()
-                return await loop.run_in_executor(self._threads, self._run_in_thread, job)
+                return await loop.run_in_executor(
+                    self._threads, self._run_in_thread, job, time.monotonic()
+                )
             if self._on_loop is None:
                 self._on_loop = SqliteOnLoop(self.engine)
             return await self._on_loop.write(job) if job.writes else self._on_loop.read(job)
@@ -89,6 +100,14 @@ class Database:
                 raise
             raise refusal from None
 
-    def _run_in_thread(self, job: Job[T]) -> T:
-        with self.transaction(writes=job.writes) as db:
-            return job.work(SqlLedger(db))
+    def _run_in_thread(self, job: Job[T], queued_at: float) -> T:
+        # In an outage, each job in a long queue would otherwise wait out a time-out of its own.
+        if self._failed_at > queued_at + LOCK_TIMEOUT / 2:
+            raise refusals.store_unavailable()
+        try:
+            with self.transaction(writes=job.writes) as db:
+                return job.work(SqlLedger(db))
+        except Exception as error:
+            if is_unavailable(error):
+                self._failed_at = time.monotonic()
+            raise
