@@ -1,10 +1,12 @@
 from datetime import UTC, datetime, timedelta
 
 from handrail.ledgers.sqlalchemy import clean_up, cleaning
-from support.sites import INTRO
+from handrail.sites import apps
+from support.clock import move_clock
+from support.events import ATTENDEE
+from support.sites import INTRO, InProcess, eventually
 
 TTL = 7 * 86_400
-ATTENDEE = {"attendeeName": "Attendee", "email": "attendee@example.com"}
 
 
 def clean(site, **later):
@@ -73,3 +75,34 @@ def test_one_call_removes_one_batch(demo, monkeypatch):
     for key in "abcde":
         person.call("save_event", {"event_id": INTRO}, key=key)
     assert [clean(demo, days=2) for _ in range(4)] == [2, 2, 1, 0]
+
+
+def test_a_cookie_copied_before_signing_out_cannot_be_kept_alive_past_cleaning(demo, monkeypatch):
+    customer = demo.person("/shop")
+    customer.submit("sign_in", {"account": "buyer"})
+    copier = demo.person("/shop")
+    copier.http.cookies = dict(customer.http.cookies)
+    copier.open("/shop")
+    assert copier.call("add_to_favorites", {"productId": 123})["ok"]
+    assert customer.open("/shop").submit("sign_out")["ok"]
+
+    move_clock(monkeypatch, 29 * 86_400)
+    # Refused for its missing CSRF token, before anything has looked for the ended session.
+    refused = copier.http.post(copier.tools["add_to_favorites"]["url"], json={})
+    assert refused.status_code == 403
+    assert "set-cookie" not in refused.headers
+    move_clock(monkeypatch, 2 * 86_400)
+    assert clean(demo, days=31)
+    assert copier.call("add_to_favorites", {"productId": 124})["reason"] == "SESSION_EXPIRED"
+
+
+def test_a_running_site_cleans_the_ledger_and_the_shop_by_itself(database_url, monkeypatch):
+    monkeypatch.setattr(apps, "_CLEANING_INTERVAL", 0.05)
+    with InProcess(database_url) as site:
+        customer = site.person("/shop")
+        customer.submit("sign_in", {"account": "buyer"})
+        customer.open("/shop").call("prepare_checkout", {"productId": 123, "quantity": 1}, key="k")
+        tables = ("shop_previews", "handrail_receipts", "handrail_ended_sessions")
+        assert all(map(site.count, tables))
+        move_clock(monkeypatch, 31 * 86_400)
+        eventually(lambda: not any(map(site.count, tables)))

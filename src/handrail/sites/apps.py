@@ -19,9 +19,10 @@ from handrail.sites.events import tables as events_tables
 from handrail.sites.events.samples import add_samples
 from handrail.sites.events.settings import EventsSettings
 from handrail.sites.shop import app as shop
+from handrail.sites.shop import tables as shop_tables
 
 # Every history of tables that a database may hold, beside the ledger's.
-HISTORIES = (events_tables.MIGRATIONS,)
+HISTORIES = (events_tables.MIGRATIONS, shop_tables.MIGRATIONS)
 
 # In seconds.
 _CLEANING_INTERVAL = 60
@@ -76,8 +77,10 @@ def build(database: Database, settings: EventsSettings) -> Starlette:
 def cleaning(database: Database, settings: EventsSettings) -> Chore:
     def run(stopping: threading.Event) -> None:
         while True:
+            now = datetime.fromtimestamp(time.time(), UTC)
             with database.transaction() as db:
-                cleaned = clean_up(db, now=datetime.now(UTC), session_ttl=settings.session_ttl)
+                cleaned = clean_up(db, now=now, session_ttl=settings.session_ttl)
+                cleaned += shop.clean_up(db, now)
             # The pause lets visitors' writes in between batches.
             if not cleaned or stopping.wait(0.05):
                 return
