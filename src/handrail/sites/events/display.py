@@ -48,6 +48,16 @@ def price(call: Call, event: Event) -> str:
     return (event.price == "paid" and event.fee) or PRICES[event.price].in_language(call.language)
 
 
+def facts(call: Call, event: Event) -> dict[str, str]:
+    """What someone decides on, by label, for a summary or a mail."""
+    lines = {
+        call.say("When"): when(call, event),
+        call.say("Where"): where(call, event),
+        call.say("Fee"): price(call, event),
+    }
+    return {label: text for label, text in lines.items() if text}
+
+
 def availability(call: Call, event: Event) -> tuple[str, str]:
     """A badge's tone and text."""
     state, left = event.state(call.now), event.seats_left

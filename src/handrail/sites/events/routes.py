@@ -7,10 +7,11 @@ from starlette.routing import Route
 from handrail import Call, Refusal
 from handrail.hosts.starlette import Host
 from handrail.ledgers.sqlalchemy import Database
-from handrail.sites.events.pages import attending, browsing
+from handrail.sites.events.pages import account, attending, browsing, calendars, mailbox, waiting
 from handrail.sites.events.pages.journeys import journeys
 from handrail.sites.events.settings import EventsSettings
 from handrail.sites.events.site import site, templates
+from handrail.sites.events.store import deployment
 
 templates.environment.globals["journeys"] = journeys
 
@@ -18,6 +19,7 @@ templates.environment.globals["journeys"] = journeys
 def routes(database: Database, settings: EventsSettings) -> list[Route]:
     """The last route takes whatever is left, so other sites' routes go before these."""
     host = Host(site, database, templates=templates, settings=settings)
+    deployment.record(database, settings)
     return [
         *host.routes,
         Route("/", _home),
@@ -26,9 +28,17 @@ def routes(database: Database, settings: EventsSettings) -> list[Route]:
         host.page("/events", browsing.list_page),
         host.page("/events/{event_id}", browsing.event_page),
         host.page("/events/{event_id}/register", attending.register_page),
+        host.page("/events/{event_id}/calendar.ics", calendars.event_file),
+        host.page("/events.ics", calendars.feed, slow=True),
         host.page("/saved", browsing.saved_page),
         host.page("/registrations", attending.registrations_page),
         host.page("/manage/{token}", attending.manage_page),
+        host.page("/waiting/{token}", waiting.place_page),
+        host.page("/sign-in", account.sign_in_page),
+        host.page("/sign-in/{token}", account.link_page),
+        host.page("/my-data", account.data_page),
+        host.page("/my-data.json", account.data_file, slow=True),
+        *([host.page("/demo/mail", mailbox.mailbox_page, slow=True)] if settings.demo else []),
         host.page("/{anything:path}", _elsewhere),
     ]
 

@@ -10,6 +10,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
@@ -71,6 +72,8 @@ registrations = Table(
     # The confirmations that made and cancelled it. Samples have none.
     Column("made_by", Text),
     Column("cancelled_by", Text),
+    Column("checked_in_at", Double),
+    Column("reminded_for", BigInteger),  # the start of which the attendee was last reminded
     Index("registrations_by_person", "person", "event_id"),
     Index(
         "registrations_once_per_address",
@@ -80,4 +83,102 @@ registrations = Table(
         sqlite_where=text("status = 'active'"),
         postgresql_where=text("status = 'active'"),
     ),
+)
+
+_IN_LINE = text("status IN ('waiting', 'offered')")
+
+waiting = Table(
+    "waiting",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("event_id", Text, ForeignKey("events.id"), nullable=False),
+    Column("person", Text, nullable=False),
+    Column("attendee_name", Text, nullable=False),
+    Column("email", Text, nullable=False),
+    Column("email_key", Text, nullable=False, index=True),
+    Column("language", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("number", Integer, nullable=False),  # the order of joining, which no clock can upset
+    Column("created_at", Double, nullable=False),
+    Column("held_until", Double),
+    Column("registration_id", Text, index=True),
+    # The confirmations with which the person joined, and accepted or left.
+    Column("made_by", Text, nullable=False),
+    Column("ended_by", Text),
+    Index("waiting_in_order", "event_id", "number", unique=True),
+    Index("waiting_by_person", "person", "event_id"),
+    Index("waiting_by_status", "status", "held_until"),
+    Index(
+        "waiting_once_per_address",
+        "event_id",
+        "email_key",
+        unique=True,
+        sqlite_where=_IN_LINE,
+        postgresql_where=_IN_LINE,
+    ),
+)
+
+# What is to be said, not its words: so it holds no name and no link, and a command can write it.
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("email", Text, nullable=False),
+    Column("email_key", Text, nullable=False, index=True),
+    Column("language", Text, nullable=False),
+    # A registration, a place on a waiting list, or the person who asked for a sign-in link.
+    Column("about", Text, nullable=False, index=True),
+    Column("detail", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("created_at", Double, nullable=False, index=True),
+    Column("due_at", Double, nullable=False),
+    Column("attempts", Integer, nullable=False),
+    Column("copy", LargeBinary),  # the whole message, in the demo's mailbox only
+    Index("outbox_by_status", "status", "due_at"),
+)
+
+mail_tallies = Table(
+    "mail_tallies",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("since", Double, nullable=False),
+    Column("total", Integer, nullable=False),
+)
+
+sign_in_links = Table(
+    "sign_in_links",
+    metadata,
+    Column("id", Text, primary_key=True),  # a hash of the token
+    Column("email_key", Text, nullable=False),
+    Column("asked_by", Text, nullable=False),
+    Column("expires_at", Double, nullable=False),
+)
+
+# The addresses that each person has shown to be theirs, by using a sign-in link.
+proofs = Table(
+    "proofs",
+    metadata,
+    Column("person", Text, primary_key=True),
+    Column("email_key", Text, primary_key=True, index=True),
+    Column("proven_at", Double, nullable=False),
+)
+
+organisers = Table("organisers", metadata, Column("email_key", Text, primary_key=True))
+
+uploads = Table(
+    "uploads",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("person", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("content", LargeBinary, nullable=False),
+)
+
+deployment = Table(
+    "deployment",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
 )

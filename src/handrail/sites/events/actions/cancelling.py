@@ -5,8 +5,10 @@ from pydantic import Field
 from handrail import Call, Input, Output, Refusal, Summary
 from handrail.sites.events import display
 from handrail.sites.events.bookings import Booking, booking, own_bookings
+from handrail.sites.events.mail.allowance import queue_receipt
 from handrail.sites.events.site import site
-from handrail.sites.events.store import events, registrations
+from handrail.sites.events.store import registrations
+from handrail.sites.events.waiting_list import offer_seats
 
 
 class RegistrationChoice(Input):
@@ -54,6 +56,8 @@ def prepare_registration_cancellation(
 def cancel_registration(call: Call, choice: RegistrationChoice) -> Cancelled:
     registration = _locked(call, choice.registration_id or "").registration
     registrations.cancel(call.db, registration, call.confirmation)
+    queue_receipt(call, "cancellation", registration)
+    offer_seats(call.db, registration.event_id, call.now)
     return _cancelled(booking(call, registration), already=False)
 
 
@@ -82,11 +86,12 @@ def _the_only_one(call: Call) -> str:
 
 def _locked(call: Call, id: str) -> Booking:
     """The person's own registration, or the one whose manage link they opened."""
-    found = registrations.get(call.db, id)
-    if found is None or not (found.person == call.person or call.state.get("managed") == id):
+    own = (each.id for each in registrations.of_person(call.db, call.person))
+    allowed = call.state.get("managed") == id or id in own
+    found = registrations.get(call.db, id, lock=True) if allowed else None
+    if found is None:
         raise _not_found()
-    events.get(call.db, found.event_id, lock=True)
-    chosen = booking(call, registrations.get(call.db, id) or found)
+    chosen = booking(call, found)
     call.about(id, chosen.event.title)
     return chosen
 

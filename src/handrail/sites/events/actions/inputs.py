@@ -50,3 +50,11 @@ def public_event(call: Call, event_id: str, *, lock: bool = False) -> Event:
         )
     call.about(event.id, event.title)
     return event
+
+
+def open_event(call: Call, event_id: str) -> Event:
+    """The event, locked, if it is taking registrations or would but for being full."""
+    event = public_event(call, event_id, lock=True)
+    if event.state(call.now) in ("closed", "cancelled"):
+        raise Refusal("CONFLICT", "EVENT_NOT_OPEN", "This event is not open for registration.")
+    return event

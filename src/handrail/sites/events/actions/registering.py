@@ -4,10 +4,13 @@ from pydantic import Field
 
 from handrail import Call, Output, Refusal, Summary
 from handrail.sites.events import display
-from handrail.sites.events.actions.inputs import Email, EventChoice, Name, public_event
+from handrail.sites.events.actions.inputs import Email, EventChoice, Name, open_event, public_event
+from handrail.sites.events.event import Event
+from handrail.sites.events.mail.allowance import queue_receipt
 from handrail.sites.events.site import site
 from handrail.sites.events.store import registrations
-from handrail.sites.events.store.registrations import Registration, email_key
+from handrail.sites.events.store.addresses import email_key
+from handrail.sites.events.store.registrations import Registration
 
 
 class Attendee(EventChoice):
@@ -25,55 +28,73 @@ def prepare_event_registration(call: Call, attendee: Attendee) -> Summary:
     """Fill in this event's registration form and open a summary for the person to confirm. It
     does not register anyone or hold a seat: only the person's own confirmation does. Ask for the
     name and address if you do not have them; never make them up."""
-    event = public_event(call, attendee.event_id, lock=True)
-    state = event.state(call.now)
-    if state in ("closed", "cancelled"):
-        raise Refusal("CONFLICT", "EVENT_NOT_OPEN", "This event is not open for registration.")
-    # Only their own, or this would tell anyone which addresses are coming.
-    own = registrations.held(call.db, call.person, event.id)
+    event = open_event(call, attendee.event_id)
+    refuse_own_duplicate(call, attendee)
+    if event.state(call.now) == "full":
+        raise Refusal(
+            "CONFLICT",
+            "EVENT_FULL",
+            "This event is full.",
+            "Tell the person that it is full, and that they can join the waiting list on the page.",
+        )
+    return seat_summary(call, event, attendee.attendee_name, attendee.email)
+
+
+@prepare_event_registration.commit
+def register(call: Call, attendee: Attendee) -> Registered:
+    id = registrations.new_id()
+    return give_seat(call, id, attendee.event_id, attendee.attendee_name, attendee.email)
+
+
+def refuse_own_duplicate(call: Call, attendee: Attendee) -> None:
+    # Only their own, or preparing would tell anyone which addresses are coming.
+    own = registrations.held(call.db, call.person, attendee.event_id)
     if email_key(attendee.email) in (email_key(each.email) for each in own):
-        raise _duplicate()
-    if state == "full":
-        raise Refusal("CONFLICT", "EVENT_FULL", "This event is full.")
-    lines = {
-        call.say("Event"): event.title,
-        call.say("When"): display.when(call, event),
-        call.say("Where"): display.where(call, event),
-        call.say("Fee"): display.price(call, event),
-        call.say("Name"): attendee.attendee_name,
-        call.say("Email"): attendee.email,
-    }
+        raise duplicate()
+
+
+def seat_summary(call: Call, event: Event, name: str, email: str) -> Summary:
     note = call.say("This takes one seat. You can cancel it later.")
     if event.price == "paid":
         note += " " + call.say("The organiser collects the fee; you pay nothing on this site.")
     return Summary(
         call.say("Register for this event?"),
-        {label: value for label, value in lines.items() if value},
+        seat_lines(call, event, name, email),
         note,
         confirm=call.say("Confirm registration"),
     )
 
 
-@prepare_event_registration.commit
-def register(call: Call, attendee: Attendee) -> Registered:
-    if registrations.address_is_taken(call.db, attendee.event_id, attendee.email):
-        raise _duplicate()
+def seat_lines(call: Call, event: Event, name: str, email: str) -> dict[str, str]:
+    return {
+        call.say("Event"): event.title,
+        **display.facts(call, event),
+        call.say("Name"): name,
+        call.say("Email"): email,
+    }
+
+
+def give_seat(call: Call, id: str, event_id: str, name: str, email: str) -> Registered:
+    if registrations.address_is_taken(call.db, event_id, email):
+        raise duplicate()
     registration = Registration(
-        id=registrations.new_id(),
-        event_id=attendee.event_id,
+        id=id,
+        event_id=event_id,
         person=call.person,
-        attendee_name=attendee.attendee_name,
-        email=attendee.email,
+        attendee_name=name,
+        email=email,
         language=call.language,
         created_at=call.now.timestamp(),
         made_by=call.confirmation,
     )
     registrations.add(call.db, registration)
-    event = public_event(call, attendee.event_id)
-    return Registered(registration_id=registration.id, remaining_capacity=event.seats_left)
+    if queue_receipt(call, "confirmation", registration):
+        call.tell(call.say("You are registered. Your ticket follows by mail."))
+    left = public_event(call, event_id).seats_left
+    return Registered(registration_id=id, remaining_capacity=left)
 
 
-def _duplicate() -> Refusal:
+def duplicate() -> Refusal:
     return Refusal(
         "CONFLICT",
         "DUPLICATE_REGISTRATION",

@@ -7,7 +7,13 @@ from handrail import Call, Refusal
 from handrail.sites.events.actions.cancelling import prepare_registration_cancellation
 from handrail.sites.events.actions.inputs import public_event
 from handrail.sites.events.actions.registering import prepare_event_registration
-from handrail.sites.events.bookings import Booking, booking, managed_registration, own_bookings
+from handrail.sites.events.bookings import (
+    Booking,
+    booking,
+    managed_registration,
+    own_bookings,
+    own_standings,
+)
 from handrail.sites.events.pages.html import html
 from handrail.sites.events.site import templates
 from handrail.sites.events.store import registrations
@@ -35,7 +41,10 @@ def registrations_page(call: Call, request: Request) -> Response:
     earlier = [each for each in reversed(bookings) if not each.can_be_cancelled(call)]
     fields = ["registration_id"] if len(current) > 1 else []
     tools = [prepare_registration_cancellation.asking(*fields)]
-    return html(call, "registrations.html", tools=tools, current=current, earlier=earlier)
+    places = [each for each in own_standings(call) if each.is_current(call)]
+    return html(
+        call, "registrations.html", tools=tools, current=current, earlier=earlier, places=places
+    )
 
 
 def manage_page(call: Call, request: Request) -> Response:

@@ -1,8 +1,8 @@
-"""A template as a response."""
+"""A template or a file as a response."""
 
 from typing import Any
 
-from starlette.responses import HTMLResponse
+from starlette.responses import HTMLResponse, Response
 
 from handrail import Call
 from handrail.sites.events.site import templates
@@ -10,3 +10,9 @@ from handrail.sites.events.site import templates
 
 def html(call: Call, name: str, /, status: int = 200, **context: Any) -> HTMLResponse:
     return HTMLResponse(templates.render(call, name, **context), status)
+
+
+def download(content: bytes, media_type: str, name: str) -> Response:
+    """`name` must need no escaping."""
+    headers = {"content-disposition": f'attachment; filename="{name}"'}
+    return Response(content, headers=headers, media_type=media_type)

@@ -1,0 +1,1 @@
+"""Mail: queued with the change that causes it, then written and sent in the background."""
