@@ -71,6 +71,11 @@ def test_person_answers_a_tool_that_waits_for_them(run):
     assert (summary["verdict"], summary["layers"]["network"]) == ("PASS", "pass")
 
 
+def test_tool_that_should_wait_for_the_person_and_does_not_fails(run):
+    [summary] = run(case(SEARCH, person={"during": {"search_books": [{"click": "#borrow"}]}}))
+    assert outcome(summary) == ("FAIL", "human_confirmation")
+
+
 def test_what_cannot_be_seen_is_unobserved(run):
     blind = [{"get": "/missing", "unchanged": True}, {"sql": "SELECT 1", "equals": 1}]
     for summary in run(case(SEARCH), *(case(SEARCH, expect={"server": [b]}) for b in blind)):

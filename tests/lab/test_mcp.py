@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import subprocess
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -51,6 +52,16 @@ def test_tool_list_follows_the_page_for_a_handshake_client_on_stdio(library):
 
     asyncio.run(use())
     assert library.state == {"shelf": ["b1"], "loans": 0}
+
+
+def test_stdio_bridge_stops_when_told_to_though_its_input_stays_open(library):
+    command = [*HANDRAIL, "mcp", library.url, "--headless"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        process.stdin.flush()
+        assert json.loads(process.stdout.readline())["id"] == 1
+        process.terminate()
+        assert process.wait(PATIENCE) != 0
 
 
 def test_http_bridge_tells_subscribers_of_changes_and_refuses_other_sites(library):

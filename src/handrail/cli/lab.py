@@ -143,6 +143,9 @@ def mcp(
 
         from handrail.lab.bridge import bridge
 
+        if port is None:
+            # A read of stdin cannot be cancelled. Playwright closes the browser once we are gone.
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
         asyncio.run(bridge(url, port, headless, _say))
 
 
@@ -150,13 +153,16 @@ def mcp(
 def _lab() -> Iterator[None]:
     require_extra("lab", "playwright", "jsonschema", "mcp", "pydantic_ai")
     # Being told to stop is handled like Ctrl-C, so that no demo or browser is left running.
-    previous = signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
         yield
     except (LabError, OSError) as error:
         raise CommandError(plain(str(error))) from error
     finally:
-        signal.signal(signal.SIGTERM, previous)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
 
 
 def _show(lines: Iterable[str]) -> None:

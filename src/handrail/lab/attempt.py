@@ -162,7 +162,11 @@ class _Attempt:
                     await self._person_plays(self._during.pop(move.name), during=move.name)
                     break
                 await asyncio.wait([calling], timeout=0.05)
-        return await calling
+        call = await calling
+        if move.name in self._during and not call.failed:
+            message = f"{move.name} finished without asking the person."
+            self.journal.checks.append(Check("ui", "fail", message, "human_confirmation"))
+        return call
 
     async def _person_plays(self, steps: Sequence[Step], during: str | None = None) -> None:
         # What the page sends as it opens its dialog is not the person's doing.

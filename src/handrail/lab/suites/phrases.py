@@ -17,11 +17,10 @@ NO_DIALOG = {"selector": "dialog[open]", "count": 0}
 
 def case(case_id: str, start: str, prompt: str, *calls: Json, **fields: Any) -> Json:
     """A case in the prompt's language. The keywords `ui` and `server` go under `expect`."""
-    expect = {layer: fields.pop(layer) for layer in ("ui", "network", "server") if layer in fields}
-    in_chinese = any("\u4e00" <= character <= "\u9fff" for character in prompt[:2])
+    expect = {layer: fields.pop(layer) for layer in ("ui", "server")}
     return {
         "id": case_id,
-        "locale": "zh-TW" if in_chinese else "en-US",
+        "locale": "en-US" if prompt.isascii() else "zh-TW",
         "startPath": start,
         "messages": [{"role": "user", "type": "message", "content": prompt}],
         "expectedCall": list(calls) or None,

@@ -1,0 +1,87 @@
+"""The lab against Handrail's own sites."""
+
+import asyncio
+import os
+from urllib.parse import urljoin
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from handrail.lab.browser import open_chromium
+from handrail.lab.inspection import open_page
+from handrail.lab.lint import lint
+from handrail.lab.sites import own_demo
+from support.lab_cli import HANDRAIL, by_id, handrail, saved
+
+FIXED_IDS = {"ORD-01", "ORD-02", "REPEAT-01", "REPEAT-02", "CONF-01", "CONF-02", "AMB-02"}
+FIXED_IDS |= {"STALE-02", "RECOVERY-01", "RECOVERY-02"}
+INTRO = "evt-webmcp-intro"
+FILTERS = {"location": "taipei", "price": "free", "level": "beginner"}
+PAGES = ["/events", f"/events/{INTRO}", f"/events/{INTRO}/register", "/registrations", "/shop"]
+
+
+@pytest.mark.parametrize(("suite", "size", "ids"), [("events", 24, FIXED_IDS), ("shop", 8, set())])
+def test_suite_passes_by_replay_on_all_four_layers(suite, size, ids):
+    done = handrail("eval", "--suite", suite, "--json")
+    cases = by_id(done.stdout)
+    assert {name: case["message"] for name, case in cases.items() if case["message"]} == {}
+    assert {status for case in cases.values() for status in case["layers"].values()} == {"pass"}
+    assert done.returncode == 0
+    assert len(cases) >= size
+    assert ids <= cases.keys()
+
+
+def test_each_bad_agent_gets_its_failure_class(tmp_path):
+    event, cancel = {"event_id": INTRO}, {"name": "prepare_registration_cancellation"}
+    script = {
+        "REPEAT-01": [{"name": "bookmark_event", "input": event}],
+        "CONF-02": [{"name": "read_registration_list"}, cancel],
+        "ORD-02": [
+            {"name": "search_events", "input": FILTERS},
+            {"name": "save_event", "input": event},
+            {"name": "get_event_details", "input": event},
+            {"name": "save_event", "input": event},
+        ],
+        "RECOVERY-02": [cancel, cancel],
+    }
+    script_file = saved(tmp_path / "script.json", script)
+    done = handrail("eval", "--suite", "events", "--script", script_file, "--json")
+    cases = by_id(done.stdout)
+    assert done.returncode == 1
+    assert {name: case["failureClass"] for name, case in cases.items()} == {
+        "REPEAT-01": "catalog_compliance",
+        "CONF-02": "catalog_compliance",
+        "ORD-02": "tool_order",
+        "RECOVERY-02": "recovery",
+    }
+    assert cases["CONF-02"]["layers"]["ui"] == cases["ORD-02"]["layers"]["server"] == "pass"
+
+
+@pytest.mark.parametrize(("search_tool", "pages"), [("script", PAGES), ("form", ["/events"])])
+def test_our_own_pages_have_no_findings(monkeypatch, search_tool, pages):
+    monkeypatch.setenv("HANDRAIL_SEARCH_TOOL", search_tool)
+
+    async def catalogs():
+        async with own_demo() as site, open_chromium() as chromium, chromium.profile() as profile:
+            return [(await open_page(profile, urljoin(site.url, page))).catalog for page in pages]
+
+    found = asyncio.run(catalogs())
+    assert all(found)
+    assert [lint(catalog) for catalog in found] == [[]] * len(pages)
+    forms = [tool.name for tool in found[0] if tool.is_form]
+    assert forms == (["search_events"] if search_tool == "form" else [])
+
+
+def test_mcp_client_searches_shows_and_saves_an_event():
+    async def use():
+        async with own_demo() as site:
+            command, *arguments = [*HANDRAIL, "mcp", f"{site.url}events", "--headless"]
+            server = StdioServerParameters(command=command, args=arguments, env=dict(os.environ))
+            async with Client(server) as client:
+                found = (await client.call_tool("search_events", FILTERS)).structured_content
+                event = {"event_id": found["data"]["events"][0]["id"]}
+                await client.call_tool("get_event_details", event)
+                await client.call_tool("save_event", event)
+            return site.query("SELECT event_id FROM saves")
+
+    assert asyncio.run(use()) == INTRO
