@@ -27,7 +27,8 @@ class Confirming(Part):
         self, deployment: Deployment, person: Client, word: str
     ) -> None:
         person.call("prepare_order", {"text": word})
-        assert (summary := person.summary)
+        summary = person.summary
+        assert summary is not None
         done = person.confirm()
         assert done["data"] == {"item": word}
         person.confirm(summary)

@@ -28,7 +28,7 @@ def _tabs(person: Client) -> list[Client]:
 
 
 def _reasons(results: list[Result]) -> Counter[str]:
-    return Counter(result.get("reason", result["code"]) for result in results)
+    return Counter(str(result.get("reason", result["code"])) for result in results)
 
 
 class Racing(Part):

@@ -53,6 +53,12 @@ def handrail_timeline(context: Context) -> SafeString:
     return SafeString(_widgets(context).timeline())
 
 
+@register.simple_tag(takes_context=True)
+def handrail_console(context: Context) -> SafeString:
+    """A panel for trying the page's tools by hand."""
+    return SafeString(_widgets(context).console())
+
+
 def _offer(given: object) -> Offer:
     actions = guest().site.actions
     if isinstance(given, str) and given not in actions:
