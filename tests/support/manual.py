@@ -41,6 +41,14 @@ def blocks(page, heading=""):
     ]
 
 
+def write_files(code, folder):
+    """Each block that names a file goes at the end of that file."""
+    for block in (block for block in code if block.file):
+        (folder / block.file).parent.mkdir(parents=True, exist_ok=True)
+        with (folder / block.file).open("a") as file:
+            file.write(f"\n{block.code}")
+
+
 def _environment(more):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     return os.environ | {"PATH": path} | more
