@@ -31,6 +31,11 @@ def moment(call: Call, at: datetime) -> str:
     return _in_zone(call, _day_and_time(call, at), at)
 
 
+def clock(at: float, event: Event) -> str:
+    """The time of day where the event is."""
+    return f"{datetime.fromtimestamp(at, event.starts_at.tzinfo):%H:%M}"
+
+
 def day(call: Call, at: datetime) -> str:
     return _format(at.replace(tzinfo=None), _DAY[call.language], call.language)
 

@@ -7,6 +7,7 @@ from starlette.routing import Route
 from handrail import Call, Refusal
 from handrail.hosts.starlette import Host
 from handrail.ledgers.sqlalchemy import Database
+from handrail.sites.events.organiser import routes as organiser
 from handrail.sites.events.pages import account, attending, browsing, calendars, mailbox, waiting
 from handrail.sites.events.pages.journeys import journeys
 from handrail.sites.events.settings import EventsSettings
@@ -38,6 +39,7 @@ def routes(database: Database, settings: EventsSettings) -> list[Route]:
         host.page("/sign-in/{token}", account.link_page),
         host.page("/my-data", account.data_page),
         host.page("/my-data.json", account.data_file, slow=True),
+        *organiser.routes(host),
         *([host.page("/demo/mail", mailbox.mailbox_page, slow=True)] if settings.demo else []),
         host.page("/{anything:path}", _elsewhere),
     ]

@@ -61,7 +61,7 @@ def _differences(before: Event, after: Event) -> Iterator[str]:
         yield "time"
     if (before.location, before.venue) != (after.location, after.venue):
         yield "place"
-    if (before.price, before.fee) != (after.price, after.fee):
+    if before.price != after.price or (after.price == "paid" and before.fee != after.fee):
         yield "fee"
 
 

@@ -18,7 +18,7 @@ def delete_my_data(call: Call) -> Summary:
     ]
     lines: dict[str, object] = {
         call.say("Signed in as"): "\n".join(held.addresses),
-        call.say("Registrations"): len(held.bookings),
+        call.say("Registered"): len(held.bookings),
         call.say("Seats released"): "\n".join(seats),
         call.say("Waiting lists"): len(held.standings),
         call.say("Saved events"): len(held.saved),

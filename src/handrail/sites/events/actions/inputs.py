@@ -18,7 +18,7 @@ def _a_name(name: str) -> str:
     return name
 
 
-def _an_address(address: str) -> str:
+def an_address(address: str) -> str:
     from email_validator import EmailNotValidError, validate_email
 
     try:
@@ -30,7 +30,7 @@ def _an_address(address: str) -> str:
 
 Name = Annotated[str, Field(max_length=80), AfterValidator(_a_name)]
 Email = Annotated[
-    str, Field(max_length=254, json_schema_extra={"format": "email"}), AfterValidator(_an_address)
+    str, Field(max_length=254, json_schema_extra={"format": "email"}), AfterValidator(an_address)
 ]
 
 

@@ -45,8 +45,10 @@ def queue_sign_in_link(call: Call, email: str) -> None:
             "RATE_LIMITED",
             "You have asked for many links. Use one of them, or try again in an hour.",
         )
-    if _count(call, "link", email_key(email)) <= LINKS.to_address:
-        outbox.add(call.db, "sign_in", [_Asker(call.person, email, call.language)], call.now)
+    # To the very spelling that the link will grant, not to a variant that someone else may own.
+    key = email_key(email)
+    if _count(call, "link", key) <= LINKS.to_address:
+        outbox.add(call.db, "sign_in", [_Asker(call.person, key, call.language)], call.now)
 
 
 def _may_cause(call: Call, purpose: str, most: Hourly) -> bool:

@@ -24,14 +24,13 @@ class Letter:
 
 def sign_in_letter(call: Call, mail: Mail) -> Letter | None:
     """It makes the link, so it needs a transaction that writes."""
-    key = addresses.email_key(mail.email)
     too_late = call.now.timestamp() - mail.created_at > addresses.LINK_LIFETIME
-    if too_late or not addresses.is_known(call.db, key):
+    if too_late or not addresses.is_known(call.db, mail.email):
         return None
     return Letter(
         call.say("Your sign-in link"),
         [call.say("This link works once, within an hour, on any device. Do not forward it.")],
-        {call.say("Sign in"): addresses.new_link(call.db, key, call.now, mail.about)},
+        {call.say("Sign in"): addresses.new_link(call.db, mail.email, call.now, mail.about)},
         footnote=call.say("If you did not ask for it, you can ignore this mail."),
     )
 

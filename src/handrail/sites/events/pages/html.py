@@ -1,11 +1,15 @@
 """A template or a file as a response."""
 
+from collections.abc import Callable
 from typing import Any
 
+from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from handrail import Call
 from handrail.sites.events.site import templates
+
+Page = Callable[[Call, Request], Response]
 
 
 def html(call: Call, name: str, /, status: int = 200, **context: Any) -> HTMLResponse:

@@ -1,9 +1,9 @@
 """Lists of events that the search index cannot give, since it holds no drafts and no past."""
 
 from datetime import datetime, timedelta
-from typing import Any, Literal
+from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from handrail.sites.events.event import Event
 from handrail.sites.events.store import events
@@ -19,9 +19,9 @@ _LATEST = select(table.c.id).order_by(table.c.starts_at.desc(), table.c.id)
 def nearest_public(db: Connection, now: datetime, past: timedelta, most: int) -> list[Event]:
     """The coming ones, and in what room is left those that ended lately."""
     shelves = _shelves(now)
-    coming = _events(db, _SOONEST.where(shelves["upcoming"]).limit(most))
+    coming = db.scalars(_SOONEST.where(shelves["upcoming"]).limit(most)).all()
     lately = _LATEST.where(shelves["past"], table.c.ends_at > int((now - past).timestamp()))
-    return [*reversed(_events(db, lately.limit(most - len(coming)))), *coming]
+    return in_order(db, [*reversed(db.scalars(lately.limit(most - len(coming))).all()), *coming])
 
 
 def counts(db: Connection, now: datetime, words: str) -> dict[Shelf, int]:
@@ -31,11 +31,21 @@ def counts(db: Connection, now: datetime, words: str) -> dict[Shelf, int]:
 
 
 def on_shelf(
-    db: Connection, shelf: Shelf, now: datetime, words: str, offset: int, limit: int | None
-) -> list[Event]:
+    db: Connection,
+    shelf: Shelf,
+    now: datetime,
+    words: str = "",
+    offset: int = 0,
+    limit: int | None = None,
+) -> list[str]:
     ordered = _LATEST if shelf == "past" else _SOONEST
     found = ordered.where(_shelves(now)[shelf], *_titled(words))
-    return _events(db, found.offset(offset).limit(limit))
+    return list(db.scalars(found.offset(offset).limit(limit)))
+
+
+def in_order(db: Connection, ids: list[str]) -> list[Event]:
+    found = events.get_many(db, ids)
+    return [found[id] for id in ids]
 
 
 def _shelves(now: datetime) -> dict[Shelf, ColumnElement[bool]]:
@@ -45,9 +55,3 @@ def _shelves(now: datetime) -> dict[Shelf, ColumnElement[bool]]:
 
 def _titled(words: str) -> list[ColumnElement[bool]]:
     return [table.c.title.icontains(word, autoescape=True) for word in words.split()]
-
-
-def _events(db: Connection, ids: Select[Any]) -> list[Event]:
-    ordered = db.scalars(ids).all()
-    found = events.get_many(db, ordered)
-    return [found[id] for id in ordered if id in found]
