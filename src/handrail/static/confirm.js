@@ -12,7 +12,8 @@ let turn = Promise.resolve();
 /** @type {HTMLElement | null | undefined} */
 let origin;
 
-export const shownId = () => shown?.id ?? "";
+// A page that navigates without reloading takes the dialog away with the old body.
+export const shownId = () => (shown?.dialog.isConnected ? shown.id : "");
 
 /**
  * Preparations and decisions run one at a time, so each knows what is on screen.
@@ -39,6 +40,7 @@ function open({ id, html, wait, expiresIn }, awaited) {
   const dialog = document.createElement("dialog");
   dialog.className = "handrail-dialog";
   dialog.toggleAttribute("data-handrail");
+  dialog.toggleAttribute("data-turbo-temporary");
   dialog.setAttribute("aria-labelledby", "handrail-summary-title");
   dialog.innerHTML = html;
   const decline = /** @type {HTMLButtonElement} */ (dialog.querySelector("[value=decline]"));

@@ -15,6 +15,8 @@ from handrail.web.timeline import timeline_html
 
 # A form's own fields start with an underscore, which no Pydantic field can.
 KEY_FIELD, BACK_FIELD = "_key", "_back"
+# Keeps Turbo and htmx from sending the form in the runtime's place.
+_NOT_BOOSTED = ' data-turbo="false" hx-boost="false"'
 
 
 class Widgets:
@@ -39,7 +41,10 @@ class Widgets:
         caller: Callable[[], str],
         **attributes: object,
     ) -> Markup:
-        """The person's form for an action: `{% call ui.form(action) %}controls{% endcall %}`."""
+        """The person's form for an action: `{% call ui.form(action) %}controls{% endcall %}`.
+
+        With `data_plain=""` the runtime leaves it to the browser, which waits as long as it takes.
+        """
         call, offer = self._call, as_offer(action)
         url = address(call._pipeline, "forms", offer, tuple(sorted((state or {}).items())))
         extra = "".join(
@@ -51,7 +56,7 @@ class Widgets:
         prepares = " data-prepares" if offer.action.prepares else ""
         return Markup(
             f'<form method="post" action="{escape(url)}" data-action="{offer.action.name}"'
-            f"{prepares}{extra}>{session_fields(call)}{key}{caller()}</form>"
+            f"{prepares}{_NOT_BOOSTED}{extra}>{session_fields(call)}{key}{caller()}</form>"
         )
 
     def timeline(self) -> Markup:
