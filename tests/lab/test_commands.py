@@ -8,6 +8,8 @@ from support.lab_cli import handrail, saved
 from support.lab_library import case, expect
 from support.ports import free_port
 
+ACCEPTED = ["invalid-schema", "open-schema"]
+
 
 def test_inspect_lists_script_and_form_tools_and_calls_none(library):
     done = handrail("inspect", library.url, "--json")
@@ -21,11 +23,17 @@ def test_inspect_lists_script_and_form_tools_and_calls_none(library):
 def test_inspect_fails_a_static_page_with_an_error_even_if_it_registers_late(tmp_path):
     tool = {"name": "pay", "description": "付 \x1b[2J[red]", "inputSchema": {"type": "objet"}}
     register = f"document.modelContext.registerTool({{...{json.dumps(tool)}, execute() {{}}}})"
-    (tmp_path / "page.html").write_text(f"<script>setTimeout(() => {register}, 600)</script>")
+    accepts = [f'<meta name="handrail-accept" content="{rule} pay">' for rule in ACCEPTED]
+    (tmp_path / "page.html").write_text(
+        f"{''.join(accepts)}<script>setTimeout(() => {register}, 600)</script>"
+    )
     western_terminal = {**os.environ, "PYTHONIOENCODING": "cp1252"}
     done = handrail("inspect", (tmp_path / "page.html").as_uri(), env=western_terminal)
     assert done.returncode == 1
+    # A page can accept a warning, but not an error.
     assert "ERROR invalid-schema" in done.stdout
+    assert "Accepted by the page, open-schema" in done.stdout
+    assert "WARNING missing-hints" in done.stdout
     assert r"\u4ed8 \u001b[2J[red]" in done.stdout
 
 

@@ -17,6 +17,8 @@ FIXED_IDS = {"ORD-01", "ORD-02", "REPEAT-01", "REPEAT-02", "CONF-01", "CONF-02",
 FIXED_IDS |= {"STALE-02", "RECOVERY-01", "RECOVERY-02"}
 INTRO = "evt-webmcp-intro"
 FILTERS = {"location": "taipei", "price": "free", "level": "beginner"}
+# The name is public, and three characters over the budget.
+LONG_NAME = ("name-budget", "prepare_registration_cancellation")
 PAGES = ["/events", f"/events/{INTRO}", f"/events/{INTRO}/register", "/registrations", "/shop"]
 
 
@@ -57,8 +59,10 @@ def test_each_bad_agent_gets_its_failure_class(tmp_path):
     assert cases["CONF-02"]["layers"]["ui"] == cases["ORD-02"]["layers"]["server"] == "pass"
 
 
-@pytest.mark.parametrize(("search_tool", "pages"), [("script", PAGES), ("form", ["/events"])])
-def test_our_own_pages_have_no_findings(monkeypatch, search_tool, pages):
+@pytest.mark.parametrize(
+    ("search_tool", "pages", "known"), [("script", PAGES, [LONG_NAME]), ("form", ["/events"], [])]
+)
+def test_our_pages_have_no_finding_but_one_fixed_name(monkeypatch, search_tool, pages, known):
     monkeypatch.setenv("HANDRAIL_SEARCH_TOOL", search_tool)
 
     async def catalogs():
@@ -67,7 +71,7 @@ def test_our_own_pages_have_no_findings(monkeypatch, search_tool, pages):
 
     found = asyncio.run(catalogs())
     assert all(found)
-    assert [lint(catalog) for catalog in found] == [[]] * len(pages)
+    assert [(each.rule, each.tool) for catalog in found for each in lint(catalog)] == known
     forms = [tool.name for tool in found[0] if tool.is_form]
     assert forms == (["search_events"] if search_tool == "form" else [])
 

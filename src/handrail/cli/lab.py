@@ -27,20 +27,27 @@ def inspect(url: Url, json: AsJson = False) -> None:
     with _lab():
         import asyncio
 
-        from handrail.lab.inspection import read_catalog
-        from handrail.lab.lint import lint
+        from handrail.lab.inspection import inspect_page
         from handrail.lab.terminal import catalog_lines
 
-        catalog = asyncio.run(read_catalog(url))
-    findings = lint(catalog)
-    if not catalog:
+        found = asyncio.run(inspect_page(url))
+    if not found.catalog:
         _say(f"{url} offers no WebMCP tools. (Browsers allow them on HTTPS and localhost only.)")
     if json:
-        tools = [tool.to_json() for tool in catalog]
-        _show_json({"tools": tools, "findings": [asdict(each) for each in findings]})
+        _show_json(
+            {
+                "tools": [tool.to_json() for tool in found.catalog],
+                "findings": [asdict(each) for each in found.findings],
+                **(
+                    {"accepted": [asdict(each) for each in found.accepted]}
+                    if found.accepted
+                    else {}
+                ),
+            }
+        )
     else:
-        _show(catalog_lines(catalog, findings))
-    if any(finding.severity == "error" for finding in findings):
+        _show(catalog_lines(found))
+    if any(finding.severity == "error" for finding in found.findings):
         raise typer.Exit(1)
 
 

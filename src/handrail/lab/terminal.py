@@ -1,14 +1,14 @@
 """The lab's results as lines of plain text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from handrail.lab.evidence.scores import describe_rate
-from handrail.lab.lint import Finding
-from handrail.lab.tools import Tool
+from handrail.lab.inspection import Inspection
 
 
-def catalog_lines(catalog: Sequence[Tool], findings: Sequence[Finding]) -> Iterator[str]:
+def catalog_lines(inspection: Inspection) -> Iterator[str]:
+    catalog, findings = inspection.catalog, inspection.findings
     for tool in catalog:
         properties = tool.object_schema["properties"]
         parameters = ", ".join(properties) if isinstance(properties, dict) else "?"
@@ -16,9 +16,10 @@ def catalog_lines(catalog: Sequence[Tool], findings: Sequence[Finding]) -> Itera
         traits = ", ".join(["form" if tool.is_form else "script", *hints])
         yield f"{tool.name}({parameters})  [{traits}]"
         yield f"    {tool.description}"
-        for finding in findings:
+        for finding in findings + inspection.accepted:
             if finding.tool == tool.name:
-                yield f"    {finding.severity.upper()} {finding.rule}: {finding.message}"
+                label = finding.severity.upper() if finding in findings else "Accepted by the page,"
+                yield f"    {label} {finding.rule}: {finding.message}"
         yield ""
     errors = sum(finding.severity == "error" for finding in findings)
     yield f"Tools: {len(catalog)}. Errors: {errors}. Warnings: {len(findings) - errors}."
