@@ -36,7 +36,7 @@ def _run(app: str, db: str, host: str, port: int, workers: int) -> None:
     from handrail.operations.workers import ServerSettings, run
     from handrail.sites.apps import set_up
 
-    settings = ServerSettings()
+    settings = ServerSettings(demo=app == "demo")
     # Passkeys work on localhost, but not on 127.0.0.1.
     local = host in ("127.0.0.1", "0.0.0.0", "::", "::1")
     name = "localhost" if local else f"[{host}]" if ":" in host else host
@@ -45,9 +45,9 @@ def _run(app: str, db: str, host: str, port: int, workers: int) -> None:
     os.environ["HANDRAIL_DB"] = db
     _check_port(host, port)
     with open_database(db, create=True) as database:
-        set_up(database, demo=app == "demo")
+        set_up(database, demo=settings.demo)
     print(f"Handrail is serving at {address}  (Ctrl+C stops it)", flush=True)
-    run(app, host, port, workers, settings)
+    run(host, port, workers, settings)
 
 
 def _check_port(host: str, port: int) -> None:

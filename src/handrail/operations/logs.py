@@ -57,11 +57,6 @@ def _causes(error: BaseException | None) -> Iterator[str]:
             error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
 
 
-def _is_news(record: logging.LogRecord) -> bool:
-    # uvicorn gives a worker's death the same level as its routine lines.
-    return record.levelno >= logging.WARNING or str(record.msg).endswith("] died")
-
-
 def log_config() -> dict[str, Any]:
     """For `logging.config.dictConfig`. Everything goes to standard error."""
     return {
@@ -70,8 +65,5 @@ def log_config() -> dict[str, Any]:
         "formatters": {"discreet": {"()": DiscreetFormatter}},
         "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
         "root": {"handlers": ["stderr"], "level": "WARNING"},
-        "loggers": {
-            "handrail": {"level": "INFO"},
-            "uvicorn.error": {"level": "INFO", "filters": [_is_news]},
-        },
+        "loggers": {"handrail": {"level": "INFO"}},
     }

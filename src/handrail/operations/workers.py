@@ -2,12 +2,12 @@
 
 import gc
 import logging
-import multiprocessing
 import os
 import signal
+import socket
 import sys
-import threading
-import time
+from contextlib import suppress
+from functools import partial
 from ipaddress import ip_network
 
 import uvicorn
@@ -17,6 +17,7 @@ from starlette.applications import Starlette
 from handrail import SetupError
 from handrail.ledgers.sqlalchemy import Database
 from handrail.operations.logs import log_config
+from handrail.operations.supervisor import supervise
 from handrail.sites.apps import build
 from handrail.sites.events.settings import EventsSettings
 
@@ -24,9 +25,7 @@ log = logging.getLogger("handrail")
 
 # In seconds.
 _GRACE = 10  # for requests under way at shutdown; longer than any of them waits for a lock
-_SILENCE = 30  # after which a worker counts as hung and is replaced
 _KEEP_ALIVE = 75  # longer than a proxy's, or it would send requests down closing connections
-_PAUSE = 2  # before another try at starting a worker
 
 
 class ServerSettings(EventsSettings):
@@ -41,42 +40,39 @@ class ServerSettings(EventsSettings):
             raise ValueError("list addresses or networks, such as 127.0.0.1,10.0.0.0/8") from None
 
 
-def run(app: str, host: str, port: int, workers: int, settings: ServerSettings) -> None:
-    """Serve until told to stop. `app` is "serve" or "demo"."""
-    # uvicorn repeats the signal once it has shut down. Taken as Ctrl+C, that ends with status 0.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    uvicorn.run(
-        f"{__name__}:{app}",
+def run(host: str, port: int, workers: int, settings: ServerSettings) -> None:
+    """Serve until Ctrl+C or SIGTERM."""
+    config = uvicorn.Config(
+        partial(_start, demo=settings.demo),
         factory=True,
         host=host,
         port=port,
-        workers=workers,
         proxy_headers=bool(settings.trusted_proxies),
         forwarded_allow_ips=settings.trusted_proxies,
         timeout_graceful_shutdown=_GRACE,
         timeout_keep_alive=_KEEP_ALIVE,
-        timeout_worker_healthcheck=_SILENCE,
         log_config=log_config(),
         # Addresses hold private links, so requests are not logged.
         access_log=False,
         server_header=False,
         ws="none",
     )
+    # uvicorn repeats the signal once it has shut down. Taken as Ctrl+C, that ends with status 0.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        if workers == 1:
+            _serve(config)
+        else:
+            supervise(partial(_serve, config), config.bind_socket(), workers)
 
 
-def serve() -> Starlette:
-    return _start(demo=False)
-
-
-def demo() -> Starlette:
-    return _start(demo=True)
+def _serve(config: uvicorn.Config, sockets: list[socket.socket] | None = None) -> None:
+    config.configure_logging()
+    logging.captureWarnings(True)
+    uvicorn.Server(config).run(sockets)
 
 
 def _start(*, demo: bool) -> Starlette:
-    logging.captureWarnings(True)
-    parent = multiprocessing.parent_process()
-    if parent is not None:
-        threading.Thread(target=_stop_after, args=(parent,), daemon=True).start()
     try:
         app = build(Database(os.environ["HANDRAIL_DB"]), EventsSettings(demo=demo))
         # What start-up made lives for good, so the collector need not look through it again.
@@ -86,12 +82,4 @@ def _start(*, demo: bool) -> Starlette:
         log.error("A worker could not start. %s", str(error))
     except Exception:
         log.exception("A worker could not start")
-    # The parent starts another at once, and the database may need a while to come back.
-    time.sleep(0 if parent is None else _PAUSE)
     sys.exit(1)
-
-
-def _stop_after(parent: multiprocessing.process.BaseProcess) -> None:
-    """A worker that outlived a killed parent would hold the port against the next start."""
-    parent.join()
-    os.kill(os.getpid(), signal.SIGTERM)
