@@ -29,17 +29,16 @@ class Buckets:
         self._earlier: dict[str, float] = {}
 
     def has_room(self, caller: str, now: float) -> bool:
-        return self._full_at(caller, now) - now < self._depth - self._cost / 2
-
-    def take(self, caller: str, now: float) -> None:
-        full_at = self._full_at(caller, now) + self._cost
-        # Memory stays flat: whoever was silent for two whole generations is forgotten.
+        # Memory stays flat: whoever is silent while so many others call is forgotten.
         if len(self._recent) >= _MOST_CALLERS:
             self._earlier, self._recent = self._recent, {}
+        full_at = max(now, self._recent.get(caller) or self._earlier.get(caller, now))
         self._recent[caller] = full_at
+        return full_at - now < self._depth - self._cost / 2
 
-    def _full_at(self, caller: str, now: float) -> float:
-        return max(now, self._recent.get(caller) or self._earlier.get(caller, now))
+    def take(self, caller: str) -> None:
+        """Follows `has_room`."""
+        self._recent[caller] += self._cost
 
 
 class Throttle:
@@ -57,8 +56,8 @@ class Throttle:
         if session:
             if not self._addresses.has_room(place, now):
                 raise refusals.rate_limited()
-            self._addresses.take(place, now)
-        self._sessions.take(caller, now)
+            self._addresses.take(place)
+        self._sessions.take(caller)
 
 
 def _place(address: str) -> str:

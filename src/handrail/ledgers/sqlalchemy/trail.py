@@ -46,6 +46,7 @@ def ledger_problems(db: Connection) -> Iterator[str]:
         (receipted.except_(spent), "has a receipt but no spent intent"),
         (committed.except_(spent), "has an audit entry but no spent intent"),
         (twice, "was committed more than once"),
+        (receipted.group_by(receipts.c.id).having(func.count() > 1), "has more than one receipt"),
     ):
         yield from (f"Confirmation {id} {problem}." for id in db.scalars(statement))
 
