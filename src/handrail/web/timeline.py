@@ -56,10 +56,14 @@ def _time(second: int) -> str:
 def _outcome(say: Callable[[str], str], entry: Entry) -> tuple[str, str]:
     if entry.code == "CONFIRMATION_REQUIRED":
         return "waiting", say("Prepared for your decision")
+    if entry.reason == "CALL_CANCELLED":
+        return "declined", say("Withdrawn by the agent")
     if entry.code == "ABORTED":
         return "declined", say("Declined")
     if entry.code != "SUCCESS":
         return "refused", say("Refused")
+    if entry.step == "prepare":
+        return "done", say("Already done")
     if entry.assurance == "passkey":
         return "done", say("Approved with a passkey")
     return "done", say("Confirmed") if entry.step == "commit" else say("Done")
