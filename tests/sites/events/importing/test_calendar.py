@@ -121,6 +121,17 @@ def test_exceptions_moves_and_cancellations_are_honoured():
     ) == ["03-19T19:00:00+01:00", "04-03T10:00:00+02:00"]
 
 
+@pytest.mark.parametrize("excluded", ["20310326", "20310326T000000Z", "20310325T160000Z"])
+def test_day_is_excluded_from_an_all_day_series_however_it_is_written(excluded):
+    fair = f"SUMMARY:Fair DTSTART:20310325 RRULE:FREQ=DAILY;COUNT=3 EXDATE:{excluded}"
+    assert [start[:5] for start in starts(fair)] == ["03-25", "03-27"]
+
+
+def test_move_by_thousands_of_years_is_refused():
+    moved = "UID:hack@example.com RECURRENCE-ID;RANGE=THISANDFUTURE:89990101 DTSTART:20310402"
+    assert problem_of(calendar(WEEKLY, moved)).column == "RECURRENCE-ID"
+
+
 def test_change_to_this_and_future_occurrences_moves_them_all():
     moved = override("0402", f"DTSTART;{BERLIN}:20310402T200000").replace(
         "RECURRENCE-ID", "RECURRENCE-ID;RANGE=THISANDFUTURE"
@@ -168,6 +179,7 @@ def test_series_that_is_over_gives_a_notice():
         (f"SUMMARY:Talk DTSTART;{BERLIN}:20310330T023000", "DTSTART", "does not exist"),
         ("SUMMARY:Talk DTSTART;TZID=Nowhere:20310330T023000", "DTSTART", "not a known time zone"),
         ("SUMMARY:Talk DTSTART:00010101T000000Z", "DTSTART", "not a valid iCalendar date"),
+        ("SUMMARY:Talk DTSTART:21991231T190000Z", "DTSTART", "year 2200"),
         ("SUMMARY:Talk", "DTSTART", "missing"),
         ("UID:a DTSTART:20310330", "SUMMARY", "missing"),
     ],

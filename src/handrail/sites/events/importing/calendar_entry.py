@@ -5,7 +5,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from handrail.sites.events.exporting.calendar import UID_SUFFIX
-from handrail.sites.events.importing import limits, values
+from handrail.sites.events.importing import values
 from handrail.sites.events.importing.calendar_lines import Component
 from handrail.sites.events.importing.calendar_times import Times, read_duration, wall_time
 from handrail.sites.events.importing.merging import no_start
@@ -112,8 +112,7 @@ class Entry:
             raise no_start(self.stated.get("title", ""))
         if isinstance(self.start, datetime) and not self.start.tzinfo:
             # A floating time stays one: an existing event gives it its own zone.
-            _check_years(self.start, end := self.start + (self.length or timedelta(0)))
-            ends = {"ends_at": end} if self.length else {}
+            ends = {"ends_at": self.start + self.length} if self.length else {}
             return self.stated | {"starts_at": self.start} | ends
         return self.starting(wall_time(self.start, self.zone), self.length)
 
@@ -130,7 +129,6 @@ class Entry:
                 days = timedelta(days=length.days if self._days_by_the_clock else 0)
                 base = (wall + days).replace(tzinfo=self.zone).astimezone(UTC)
                 times["ends_at"] = (base if days else times["starts_at"]) + (length - days)
-        _check_years(times["starts_at"], times.get("ends_at", wall))
         return self.stated | times
 
 
@@ -148,12 +146,3 @@ def _sequence(component: Component) -> int:
         raise Unreadable(
             N_('"%(value)s" is not a whole number.'), field="SEQUENCE", value=text
         ) from None
-
-
-def _check_years(start: date, end: date) -> None:
-    for field, moment in (("DTSTART", start), ("DTEND", end)):
-        try:
-            limits.check_year(moment.year)
-        except Unreadable as fault:
-            fault.field = field
-            raise

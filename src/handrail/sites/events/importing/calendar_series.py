@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from dateutil.relativedelta import relativedelta
@@ -57,7 +57,7 @@ class Series:
         rules.spend(len(self._overrides))
         lengths = self._starts(master, rules)
         struck = {
-            moment if not isinstance(moment, datetime) else wall_time(moment, self._zone)
+            self._original(moment) if isinstance(moment, datetime) else moment
             for found in master.component.all("EXDATE")
             for moment in (self._times.read(found, text) for text in found.value.split(",") if text)
         }
@@ -119,6 +119,9 @@ class Series:
         """A bare day in a timed series is that day's occurrence."""
         usual = self._masters[0].start if self._masters else None
         if usual and not (isinstance(moment, datetime) and isinstance(usual, datetime)):
+            # Some programs write an all-day occurrence as its midnight, here or in UTC.
+            if isinstance(moment, datetime) and moment.time() != time.min:
+                moment = wall_time(moment, self._zone)
             day = moment.date() if isinstance(moment, datetime) else moment
             return datetime.combine(day, wall_time(usual, self._zone).time())
         return wall_time(moment, self._zone)

@@ -28,7 +28,7 @@ class Times:
         """A day, a floating time, or a time in UTC or an IANA zone."""
         text = (found.value if text is None else text).strip().upper()
         try:
-            if not _TIME.fullmatch(text) or not "1000" < text < "9000":
+            if not _TIME.fullmatch(text) or not "1600" < text < "3000":
                 raise ValueError(text)
             if "T" not in text:
                 day: date = vDate.from_ical(text)

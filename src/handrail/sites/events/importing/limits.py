@@ -24,10 +24,11 @@ def too_many_rows() -> Exception:
     )
 
 
-def check_year(year: int) -> None:
+def check_year(year: int, field: str = "") -> None:
     if year not in YEARS:
         raise Unreadable(
             N_("The year %(year)s is not between %(first)s and %(last)s."),
+            field=field,
             year=year,
             first=YEARS[0],
             last=YEARS[-1],

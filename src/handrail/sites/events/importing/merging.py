@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from handrail.sites.events.event import Event, Status
+from handrail.sites.events.importing.limits import check_year
 from handrail.sites.events.importing.problems import N_, Unreadable
 from handrail.sites.events.importing.row import Row
 from handrail.sites.events.importing.zones import place_in_zone
@@ -91,6 +92,9 @@ def _placed(moment: datetime, field: str, zone: ZoneInfo) -> datetime:
 
 
 def _checked(event: Event, row: Row) -> Event:
+    check_year(event.starts_at.year, "starts_at")
+    check_year(event.ends_at.year, "ends_at")
+    check_year(event.closes_at.year, "deadline")
     if event.ends_at.timestamp() <= event.starts_at.timestamp():
         raise Unreadable(
             N_("The end (%(end)s) is before the start (%(start)s), or at the same time.")

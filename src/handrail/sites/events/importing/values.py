@@ -135,7 +135,7 @@ def _location_key(name: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _capacity(text: str) -> int | None:
-    folded = _folded(text[:80])
+    folded = _folded(text) if len(text) <= 80 else ""
     if folded in _meanings("capacity"):
         return None
     count = _COUNT.fullmatch(_without_exponent(folded))
