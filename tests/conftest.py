@@ -14,7 +14,7 @@ expect.set_options(timeout=20_000)
 
 @pytest.fixture(scope="session")
 def postgres():
-    with Cluster() as cluster:
+    with Cluster(durable=False) as cluster:
         yield cluster
 
 

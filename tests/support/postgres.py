@@ -24,7 +24,9 @@ def find_programs():
 
 
 class Cluster:
-    def __init__(self, under=None):
+    def __init__(self, under=None, *, durable=True):
+        """Unless `durable`, it survives its own crash but not the machine's, and is quicker."""
+        self.durable = durable
         self.programs = find_programs()
         self.folder = Path(tempfile.mkdtemp(prefix="handrail-pg-", dir=under))
         self.port = free_port()
@@ -36,6 +38,7 @@ class Cluster:
 
     def start(self):
         options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c max_connections=200"
+        options += "" if self.durable else " -c fsync=off"
         self._run("pg_ctl", "start", "-w", "-l", str(self.folder / "log"), "-o", options)
 
     def stop(self, mode="fast"):

@@ -1,0 +1,99 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import CheckConstraint, event, inspect
+
+from handrail import SetupError
+from handrail.ledgers.outages import is_locked
+from handrail.ledgers.sqlalchemy import Database, Migrations, lock
+from handrail.ledgers.sqlalchemy import tables as ledger_tables
+from handrail.sites import apps
+from handrail.sites.apps import set_up, upgrade
+from handrail.sites.events import tables as events_tables
+from handrail.sites.shop import tables as shop_tables
+
+DEFINITIONS = [ledger_tables.metadata, events_tables.metadata, shop_tables.metadata]
+TABLES = [table for metadata in DEFINITIONS for table in metadata.sorted_tables]
+
+
+@pytest.fixture
+def database(database_url):
+    with closing(Database(database_url)) as database:
+        yield database
+
+
+def write_revision(folder, number, statement):
+    earlier = f"{number - 1:04}" if number > 1 else None
+    (folder / f"{number:04}_step.py").write_text(
+        f"from alembic import op\nrevision = '{number:04}'\ndown_revision = {earlier!r}\n"
+        f"def upgrade():\n    op.execute({statement!r})\n"
+    )
+
+
+def test_migrations_make_exactly_the_tables_that_the_code_defines(database):
+    def is_defined_in_code(name, kind, _):
+        return kind != "table" or not (name.startswith("search_") or name.endswith("_version"))
+
+    set_up(database, demo=True)
+    with database.transaction(writes=False) as db:
+        context = MigrationContext.configure(db, opts={"include_name": is_defined_in_code})
+        assert compare_metadata(context, DEFINITIONS) == []
+        # Alembic compares none of these.
+        stored = inspect(db)
+        for table in TABLES:
+            key = stored.get_pk_constraint(table.name)["constrained_columns"]
+            assert key == table.primary_key.columns.keys()
+            checks = {each.name for each in table.constraints if isinstance(each, CheckConstraint)}
+            assert {each["name"] for each in stored.get_check_constraints(table.name)} == checks
+
+
+def test_an_upgrade_that_fails_halfway_changes_nothing(database, tmp_path):
+    notes = Migrations("notes", tmp_path)
+    write_revision(tmp_path, 1, "CREATE TABLE notes (id integer)")
+    database.migrate(notes)
+    write_revision(tmp_path, 2, "ALTER TABLE notes ADD COLUMN body text")
+    write_revision(tmp_path, 3, "DROP TABLE missing")
+    with pytest.raises(Exception, match="missing"):
+        database.migrate(notes)
+    with database.transaction(writes=False) as db:
+        assert notes.current(db) == "0001"
+        assert [column["name"] for column in inspect(db).get_columns("notes")] == ["id"]
+
+
+def test_a_start_outwaits_another_upgrade_that_is_longer_than_the_lock_time_out(
+    database, database_url, monkeypatch
+):
+    database.migrate()
+    timed_out = threading.Event()
+    with closing(Database(database_url)) as other, ThreadPoolExecutor(1) as pool:
+        short = "PRAGMA busy_timeout=20" if "sqlite" in database_url else "SET lock_timeout=20"
+        event.listen(other.engine, "connect", lambda connection, _: connection.execute(short))
+        monkeypatch.setattr(apps, "is_locked", lambda error: timed_out.set() or is_locked(error))
+        with database.transaction() as db:
+            lock(db, "migrations")
+            start = pool.submit(upgrade, other)
+            assert timed_out.wait(60)
+        start.result()
+    with database.transaction(writes=False) as db:
+        assert events_tables.MIGRATIONS.is_applied(db)
+
+
+def test_every_commit_is_synced_to_disk(database):
+    # Killing a process cannot show this: what it wrote is safe in the kernel's cache.
+    question = {
+        "sqlite": ("PRAGMA synchronous", 2),
+        "postgresql": ("SHOW synchronous_commit", "on"),
+    }
+    statement, wanted = question[database.engine.name]
+    with database.transaction() as db:
+        assert db.exec_driver_sql(statement).scalar() == wanted
+
+
+def test_a_database_that_cannot_hold_chinese_is_refused(postgres):
+    url = postgres.new_database("ENCODING 'LATIN1' TEMPLATE template0")
+    with closing(Database(url)) as database, pytest.raises(SetupError, match="UTF8"):
+        database.migrate()
