@@ -27,7 +27,7 @@ def best_table(day: date, party: int) -> Table:
 
 def terms(day: date, party: int) -> dict[str, object]:
     table = best_table(day, party)
-    when = f"{day:%A %d %B %Y}, 19:00"
+    when = f"{day:%A} {day.day} {day:%B %Y}, 19:00"
     return {"When": when, "Guests": party, "Table": table.name, "No-show fee": f"€{10 * party}"}
 
 

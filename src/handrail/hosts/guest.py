@@ -124,8 +124,7 @@ class Guest:
             if not visit.session():
                 raise refusals.session_expired()
             exchange = Exchange(pipeline, request, self._visitor(visit), render)
-            self._admit(visit, request, exchange)
-            response = exchange.respond(visit.transact(exchange.job()))
+            response = exchange.respond(visit.transact(self._job(visit, request, exchange)))
         except Exception as error:
             response = exchange.fail(as_refusal(error))
         if isinstance(response, Document):
@@ -133,17 +132,18 @@ class Guest:
             return Body(response.status, page.encode(), _DOCUMENT_HEADERS)
         return response
 
-    def _admit(self, visit: Visit, request: HttpRequest, exchange: Exchange) -> None:
+    def _job(self, visit: Visit, request: HttpRequest, exchange: Exchange) -> Job[Reply]:
         visitor = exchange.call._visitor
         ours, _, theirs = exchange.csrf_token.partition(".")
         if ours.startswith(_SIGNED_IN) and not visitor.signed_in:
-            raise refusals.session_expired()
+            return _after_sign_out(exchange, replayed=request.method == "POST")
         if request.method == "POST" and not (
             is_same_origin(request.headers, self._settings)
             and same_secret(ours, visitor.csrf.partition(".")[0])
             and visit.accepts_token(theirs)
         ):
             raise refusals.csrf_invalid()
+        return exchange.job()
 
     def _visitor(self, visit: Visit) -> Visitor:
         digest = self.pipeline(visit.prefix).signer.digest
@@ -158,6 +158,29 @@ class Guest:
     def _nobody(self, visit: Visit) -> Visitor:
         language = negotiate_language(self.site.translations, visit.language)
         return Visitor("", "", "", language, signed_in=False)
+
+
+def _after_sign_out(exchange: Exchange, *, replayed: bool) -> Job[Reply]:
+    """A commit may itself have ended the sign-in, by deleting the account, say.
+
+    So the browser that made it can still hear that it worked. It can do nothing else.
+    """
+    call, id = exchange.call, exchange.confirmation
+    if not (id.isascii() and id.isalnum()):
+        raise refusals.session_expired()
+
+    def work(ledger: Ledger) -> Reply:
+        intent = ledger.intent(id)
+        if intent is None or intent.status != "spent":
+            raise refusals.session_expired()
+        browser = call._visitor.session.partition(" ")[0]
+        call.person, call._visitor.session = intent.person, f"{browser} {intent.person}"
+        done = call._pipeline.outcome(call, id).work(ledger)
+        if replayed:
+            return Reply(refusals.intent_invalid().result, done.action, closes=True, earlier=done)
+        return done
+
+    return Job(work, writes=False)
 
 
 def settings_from(config: Any) -> Settings:

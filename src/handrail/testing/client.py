@@ -88,6 +88,8 @@ class Client:
             **({"Handrail-Shown": self.summary.id} if self.summary else {}),
         }
         self.response = transport.post(self.http, url, body, headers)
+        if "json" not in self.response.headers.get("content-type", ""):
+            raise AssertionError(f"{url} gave no result, but {self.response.status_code}")
         reply = json.loads(self.response.text)
         self._manifest = reply.get("manifest", self._manifest)
         if reply.get("closes"):

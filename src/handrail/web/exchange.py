@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from handrail.core import refusals
+from handrail.core import intents, refusals
 from handrail.core.call import Call
 from handrail.core.inputs import MAX_BODY, InvalidField, list_fields, parse_json
 from handrail.core.pipeline import Pipeline
@@ -47,6 +47,13 @@ class Exchange:
         if token := self._request.headers.get("x-csrf-token"):
             return token
         return self._field(self.call._visitor.csrf_field) if self._kind != "tools" else ""
+
+    @property
+    def confirmation(self) -> str:
+        """The ID of the confirmation that the request reads or decides, if it does either."""
+        if self._kind != "confirmations":
+            return ""
+        return self._name or intents.id_of(self._field("intent"))
 
     def job(self) -> Job[Reply]:
         self._check_size()

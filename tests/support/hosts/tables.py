@@ -3,7 +3,8 @@
 from sqlalchemy import func, select
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
-PAGE = """{{ ui.offer(*actions) }}{{ ui.notices() }}{{ ui.timeline() }}
+PAGE = """{{ ui.offer(*actions | selectattr("tool")) }}
+{{ ui.notices() }}{{ ui.timeline() }}
 {% for action in actions %}{% call ui.form(action) %}{% endcall %}{% endfor %}"""
 
 

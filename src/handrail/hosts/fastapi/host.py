@@ -88,12 +88,13 @@ class Handrail:
         self._router = APIRouter(prefix=PREFIX, lifespan=self._start, include_in_schema=False)
         self._router.add_api_route("/static/{path:path}", _static)
         self._router.add_api_route(
-            "/{path:path}", endpoint, methods=["GET", "POST"], route_class_override=self._route()
+            "/{path:path}", endpoint, methods=["GET", "POST"], route_class_override=_Route
         )
 
     def install(self, app: FastAPI) -> None:
         """Add the router, and the middleware that sends WebMCP's headers."""
         app.include_router(self._router)
+        app.add_exception_handler(_DependencyFailed, self._answer_failure)
         https = (self._settings.base_url or "").startswith("https:")
         app.add_middleware(Middleware, self._guest, https)
 
@@ -119,26 +120,28 @@ class Handrail:
             return RedirectResponse(answer.location, 303)
         return _response(answer)
 
-    def _route(self) -> type[APIRoute]:
-        """A route that answers with a result even when the site's dependencies raise."""
-        host = self
+    def _answer_failure(self, request: Request, failure: Exception) -> Response:
+        visit = self._visit(request, _translated(failure.args[0]), None)
+        return self._answer(visit, request.state.handrail)
 
-        class Route(APIRoute):
-            def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-                handle = super().get_route_handler()
 
-                async def answer(request: Request) -> Response:
-                    # Read first, so that a slow client holds no connection to the database.
-                    request.state.handrail = asked = await _read(request)
-                    try:
-                        return await handle(request)
-                    except Exception as error:
-                        visit = host._visit(request, _translated(error), None)
-                    return await run_in_threadpool(host._answer, visit, asked)
+class _DependencyFailed(Exception):
+    """Unwinds the site's dependencies as any error would, and is then answered with a result."""
 
-                return answer
 
-        return Route
+class _Route(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def answer(request: Request) -> Response:
+            # Read first, so that a slow client holds no connection to the database.
+            request.state.handrail = await _read(request)
+            try:
+                return await handle(request)
+            except Exception as error:
+                raise _DependencyFailed(error) from error
+
+        return answer
 
 
 async def _read(request: Request) -> HttpRequest:

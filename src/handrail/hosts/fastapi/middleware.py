@@ -3,7 +3,7 @@
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from handrail.hosts.fastapi.visit import OUTGOING
+from handrail.hosts.fastapi.visit import OUTGOING, Outgoing
 from handrail.hosts.guest import Guest
 
 
@@ -14,14 +14,16 @@ class Middleware:
         self._https = https
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        cookies: dict[str, str] = scope.setdefault(OUTGOING, {})
+        outgoing: Outgoing = scope.setdefault(OUTGOING, Outgoing())
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(raw=list(message.get("headers", ())))
                 headers.update(self._guest.page_headers(headers))
+                if outgoing.holds_token:
+                    headers.add_vary_header("Cookie")
                 secure = "; Secure" if self._https or scope["scheme"] == "https" else ""
-                for name, value in cookies.items():
+                for name, value in outgoing.cookies.items():
                     age = "" if value else "; Max-Age=0"
                     cookie = f"{name}={value}; Path=/; HttpOnly; SameSite=Lax{age}{secure}"
                     headers.append("set-cookie", cookie)

@@ -1,6 +1,7 @@
 """One request to a FastAPI site. FastAPI has no sessions or CSRF tokens, so a cookie stands in."""
 
 import secrets
+from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote
 
@@ -15,8 +16,14 @@ from handrail.ledgers.sqlalchemy.session import SessionLedger, transact
 from handrail.web.rendering import render_with
 
 SESSION_COOKIE, NOTICE_COOKIE = "handrail_browser", "handrail_notice"
-# In the request's scope: the cookies to send. An empty value removes one.
-OUTGOING = "handrail.cookies"
+# The key of `Outgoing` in the request's scope.
+OUTGOING = "handrail.outgoing"
+
+
+@dataclass
+class Outgoing:
+    cookies: dict[str, str] = field(default_factory=dict)  # an empty value removes one
+    holds_token: bool = False
 
 
 class FastApiVisit(Visit):
@@ -33,7 +40,8 @@ class FastApiVisit(Visit):
         self._account = account
         self._db = db
         self._templates = templates
-        self.cookies: dict[str, str] = request.scope[OUTGOING]
+        self._outgoing: Outgoing = request.scope[OUTGOING]
+        self.cookies = self._outgoing.cookies
         query = request.scope["query_string"].decode("latin-1")
         self.prefix = quote(request.scope.get("root_path", "")) + PREFIX
         self.location = quote(request.scope["path"]) + (f"?{query}" if query else "")
@@ -49,6 +57,7 @@ class FastApiVisit(Visit):
         return self.cookies.get(SESSION_COOKIE) or self._request.cookies.get(SESSION_COOKIE, "")
 
     def issue_token(self) -> str:
+        self._outgoing.holds_token = True
         if not self.session():
             self.cookies[SESSION_COOKIE] = secrets.token_urlsafe(24)
         return ""

@@ -58,6 +58,8 @@ def transact(session: "Session", job: Job[T]) -> T:
 
 def begin(db: Connection, *, writes: bool) -> None:
     """Make sure that a real transaction is open, however the site set its engine up."""
+    if not db.in_transaction():
+        db.begin()
     driver = db.connection.driver_connection
     if db.dialect.name == "sqlite":
         # The driver waits for the first change, so a savepoint before that would commit by itself.
