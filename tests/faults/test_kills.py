@@ -95,6 +95,7 @@ def test_twenty_kills_under_write_load_lose_nothing_and_repeat_nothing(database_
         for visit in visits:
             visit.result()
 
+        print(len(crowd.registrations), "registrations;", len(crowd.cut_off), "writes cut off")
         assert len(crowd.cut_off) >= KILLS, "the kills met too few writes to show anything"
         assert dict(site.rows("SELECT id, status FROM registrations")) == crowd.registrations
         assert site.count("saves") == crowd.saves.count(0)

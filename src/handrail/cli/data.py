@@ -42,7 +42,7 @@ def open_database(location: str, *, create: bool = False) -> Iterator["Database"
 
 
 @contextmanager
-def connect(location: str, *, create: bool = False) -> Iterator["Database"]:
+def connect(location: str, *, create: bool = False, verb: str = "use") -> Iterator["Database"]:
     """The database as it is. Its failures inside the block become the command's message."""
     from sqlalchemy.exc import SQLAlchemyError
 
@@ -64,7 +64,7 @@ def connect(location: str, *, create: bool = False) -> Iterator["Database"]:
         yield database
     except failures as error:
         cause = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
-        raise CommandError(f"Cannot use the database at {name}: {cause}") from None
+        raise CommandError(f"Cannot {verb} the database at {name}: {cause}") from None
     finally:
         database.close()
 

@@ -23,7 +23,7 @@ def backup(
     if not is_file(db):
         raise CommandError("This copies SQLite databases. Back up PostgreSQL with pg_dump.")
     # Not upgraded first: the backup before an upgrade must suit the earlier release.
-    with connect(db) as database:
+    with connect(db, verb="make a copy of") as database:
         require_site(database)
         _check_target(file, Path(database.engine.url.database or ""), replace)
         back_up(database, file)
@@ -42,7 +42,7 @@ def copy(
     with (
         open_database(db) as source,
         source.transaction(writes=False) as reading,
-        connect(url, create=True) as target,
+        connect(url, create=True, verb="copy into") as target,
         target.transaction() as writing,
     ):
         counts = copy_site(reading, writing)
