@@ -11,6 +11,7 @@ from handrail.lab.evidence.folder import appending_to, read_records, verify
 from handrail.lab.evidence.record import evidence_level
 from handrail.lab.evidence.revision import Revision, revision_of
 from handrail.lab.evidence.scores import summarise, wilson_interval
+from handrail.lab.redaction import Secrets
 from support.lab_cli import handrail, saved
 from support.lab_library import SECRETS, case, expect, running_library, shelving
 
@@ -73,6 +74,11 @@ def test_no_cookie_token_or_intent_is_kept(out):
     kept = b"".join(file.read_bytes() for file in out.rglob("*") if file.is_file())
     assert [secret for secret in SECRETS if secret.encode() in kept] == []
     assert latest(out, "LEAK")["calls"][1]["result"]["said"][0] == "reader=[redacted]"
+
+
+@pytest.mark.parametrize("path", ["/manage/", "/waiting/", "/sign-in/", "/tools/save?b="])
+def test_private_link_keeps_its_path_and_loses_its_token(path):
+    assert Secrets().scrub(f"Open {path}cmVn.0123456789abcdef now") == f"Open {path}[redacted] now"
 
 
 def test_screenshot_is_the_same_whichever_private_link_the_page_shows(run, tmp_path):

@@ -15,9 +15,10 @@ _SECRET_WORD = (
     r"(?:token|csrf|xsrf|secret|password|cookie|authorization|api[-_]?key|session[-_]?(?:id)?)"
 )
 _SECRET_NAME = re.compile(rf"(?:^intent|{_SECRET_WORD})$", re.IGNORECASE)
-# The group is what stays. `b` is Handrail's signed binding, and /manage/ its private link.
+# The group is what stays. `b` is Handrail's signed binding, and the paths its private links.
 _SECRET_IN_URL = re.compile(
-    rf"(/manage/(?=[\w.~%-]{{16}})|[?&#](?:b|intent|key|sig|signature|[\w-]*{_SECRET_WORD})=)"
+    r"(/(?:manage|waiting|sign-in)/(?=[\w.~%-]{16})"
+    rf"|[?&#](?:b|intent|key|sig|signature|[\w-]*{_SECRET_WORD})=)"
     r"[^\s&#\"'<>\\]+",
     re.IGNORECASE,
 )
