@@ -60,6 +60,22 @@ FASTAPI_DEPENDENCIES = """
 """
 
 
+DJANGO_TESTS = """
+    from django.test import SimpleTestCase, TestCase
+    from handrail.testing import Client
+
+    class WithoutDatabase(SimpleTestCase):
+        def test_other_pages_still_open(self):
+            assert self.client.get("/nowhere").status_code == 404
+
+    class InATransaction(TestCase):
+        def test_renewal(self):
+            client = Client(self.client).open("/")
+            client.call("prepare_renewal", {"years": 3})
+            assert client.confirm()["ok"]
+"""
+
+
 def add(path, code):
     path.parent.mkdir(exist_ok=True)
     with path.open("a") as file:
@@ -89,6 +105,8 @@ def test_django_refuses_to_serve_until_it_is_migrated_and_then_works(tmp_path):
     )
     run("python manage.py migrate", tmp_path)
     assert renews(serve, tmp_path)
+    add(tmp_path / "mysite/tests.py", DJANGO_TESTS)
+    assert "Ran 2 tests" in run("python manage.py test", tmp_path).stdout
 
 
 def test_flask_refuses_to_serve_until_it_is_upgraded_and_then_works(tmp_path):

@@ -25,6 +25,7 @@ class SessionLedger(SqlLedger):
 
     @property
     def _connection(self) -> Connection:  # type: ignore[override]
+        # Never kept: the session sends a SAVEPOINT only when it is next asked for its connection.
         connection: Connection = self.db.connection()
         return connection
 
@@ -73,8 +74,6 @@ def begin(db: Connection, *, writes: bool) -> None:
 def _savepoint(session: "Session") -> Iterator[None]:
     try:
         with session.begin_nested() as nested:
-            # The SAVEPOINT is only sent once the session is asked for its connection.
-            session.connection()
             yield
             if not nested.is_active:
                 raise swallowed_error()
