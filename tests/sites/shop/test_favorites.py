@@ -59,9 +59,14 @@ def test_a_request_that_is_overtaken_on_its_way_still_has_the_last_word(shop, bu
     buyer.page.route(f"**/tools/{ADD}?*", lambda route: delayed.append(route))
     with buyer.page.expect_request(f"**/tools/{ADD}?*"):
         adding = buyer.start_call(ADD, HEADPHONES)
-    assert buyer.call(REMOVE, HEADPHONES)["data"]["changed"] is False
+    held = HeldReplies(buyer, f"**/tools/{REMOVE}?*", times=1)
+    removing = buyer.start_call(REMOVE, HEADPHONES)
+    held.wait_for(1)
     delayed[0].continue_()
-    assert buyer.finish_call(adding)["uiUpdated"]
+    assert buyer.finish_call(adding)["data"]["changed"] is True
+    # The newest request's reply comes last, but tells of the older state.
+    held.deliver()
+    assert buyer.finish_call(removing)["data"]["favoritesCount"] == 0
     expect_favourites(shop, buyer, 1)
 
 

@@ -1,6 +1,8 @@
-"""What the server accepts as a passkey's approval, on both databases."""
+"""What the server accepts as a passkey's approval."""
 
 import json
+
+import pytest
 
 from handrail.testing import Client
 from support.authenticator import Authenticator
@@ -18,6 +20,8 @@ from support.shop import (
 )
 
 REQUIRED = ("FORBIDDEN", "PASSKEY_REQUIRED")
+# For checks in which the database has no part.
+on_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 
 
 def answer(person, answers):
@@ -55,6 +59,7 @@ def test_only_a_verified_assertion_of_this_customer_for_this_origin_approves(dem
     assert (assurances(demo, "add_passkey"), assurances(demo)) == (["page", "page"], ["passkey"])
 
 
+@on_sqlite
 def test_a_malformed_assertion_is_a_clear_refusal(demo):
     person = customer(demo)
     good = enrol(person).get(open_summary(person))["get"]
@@ -76,6 +81,7 @@ def test_an_assertion_works_once_even_if_the_passkey_keeps_no_count(demo):
     assert (outcome(person.confirm(passkey=used)), books(demo)) == (REQUIRED, ONE_SOLD)
 
 
+@on_sqlite
 def test_an_assertion_does_not_carry_over_to_an_identical_summary(demo):
     person = customer(demo)
     device, chosen = enrol(person), preview(person)
@@ -94,6 +100,7 @@ def test_a_copy_of_a_counting_passkey_is_refused(demo):
     assert outcome(answer(person, device.get(open_summary(person)))) == REQUIRED
 
 
+@on_sqlite
 def test_a_summary_opened_before_enrolment_needs_the_passkey_too(demo):
     person = customer(demo)
     person.call(CONFIRM, preview(person))
@@ -118,6 +125,7 @@ def test_a_second_passkey_needs_the_first_and_then_approves_too(demo):
     assert answer(person, second.get(open_summary(person)))["data"] == FIRST
 
 
+@on_sqlite
 def test_enrolment_keeps_only_a_verified_passkey_made_for_its_summary(demo):
     person, device = customer(demo), Authenticator()
     person.submit("add_passkey")
@@ -137,6 +145,7 @@ def test_enrolment_keeps_only_a_verified_passkey_made_for_its_summary(demo):
     assert demo.count("handrail_passkeys") == 0
 
 
+@on_sqlite
 def test_an_assertion_that_was_not_verified_earns_no_assurance(demo):
     person = customer(demo)
     person.call(CONFIRM, preview(person))
