@@ -3,15 +3,11 @@
 import json
 
 import pytest
-from starlette.applications import Starlette
-from starlette.responses import HTMLResponse
-from starlette.testclient import TestClient
 
-from handrail import Call, Passkeys, Settings, SetupError, Site, Summary, Widgets
-from handrail.hosts.starlette import Host
-from handrail.ledgers.sqlalchemy import Database
-from handrail.testing import Client
+from handrail import Call, Passkeys, Settings, SetupError, Site, Summary
+from handrail.core.pipeline import Pipeline
 from support.authenticator import Authenticator
+from support.hosts.running import GUESTS, deployed
 from support.shop import ceremonies
 
 site = Site(catalog=["open_vault"])
@@ -34,23 +30,11 @@ def recover(call: Call):
     passkeys.reset(call, call.person)
 
 
-def page(call, request):
-    ui = Widgets(call)
-    forms = [ui.form(action, caller=str) for action in (passkeys.add, recover)]
-    return HTMLResponse(ui.offer(open_vault) + forms[0] + forms[1])
-
-
-@pytest.fixture
-def database(tmp_path):
-    database = Database(tmp_path / "vault.db")
-    yield database
-    database.close()
-
-
-def test_always_never_falls_back_on_a_click(database):
-    host = Host(site, database, settings=Settings(base_url="http://testserver"))
-    with TestClient(Starlette(routes=[*host.routes, host.page("/", page)])) as http:
-        person, device = Client(http).open("/"), Authenticator()
+@pytest.mark.parametrize("host", GUESTS)
+def test_always_never_falls_back_on_a_click_in_any_framework(host, tmp_path, monkeypatch):
+    monkeypatch.setenv("HANDRAIL_BASE_URL", "http://testserver")
+    with deployed(host, f"sqlite:///{tmp_path / 'vault.db'}", site=site) as deployment:
+        person, device = deployment.person(), Authenticator()
         assert (person.call("open_vault")["reason"], person.summary) == ("PASSKEY_REQUIRED", None)
 
         person.submit("add_passkey")
@@ -58,6 +42,7 @@ def test_always_never_falls_back_on_a_click(database):
         person.confirm(passkey=json.dumps(device.create(ceremonies(person))))
         person.call("open_vault")
         approval = json.dumps(device.get(ceremonies(person)))
+        assert person.confirm()["reason"] == "PASSKEY_REQUIRED"
         assert person.confirm(passkey=approval)["data"] == {"open": True}
 
         person.call("open_vault")
@@ -66,9 +51,9 @@ def test_always_never_falls_back_on_a_click(database):
         assert person.confirm(passkey=approval)["reason"] == "PASSKEY_REQUIRED"
 
 
-def test_a_site_with_passkeys_does_not_start_without_its_origin(database):
+def test_a_site_with_passkeys_does_not_start_without_its_origin():
     with pytest.raises(SetupError, match="HANDRAIL_BASE_URL"):
-        Host(site, database, settings=Settings(base_url=None))
+        Pipeline(site, Settings(base_url=None), "secret", "/_handrail")
 
 
 def test_a_misspelt_rule_fails_at_once():
