@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import time
 
 import httpx
 import pytest
@@ -59,6 +60,7 @@ def test_shutdown_finishes_a_request_under_way_and_ends_cleanly(workers, stop, t
 
         site.process.send_signal(stop)
         eventually(lambda: refuses_connections(site))
+        time.sleep(0.5)  # a slow visitor, whom a server with no patience would have dropped by now
         connection.sock.sendall(body)
         assert answer_on(connection)["ok"]
         assert site.process.wait(60) == 0

@@ -64,6 +64,24 @@ def test_an_upgrade_that_fails_halfway_changes_nothing(database, tmp_path):
         assert [column["name"] for column in inspect(db).get_columns("notes")] == ["id"]
 
 
+def test_starts_in_the_very_same_moment_upgrade_once(database, database_url, tmp_path):
+    notes, together = Migrations("notes", tmp_path), threading.Barrier(4)
+    write_revision(tmp_path, 1, "CREATE TABLE notes (id integer)")
+    database.migrate(notes)
+    write_revision(tmp_path, 2, "INSERT INTO notes VALUES (1)")
+
+    def start(_):
+        with closing(Database(database_url)) as own:
+            own.migrate()
+            together.wait(60)
+            own.migrate(notes)
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(start, range(4)))
+    with database.transaction(writes=False) as db:
+        assert db.exec_driver_sql("SELECT count(*) FROM notes").scalar() == 1
+
+
 def test_a_start_outwaits_another_upgrade_that_is_longer_than_the_lock_time_out(
     database, database_url, monkeypatch
 ):
