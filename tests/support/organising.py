@@ -1,12 +1,17 @@
 """Steps for tests of the waiting list, signing in and the back office."""
 
+import re
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
+from handrail.hosts.starlette import Host
+from handrail.sites.events.bookings import booking
 from handrail.sites.events.event import Event
 from handrail.sites.events.schedule import apply_changes
-from handrail.sites.events.store import addresses, events
+from handrail.sites.events.site import site as events_site
+from handrail.sites.events.store import addresses, events, registrations
 
 MEETUP = "meetup"
 ORGANISER = "organiser@example.com"
@@ -60,3 +65,24 @@ def make_organiser(site, email=ORGANISER):
 def organiser(site, path="/organiser", email=ORGANISER):
     make_organiser(site, email)
     return sign_in(site, email).open(path)
+
+
+def ticket_path(site, registration_id):
+    """What the QR code on that registration's ticket holds."""
+    call = Host(events_site, site.database).background_call(None, "en")
+    with site.database.transaction(writes=False) as call.db:
+        return booking(call, registrations.get(call.db, registration_id)).ticket_path(call)
+
+
+def upload(person, content, name="events.csv", **options):
+    """Send the upload form as a browser does, and open the page that follows."""
+    person.open("/organiser/import")
+    sent = person.http.post(
+        upload_url(person), files={"file": (name, content)}, follow_redirects=False
+    )
+    assert sent.status_code == 303, sent.text
+    return person.open(f"{sent.headers['location']}?{urlencode(options)}")
+
+
+def upload_url(person):
+    return re.search(r'action="(/organiser/import[^"]*)"', person.response.text)[1]

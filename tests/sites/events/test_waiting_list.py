@@ -43,13 +43,6 @@ def line(demo):
     return Line(demo)
 
 
-@pytest.fixture
-def site(tmp_path):
-    with InProcess(tmp_path / "site.db") as site:
-        yield site
-        assert site.problems() == []
-
-
 def test_a_freed_seat_is_held_for_the_first_in_line_and_nobody_else(demo, line):
     assert "Number 2 on the waiting list" in line.second.open(f"/events/{MEETUP}").text
     assert line.free_the_seat()["data"]["remainingCapacity"] == 0

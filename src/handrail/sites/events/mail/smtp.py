@@ -20,7 +20,7 @@ class NotAccepted(Exception):
         # Only the code: a server's own words repeat the address.
         super().__init__(code)
         self.code = code
-        self.for_good = code >= 500
+        self.for_good = code >= 500 and code != 530  # 530 wants credentials, which can be mended
 
 
 @contextmanager

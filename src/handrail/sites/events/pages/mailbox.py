@@ -17,6 +17,7 @@ _SHOWN = 30
 
 class Received(NamedTuple):
     message: EmailMessage
+    recipient: str
     lines: list[str]
     files: list[str]
 
@@ -29,4 +30,7 @@ def _opened(copy: bytes) -> Received:
     message = email.message_from_string(copy.decode(), policy=email.policy.default)
     text = next(part for part in message.walk() if part.get_content_type() == "text/plain")
     files = [name for part in message.walk() if (name := part.get_filename())]
-    return Received(message, text.get_content().splitlines(), files)
+    # Raw, because the parser would decode an address that looks like an encoded word.
+    return Received(
+        message, dict(message.raw_items())["To"], text.get_content().splitlines(), files
+    )
