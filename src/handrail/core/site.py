@@ -99,7 +99,8 @@ class Site:
         def declare(handler: Callable[..., Any]) -> Action:
             name = handler.__name__
             description = " ".join((handler.__doc__ or "").split())
-            settings = {"label": name.replace("_", " ").capitalize(), **options}
+            label = name.removeprefix("prepare_").replace("_", " ").capitalize()
+            settings = {"label": label, **options}
             action = Action(name, risk, description, _input_model(handler), handler, **settings)
             if name in self.actions:
                 raise SetupError(f"Two actions are named {name}. Rename one of the functions.")

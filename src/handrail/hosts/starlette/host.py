@@ -1,7 +1,5 @@
 """A site served by Starlette."""
 
-from collections.abc import Awaitable, Callable
-
 from sqlalchemy import Connection
 from starlette.requests import Request
 from starlette.responses import Response
@@ -71,18 +69,12 @@ class Host:
 
         A refusal that it raises becomes an error page. A `slow` page runs in a thread.
         """
-        return Route(self._base + path, self.endpoint(page, slow=slow), name=page.__name__)
-
-    def endpoint(
-        self, page: Page, *, slow: bool = False
-    ) -> Callable[[Request], Awaitable[Response]]:
-        """The same page as a bare Starlette endpoint, for an exception handler, say."""
 
         async def endpoint(request: Request) -> Response:
             return await show_page(self, page, request, slow=slow)
 
         endpoint.is_handrail_page = True  # type: ignore[attr-defined]
-        return endpoint
+        return Route(self._base + path, endpoint, name=page.__name__)
 
     def upload(self, path: str, action: Action, *, max_bytes: int) -> Route:
         """A route that takes an `upload_form` to a write, which calls `uploaded_file(call)`.
