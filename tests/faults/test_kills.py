@@ -1,7 +1,10 @@
 """The server is killed again and again, while visitors retry as the browser runtime does."""
 
 import itertools
+import os
 import random
+import re
+import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +16,29 @@ from support.faults import SCALE, SEED, Server, add_event, read_outcome
 from support.sites import eventually, handrail
 
 KILLS, VISITORS = 20 * SCALE, 8
+
+# Like a service manager. Forking after the imports spares each start more than a second.
+RESTART_FOR_EVER = """
+import os, handrail.cli, handrail.operations.workers
+while server := os.fork():
+    os.write(1, b"Started %d\\n" % server)
+    os.waitpid(server, 0)
+handrail.cli.main()
+"""
+
+
+class Restarting(Server):
+    program = ("-c", RESTART_FOR_EVER)
+
+    def crash(self):
+        """`kill -9`, and wait until the next process serves."""
+        victim = eventually(self._started)[-1]
+        os.kill(int(victim), signal.SIGKILL)
+        eventually(lambda: self._started()[-1] != victim)
+        self.wait_until_ready()
+
+    def _started(self):
+        return re.findall(r"Started (\d+)\n", self.log)
 
 
 class Crowd:
@@ -74,7 +100,7 @@ class Crowd:
 
 def test_twenty_kills_under_write_load_lose_nothing_and_repeat_nothing(database_url):
     chance = random.Random(SEED)
-    with Server(database_url) as site, ThreadPoolExecutor(VISITORS) as pool:
+    with Restarting(database_url) as site, ThreadPoolExecutor(VISITORS) as pool:
         crowd = Crowd(site, add_event(site, "evt-busy"))
         visits = [pool.submit(crowd.keep_visiting) for _ in range(VISITORS)]
         try:
@@ -87,8 +113,7 @@ def test_twenty_kills_under_write_load_lose_nothing_and_repeat_nothing(database_
                 )
                 time.sleep(chance.uniform(0, 0.03))
                 crowd.is_up.clear()
-                site.kill()
-                site.start()
+                site.crash()
         finally:
             crowd.is_over.set()
             crowd.is_up.set()

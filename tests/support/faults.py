@@ -27,6 +27,8 @@ SEED = int(os.environ.get("SOAK_SEED", "1"))
 class Server(Command):
     """`handrail serve` unless told otherwise, with its log kept and no rate limit."""
 
+    program = ("-m", "handrail")
+
     def __init__(self, database_url, *arguments, workers=1, **environment):
         arguments = (*(arguments or ["serve"]), "--workers", str(workers))
         super().__init__(database_url, *arguments, **{"HANDRAIL_RATE_LIMIT": "off"} | environment)
@@ -35,7 +37,7 @@ class Server(Command):
 
     def launch(self):
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "handrail", *self.arguments],
+            [sys.executable, *self.program, *self.arguments],
             env=self.environment,
             stdout=self._log,
             stderr=self._log,
