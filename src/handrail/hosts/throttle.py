@@ -48,9 +48,9 @@ class Throttle:
 
     def admit(self, session: str | None, address: str) -> None:
         """A refused call costs nothing, so a runaway agent leaves its neighbours their share."""
-        now, place = time.monotonic(), _place(address)
+        now, place = time.monotonic(), place_of(address)
         # Calls with no session get nowhere, so together they count as one and spare the address.
-        caller = session or place
+        caller = session[:64] if session else place
         if not self._sessions.has_room(caller, now):
             raise refusals.rate_limited()
         if session:
@@ -60,7 +60,7 @@ class Throttle:
         self._sessions.take(caller)
 
 
-def _place(address: str) -> str:
+def place_of(address: str) -> str:
     """One IPv6 subscriber has a whole /64 to choose addresses from."""
     if ":" in address:
         try:

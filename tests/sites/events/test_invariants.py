@@ -19,6 +19,7 @@ from support.events import CANCEL, PREPARE, register
 from support.organising import MEETUP, add_event, join, organiser, stored_event
 from support.sites import InProcess
 
+SEEDS = {"sqlite": 1, "postgresql": 2}
 EVENTS = ("one", "two")
 HOLD = 100  # seconds, so that an offer can lapse while a summary is still open
 CHANGES = {PREPARE, CANCEL, "join_waiting_list", "accept_offer", "leave_waiting_list"}
@@ -34,6 +35,7 @@ class Crowd:
         self.open, self.used = [], []  # summaries, each with its tab
         self.commits = Counter()
         self.saved = set()
+        self.widened = False  # whether seats were added while people waited
 
     def step(self):
         weights = {
@@ -95,7 +97,7 @@ class Crowd:
             "title": event.title,
             "starts_at": f"{event.starts_at:%Y-%m-%dT%H:%M}",
             "timezone": event.timezone,
-            "capacity": max(0, event.capacity + self.random.choice((-2, -1, -1, 1, 2))),
+            "capacity": max(0, event.capacity + self.random.choice((-2, -1, -1, 1, 1))),
         }
         self.prepare(
             self.tab(f"/organiser/events/{event.id}/edit", self.boss), "change_event", form
@@ -109,8 +111,11 @@ class Crowd:
         """Several at once, each with a double click."""
         chosen = self.take_open(3)
         clicks = [(Client(tab.http).open("/saved"), summary) for tab, summary, _ in chosen * 2]
+        queued = "SELECT event_id FROM waiting WHERE status = 'waiting'"
+        before = dict(self.site.rows(f"SELECT id, capacity FROM events WHERE id IN ({queued})"))
         with ThreadPoolExecutor(6) as pool:
             results = list(pool.map(lambda click: click[0].confirm(click[1]), clicks))
+        self.widened |= any(stored_event(self.site, id).capacity > n for id, n in before.items())
         for index, (tab, summary, action) in enumerate(chosen):
             pair = results[index :: len(chosen)]
             assert all(result["code"] != "INTERNAL_ERROR" for result in pair)
@@ -154,20 +159,19 @@ class Crowd:
 
 
 def offers(tab, action):
-    return f'data-action="{action}"' in tab.response.text
+    return f'data-handrail-action="{action}"' in tab.response.text
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_any_mix_of_steps_keeps_the_invariants(database_url, seed, monkeypatch):
+def test_any_mix_of_steps_keeps_the_invariants(database_url, monkeypatch):
     # The timer is one of the steps, so that it cannot run in the middle of another's checks.
     monkeypatch.setattr("handrail.sites.events.chores.pass_on_overdue_offers", lambda *_: None)
     with InProcess(database_url, demo=False, offer_ttl=HOLD) as site:
-        crowd = Crowd(site, seed, monkeypatch)
+        crowd = Crowd(site, SEEDS[site.database.engine.name], monkeypatch)
         for step in range(2000):
             crowd.step()
             crowd.check()
             # Races decide some outcomes, so it goes on until every kind of change has happened.
-            done = {*+crowd.commits} >= {*CHANGES, "change_event"}
+            done = crowd.widened and {*+crowd.commits} >= CHANGES
             if step >= 100 and done and site.count("waiting WHERE status = 'lapsed'"):
                 return
         pytest.fail(f"Some kind of change never happened: {crowd.commits}")

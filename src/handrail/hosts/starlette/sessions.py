@@ -5,10 +5,8 @@ The cookie holds two random IDs and the time of the last visit, and nothing of t
 
 import secrets
 import time
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from ipaddress import IPv6Address
 from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, select
@@ -18,6 +16,7 @@ from handrail.core import refusals
 from handrail.core.call import Call
 from handrail.core.ports import Visitor
 from handrail.core.signing import Signer
+from handrail.hosts.throttle import place_of
 from handrail.ledgers.sqlalchemy import Query
 from handrail.ledgers.sqlalchemy.tables import ended_sessions
 
@@ -64,12 +63,7 @@ def renew_session(call: Call, *, keep_person: bool) -> str:
 
 def network_of(call: Call) -> str:
     """A pseudonym of where the request came from, for limits that a new session must not reset."""
-    address = getattr(call._visitor, "address", "")
-    with suppress(ValueError):
-        # One IPv6 subscriber has a whole /64.
-        parsed = IPv6Address(address)
-        address = str(parsed.ipv4_mapped or int(parsed) >> 64)
-    return call._pipeline.signer.digest("network", address)
+    return call._pipeline.signer.digest("network", place_of(getattr(call._visitor, "address", "")))
 
 
 class Sessions:
