@@ -1,6 +1,6 @@
 """Give browser agents real abilities on your site, safely."""
 
-from handrail.core.actions import Action, SetupError, Update
+from handrail.core.actions import Action, Offer, SetupError, Update
 from handrail.core.call import Call
 from handrail.core.enrolment import Passkeys
 from handrail.core.models import Input, Output, Summary
@@ -13,6 +13,7 @@ __all__ = [
     "Action",
     "Call",
     "Input",
+    "Offer",
     "Output",
     "Passkeys",
     "Refusal",

@@ -47,3 +47,10 @@ def test_a_list_that_cannot_be_paged_says_how_much_is_missing():
 def test_a_result_that_nothing_can_shrink_is_the_sites_mistake():
     with pytest.raises(ValueError, match="too many fields"):
         fit(success({f"field{number}": number for number in range(500)}))
+
+
+def test_only_the_paged_list_sets_the_next_offset():
+    item = {"tags": [f"tag-{number:03}" for number in range(500)]}
+    data = fit(success({"items": [item, dict(item), dict(item)]}), offset=10)["data"]
+    assert (len(data["items"]), data["nextOffset"]) == (1, 11)
+    assert len(data["items"][0]["tags"]) + data["omitted"] == 500

@@ -134,3 +134,18 @@ def test_importing_the_library_loads_no_framework_or_database():
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "pydantic" in loaded
     assert not {"starlette", "django", "flask", "fastapi", "sqlalchemy", "sqlite3"} & set(loaded)
+
+
+def test_an_option_that_the_risk_does_not_take_is_not_ignored():
+    with pytest.raises(SetupError, match="takes no passkey="):
+        Site(catalog=["place_order"]).write(passkey="always")
+
+
+def test_no_part_of_an_action_may_be_async():
+    async def later(call): ...
+
+    site = Site(catalog=["prepare_order"])
+    action = site.consequential()(prepare_order)
+    for declare in (action.commit, action.view, lambda allow: site.write(allow=allow)):
+        with pytest.raises(SetupError, match="later is async"):
+            declare(later)

@@ -111,7 +111,7 @@ def test_an_agent_prepares_a_deletion_and_only_the_person_makes_it(account, tab)
     shows(tab, "Your account is deleted.")
     assert tab.call("list_notes")["code"] == "UNAUTHORIZED"
     enter(tab, "Start a trial", "Your notes")
-    expect(tab.page.locator("[data-activity] li:not([data-tab])")).to_have_count(0)
+    expect(tab.page.locator("[data-handrail-activity] li:not([data-tab])")).to_have_count(0)
 
 
 def test_an_account_is_deleted_without_javascript_in_the_sites_own_frame(account, new_tab):

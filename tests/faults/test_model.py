@@ -15,7 +15,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from handrail.ledgers.sqlalchemy import clean_up
+from handrail.ledgers.sqlalchemy import clean_batch
 from handrail.testing import Client
 from support.events import CANCEL, PREPARE
 from support.faults import SCALE, SEED, add_event
@@ -241,7 +241,7 @@ class Visitors(RuleBasedStateMachine):
         self.world.later += hours * HOUR
         # The site's own timer may clean at any moment, so the model cleans at the earliest.
         with self.world.site.database.transaction() as db:
-            while clean_up(
+            while clean_batch(
                 db, now=datetime.fromtimestamp(time.time(), UTC), session_ttl=SESSION_TTL
             ):
                 pass

@@ -2,6 +2,7 @@ import pytest
 from django.core.checks import run_checks
 from django.core.management import call_command
 from django.db import IntegrityError, transaction
+from django.shortcuts import get_object_or_404
 from django.template import Context, RequestContext, Template
 from django.test import Client as Browser
 from django.test import RequestFactory, override_settings
@@ -31,7 +32,10 @@ def migrated(tmp_path_factory):
 
 pytestmark = pytest.mark.usefixtures("migrated")
 
-site, unfinished = Site(catalog=["prepare_refund", "be_careless"]), Site(catalog=["missing"])
+site, unfinished = (
+    Site(catalog=["prepare_refund", "be_careless", "sign", "find_user"]),
+    Site(catalog=["missing"]),
+)
 mailed = []
 
 
@@ -54,6 +58,19 @@ def be_careless(call: Call):
         type(call.user._wrapped).objects.create(username=call.user.username)
     except IntegrityError:
         return {"saved": True}
+
+
+@site.write()
+def sign(call: Call):
+    """Add a letter to the person's name."""
+    call.user.first_name += "x"
+    call.user.save()
+
+
+@site.read()
+def find_user(call: Call):
+    """Look for somebody who does not exist."""
+    get_object_or_404(type(call.user._wrapped), id=0)
 
 
 @pytest.fixture
@@ -140,6 +157,24 @@ def test_work_that_django_silently_undid_is_not_a_success(own_site):
     assert signed_in().call("be_careless")["code"] == "INTERNAL_ERROR"
 
 
+def test_the_user_is_as_the_persons_last_change_left_them(own_site, monkeypatch):
+    from handrail.ledgers.django.ledger import DjangoLedger
+
+    person, lock = signed_in(), DjangoLedger.lock
+
+    def lose_the_race(ledger, name):
+        type(user(1)).objects.filter(id=1).update(first_name="first ")
+        lock(ledger, name)
+
+    monkeypatch.setattr(DjangoLedger, "lock", lose_the_race)
+    assert person.call("sign")["ok"]
+    assert user(1).first_name == "first x"
+
+
+def test_djangos_own_404_is_a_refusal(own_site):
+    assert signed_in().call("find_user")["reason"] == "TARGET_NOT_FOUND"
+
+
 def test_the_admin_shows_the_trail_and_lets_not_even_a_superuser_change_it():
     from handrail.hosts.django.models import AuditEntry
 
@@ -180,7 +215,7 @@ def test_the_tags_bind_fields_and_name_a_mistake():
     assert ' class="row"' in render(
         '{% handrail_form "add_note" class="row" %}{% endhandrail_form %}'
     )
-    assert "data-console" in render("{% handrail_console %}")
+    assert "data-handrail-console" in render("{% handrail_console %}")
     for tags, context, remedy in (
         ('{% handrail_tools "place_order" %}', None, "The site has: count_notes"),
         ('{% handrail_tools "add_note" txet="a" %}', None, "txet"),

@@ -1,6 +1,6 @@
 from datetime import UTC, datetime, timedelta
 
-from handrail.ledgers.sqlalchemy import clean_up, cleaning
+from handrail.ledgers.sqlalchemy import clean_batch, cleaning
 from handrail.sites import apps
 from support.clock import move_clock
 from support.events import ATTENDEE
@@ -11,7 +11,7 @@ TTL = 7 * 86_400
 
 def clean(site, **later):
     with site.database.transaction() as db:
-        return clean_up(db, now=datetime.now(UTC) + timedelta(**later), session_ttl=TTL)
+        return clean_batch(db, now=datetime.now(UTC) + timedelta(**later), session_ttl=TTL)
 
 
 def prepared(site, **attendee):

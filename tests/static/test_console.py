@@ -8,7 +8,7 @@ def play(page, journey, steps):
     with page.expect_event("load"):
         page.get_by_role("button", name="Next step").click()
     for step in range(1, steps):
-        current = page.locator("[data-console] ol > li").nth(step)
+        current = page.locator("[data-handrail-console] ol > li").nth(step)
         expect(current).to_have_attribute("aria-current", "step")
         page.get_by_role("button", name="Next step").click()
 
@@ -16,8 +16,8 @@ def play(page, journey, steps):
 def test_the_console_plays_the_three_journeys_and_leaves_confirming_to_the_person(live, tab):
     page = tab.open(live.url).page
     page.get_by_text("Agent console").click()
-    expect(page.locator("[data-console]")).to_contain_text("It is scripted")
-    expect(page.locator("[data-console]")).to_contain_text("through this browser's WebMCP")
+    expect(page.locator("[data-handrail-console]")).to_contain_text("It is scripted")
+    expect(page.locator("[data-handrail-console]")).to_contain_text("through this browser's WebMCP")
 
     play(page, "Find and save an event", 5)
     expect(page.get_by_role("log")).to_contain_text('"alreadySaved": true')

@@ -52,7 +52,7 @@ def test_with_no_webmcp_the_site_simply_works(live, tab):
 def test_the_console_needs_no_webmcp(live, tab):
     page = tab.open(f"{live.url}/events/{INTRO}").page
     page.get_by_text("Agent console").click()
-    expect(page.locator("[data-console]")).to_contain_text("This browser has no WebMCP")
+    expect(page.locator("[data-handrail-console]")).to_contain_text("This browser has no WebMCP")
     page.get_by_text("get_event_details()").click()
     page.get_by_role("button", name="Call tool").click()
     expect(page.get_by_role("log")).to_contain_text('"remainingCapacity": 8')

@@ -5,6 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
+from handrail.core.refusals import store_unavailable
 from handrail.web.assets import RUNTIME
 from support.events import ATTENDEE, OTHER, PREPARE, outcome
 from support.sites import INTRO, eventually
@@ -24,7 +25,7 @@ def lose_replies(page, pattern, times):
 
 def hold(tab, pattern):
     held = []
-    tab.page.route(pattern, lambda route: held.append(route), times=1)
+    tab.page.route(pattern, lambda route: route.continue_() if held else held.append(route))
     return lambda: eventually(lambda: tab.page.evaluate("1") and held)[0]
 
 
@@ -68,7 +69,7 @@ def test_a_page_that_lost_a_commits_reply_reads_the_outcome(live, tab):
     lose_replies(tab.page, "**/confirmations", times=1)
     tab.dialog.locator("[value=confirm]").dblclick()
 
-    expect(tab.page.locator("[data-notices]")).to_have_text("You are registered.")
+    expect(tab.page.locator("[data-handrail-notices]")).to_have_text("You are registered.")
     expect(tab.page.locator("a[href^='/manage/']")).to_be_visible()
     assert (tab.posted().count("confirmations"), live.seats()) == (1, 7)
 
@@ -134,7 +135,7 @@ def test_a_page_restored_from_the_cache_catches_up(live, tab):
 
 def test_reads_are_listed_in_their_own_tab_and_changes_in_every_tab(live, tab):
     def listed(each):
-        return each.page.locator("[data-activity] li").evaluate_all(
+        return each.page.locator("[data-handrail-activity] li").evaluate_all(
             "all => all.map(li => li.dataset.name)"
         )
 
@@ -142,3 +143,38 @@ def test_reads_are_listed_in_their_own_tab_and_changes_in_every_tab(live, tab):
     tab.call("save_event", {"event_id": INTRO})
     assert listed(tab.open(f"{live.url}/saved")) == ["save_event", "get_event_details"]
     assert listed(tab.another_tab().open(f"{live.url}/saved")) == ["save_event"]
+
+
+def test_a_kept_key_is_dropped_once_the_person_has_undone_its_write(live, tab):
+    page = tab.open(f"{live.url}/events/{INTRO}").page
+    lose_replies(page, SAVE, times=3)
+    assert tab.call("save_event", {"event_id": INTRO})["reason"] == "OUTCOME_UNKNOWN"
+    page.reload()
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_role("button", name="Save", exact=True)).to_be_visible()
+    assert tab.call("save_event", {"event_id": INTRO})["ok"]
+    assert live.count("saves") == 1
+
+
+def test_declining_after_a_commit_that_may_have_worked_does_not_say_that_nothing_changed(live, tab):
+    def commit_then_fail(route):
+        route.fetch()
+        route.fulfill(status=503, json={"result": store_unavailable().result})
+
+    page = tab.open(f"{live.url}/events/{INTRO}/register").page
+    tab.call(PREPARE, ATTENDEE)
+    page.route("**/confirmations**", commit_then_fail)
+    tab.decide("confirm")
+    expect(tab.dialog.locator("form")).not_to_have_attribute("aria-busy", "true")
+    tab.decide("decline")
+    expect(page.get_by_role("status")).to_contain_text("No answer came from the site")
+    assert live.seats() == 7
+
+
+def test_a_form_of_the_sites_own_is_left_alone(live, tab):
+    page = tab.open(f"{live.url}/saved").page
+    own = '<form action="/events" data-action="submit->cart#spin"><button>Mine</button></form>'
+    page.evaluate("html => document.body.insertAdjacentHTML('afterbegin', html)", own)
+    page.get_by_role("button", name="Mine").click()
+    page.wait_for_url("**/events?")
+    assert tab.posts == []

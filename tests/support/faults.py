@@ -12,7 +12,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlencode
 
-from handrail.sites.apps import upgrade
+from handrail.operations.apps import upgrade
 from handrail.sites.events.event import Event
 from handrail.sites.events.store import events
 from support.events import PREPARE

@@ -23,7 +23,7 @@ def customer(site, account="buyer", **headers):
 
 def sign_in(site, tab, account="buyer"):
     tab.open(f"{site.url}/shop").page.click(f"[name=account][value={account}]")
-    expect(tab.page.locator("[data-action=sign_out]")).to_be_visible()
+    expect(tab.page.locator("[data-handrail-action=sign_out]")).to_be_visible()
     tab.page.wait_for_load_state()
     return tab
 

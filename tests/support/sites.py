@@ -14,7 +14,7 @@ from starlette.testclient import TestClient
 
 from handrail.cli.records import find_problems
 from handrail.ledgers.sqlalchemy import Database
-from handrail.sites.apps import build
+from handrail.operations.apps import build
 from handrail.sites.events.settings import EventsSettings
 from handrail.testing import Client
 from support.ports import free_port

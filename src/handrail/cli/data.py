@@ -32,7 +32,7 @@ def is_file(location: str) -> bool:
 @contextmanager
 def open_database(location: str, *, create: bool = False) -> Iterator["Database"]:
     """The database, up to date. Its failures inside the block become the command's message."""
-    from handrail.sites.apps import upgrade
+    from handrail.operations.apps import upgrade
 
     with connect(location, create=create) as database:
         if not create:

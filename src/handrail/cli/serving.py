@@ -33,8 +33,8 @@ def serve(
 
 
 def _run(app: str, db: str, host: str, port: int, workers: int) -> None:
+    from handrail.operations.apps import set_up
     from handrail.operations.workers import ServerSettings, run
-    from handrail.sites.apps import set_up
 
     settings = ServerSettings(demo=app == "demo")
     # Passkeys work on localhost, but not on 127.0.0.1.

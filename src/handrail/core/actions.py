@@ -1,5 +1,6 @@
 """An action, and the ways in which a page can offer it."""
 
+import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
@@ -19,6 +20,14 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 class SetupError(Exception):
     """A mistake in how a site is declared or set up. The message says how to fix it."""
+
+
+def plain(function: Function) -> Function:
+    if inspect.iscoroutinefunction(function):
+        raise SetupError(
+            f"{function.__name__} is async. Write it with plain def: it runs in one transaction."
+        )
+    return function
 
 
 @dataclass(eq=False, repr=False)
@@ -58,7 +67,7 @@ class Action:
             )
         if isinstance(function, Action):
             raise SetupError(f"{function.name} is an action, and cannot also be a commit half.")
-        self.commit_half = function
+        self.commit_half = plain(function)
         return function
 
     def view(self, function: Function) -> Function:
@@ -66,7 +75,7 @@ class Action:
 
         Without one, the browser fetches the page again after a change and swaps its regions.
         """
-        self.view_function = function
+        self.view_function = plain(function)
         return function
 
     def bind(self, **values: Any) -> "Offer":
@@ -125,7 +134,7 @@ def as_offer(offered: object) -> Offer:
 class Update:
     """What a view changes on the page."""
 
-    regions: Mapping[str, str] = field(default_factory=dict)  # HTML by `data-region` name
+    regions: Mapping[str, str] = field(default_factory=dict)  # HTML by `data-handrail-region` name
     params: Mapping[str, object] = field(default_factory=dict)  # for the address; None removes
     tools: tuple[Action | Offer, ...] | None = None  # the new catalog, if it changes
     state: Mapping[str, str] = field(default_factory=dict)  # and its `call.state`

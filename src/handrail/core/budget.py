@@ -23,10 +23,12 @@ def fit(result: Result, offset: int | None = None) -> Result:
     if len(to_json(result)) <= BUDGET or _excess(result) <= 0:
         return result
     result = deepcopy(result)
+    lists = [value for value in result.get("data", {}).values() if isinstance(value, list)]
+    paged = max(lists, key=_size) if lists and offset is not None else None
     _cut_text(result, down_to=_COMFORTABLE_TEXT)
-    _drop_items(result, offset, down_to=1)
+    _drop_items(result, paged, offset or 0, down_to=1)
     _cut_text(result, down_to=_SHORTEST_TEXT)
-    _drop_items(result, offset, down_to=0)
+    _drop_items(result, paged, offset or 0, down_to=0)
     _cut_text(result, down_to=1)
     if _excess(result) > 0:
         raise ValueError("The result has too many fields to fit in 1,500 characters")
@@ -50,6 +52,16 @@ def _places(value: Any) -> Iterator[tuple[Any, Any]]:
             yield from _places(value[key])
 
 
+def _lists(value: Any) -> Iterator[list[Any]]:
+    """Outer before inner, and largest first. Items that were dropped meanwhile are not entered."""
+    if isinstance(value, list):
+        yield value
+    if isinstance(value, dict | list):
+        parts = value.values() if isinstance(value, dict) else value
+        for part in sorted(parts, key=_size, reverse=True):
+            yield from _lists(part)
+
+
 def _cut_text(result: Result, down_to: int) -> None:
     texts = [(box, key) for box, key in _places(result.get("data")) if isinstance(box[key], str)]
     for box, key in sorted(texts, key=lambda place: -len(place[0][place[1]])):
@@ -60,15 +72,14 @@ def _cut_text(result: Result, down_to: int) -> None:
             box[key] = text[: max(keep, down_to) - 1] + "…"
 
 
-def _drop_items(result: Result, offset: int | None, down_to: int) -> None:
+def _drop_items(result: Result, paged: list[Any] | None, offset: int, down_to: int) -> None:
     data = result.get("data", {})
-    lists = [box[key] for box, key in _places(data) if isinstance(box[key], list)]
-    for items in sorted(lists, key=_size, reverse=True):
+    for items in _lists(data):
         while len(items) > down_to and (excess := _excess(result)) > 0:
             before = len(items)
             while len(items) > down_to and excess > 0:
                 excess -= _size(items.pop()) + 1
-            if offset is None:
+            if items is not paged:
                 data["omitted"] = data.get("omitted", 0) + before - len(items)
                 result.setdefault("nextAction", "For the rest, narrow the request or see the page.")
             else:

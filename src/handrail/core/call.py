@@ -1,5 +1,6 @@
 """What a handler, a view or a page knows about the request that it serves."""
 
+import inspect
 import time
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from handrail.core import refusals
 from handrail.core.actions import Action, SetupError
-from handrail.core.inputs import validate
+from handrail.core.inputs import gather, validate
 from handrail.core.ports import Entry, Ledger, Step, Via, Visitor
 from handrail.core.results import Result
 
@@ -49,6 +50,7 @@ class Call:
         self._location = location
         self._ledger: Ledger | None = None
         self._target = self._title = self._notice = self._landing = ""
+        self._source = ""  # the input, as `inputs.gather` gave it
         self._undoable = True
         self._reads: list[Entry] = []
         self._problem: Problem | None = None
@@ -86,7 +88,7 @@ class Call:
         if action.risk != "read":
             raise SetupError(f"{action.name} makes changes, so a page must post a form to it.")
         self._authorise(action)
-        given = validate(action.model, values, {}, from_form=True)
+        given = validate(action.model, gather(action.model, values, {}), strict=False)
         output = action.invoke(action.handler, self, given)
         if values:
             self._reads.append(self._entry(action, "read", {"code": "SUCCESS"}))
@@ -110,7 +112,14 @@ class Call:
     def _authorise(self, action: Action) -> None:
         if not (self._visitor.signed_in or action.anonymous):
             raise refusals.sign_in_required()
-        if action.allow is not None and not action.allow(self):
+        if action.allow is None:
+            return
+        allowed = action.allow(self)
+        # A coroutine is true whatever it would have answered.
+        if inspect.iscoroutine(allowed):
+            allowed.close()
+            raise SetupError(f"The allow= of {action.name} is async. Write it with plain def.")
+        if not allowed:
             raise refusals.permission_denied()
 
     def _entry(self, action: Action, step: Step, result: Result, assurance: str = "") -> Entry:

@@ -26,10 +26,10 @@ class _Changed(Exception):
 
 def prepare(call: Call, ask: Ask, given: Input) -> Reply:
     action = ask.action
-    asked = intents.input_digest(call, action, given)
+    asked = intents.input_digest(call, action)
     answer = _rehearse(call, action, given)
     shown = intents.own(call, ask.shown)
-    if ask.shown and not (shown and _is_same(call, action, shown, asked, given, answer)):
+    if ask.shown and not (shown and _is_same(call, action, shown, asked, answer)):
         raise refusals.confirmation_open()
 
     earlier = shown or intents.own(call, ask.awaited)
@@ -86,6 +86,20 @@ def outcome(call: Call, id: str) -> Reply:
     return Reply(_pending(action, {}), action, still_open=True)
 
 
+def after_sign_out(call: Call, id: str, *, replayed: bool) -> Reply:
+    """A commit may itself have ended the session, by deleting the account, say.
+
+    So the session that made it can still hear that it worked. It can do nothing else.
+    """
+    intent = intents.own(call, id)
+    if intent is None or intent.status != "spent":
+        raise refusals.session_expired()
+    done = _settled(call, intent)
+    if replayed:
+        return Reply(refusals.intent_invalid().result, done.action, closes=True, earlier=done)
+    return done
+
+
 def _rehearse(call: Call, action: Action, given: Input) -> object:
     """Run the prepare half and undo anything that it wrote: preparing never changes data."""
     answer = None
@@ -100,11 +114,9 @@ def _rehearse(call: Call, action: Action, given: Input) -> object:
     return answer
 
 
-def _is_same(
-    call: Call, action: Action, shown: Intent, asked: str, given: Input, answer: object
-) -> bool:
+def _is_same(call: Call, action: Action, shown: Intent, asked: str, answer: object) -> bool:
     if isinstance(answer, Summary):
-        return shown.resolved == intents.input_digest(call, action, answer.resolved or given)
+        return shown.resolved == intents.input_digest(call, action, answer)
     return asked in (shown.asked, shown.resolved)
 
 
@@ -116,13 +128,13 @@ def _present(
         reply.still_open = True
         return reply
     # An expired summary is renewed only if the person would see no difference.
-    if shown and shown.digest != intents.summary_digest(call, action, given, summary):
+    if shown and shown.digest != intents.summary_digest(call, action, summary):
         return audited(
             call, "prepare", _close(call, action, shown, refusals.confirmation_expired())
         )
     if summary.changed:
         reply.result = refusals.summary_changed().result
-    reply.opened = intents.issue(call, action, given, summary, asked)
+    reply.opened = intents.issue(call, action, summary, asked)
     reply.passkey = passkeys.request(call, action, reply.opened.intent)
     call.confirmation = reply.opened.intent.id
     return audited(call, "prepare", reply)
@@ -130,18 +142,18 @@ def _present(
 
 def _commit(call: Call, action: Action, intent: Intent, passkey: str, live: bool) -> Reply:
     ledger = call._open_ledger()
-    given = intents.restore(call, action, intent)
     # The summary is compared in the language in which it was read.
     call.language = intent.language
     try:
         with ledger.savepoint():
+            given = intents.restore(call, action, intent)
             call._authorise(action)
             if not ledger.settle(intent.id, "spent"):
                 raise refusals.intent_invalid()
             assurance = passkeys.approve(call, action, intent, passkey)
             answer = action.invoke(action.handler, call, given)
             if isinstance(answer, Summary):
-                if intents.summary_digest(call, action, given, answer) != intent.digest:
+                if intents.summary_digest(call, action, answer) != intent.digest:
                     raise _Changed(answer)
                 if action.enrols:
                     passkeys.enrol(call, intent, passkey)
@@ -150,7 +162,7 @@ def _commit(call: Call, action: Action, intent: Intent, passkey: str, live: bool
             reply = succeeded(call, action, given, answer, live=live)
     except _Changed as changed:
         reply = _close(call, action, intent, refusals.summary_changed())
-        reply.opened = intents.issue(call, action, given, changed.summary, intent.asked)
+        reply.opened = intents.issue(call, action, changed.summary, intent.asked)
         reply.passkey = passkeys.request(call, action, reply.opened.intent)
         return audited(call, "commit", reply)
     except passkeys.PasskeyRequired as refusal:

@@ -17,6 +17,7 @@ from handrail.core.schemas import input_schema
 
 MAX_BODY = 64 * 1024
 MAX_DEPTH = 32
+_LONGEST_PROBLEM = 400
 
 Model = TypeVar("Model", bound=Input)
 
@@ -34,6 +35,9 @@ PROBLEMS = {
     "greater_than_equal": "This must be at least %(ge)s.",
     "less_than_equal": "This must be at most %(le)s.",
     "int_parsing": "Enter a whole number.",
+    # Pydantic's words for these repeat the caller's own.
+    "union_tag_invalid": "This must be one of %(expected_tags)s.",
+    "uuid_parsing": "This must be a UUID.",
 }
 
 
@@ -73,10 +77,12 @@ def parse_json(body: bytes) -> dict[str, Any]:
     return parsed
 
 
-def validate(
-    model: type[Model], given: Mapping[str, Any], bound: Mapping[str, Any], *, from_form: bool
-) -> Model:
-    """A form's values are all text, so they are converted. A tool's must have the right type."""
+def gather(model: type[Input], given: Mapping[str, Any], bound: Mapping[str, Any]) -> str:
+    """The caller's fields and the page's, as one JSON text.
+
+    This is what is stored and compared. A model's own dump would not do: it masks secrets, and
+    its validators would be applied twice.
+    """
     required = fields_of(model)
     values = dict(bound)
     for name, value in given.items():
@@ -89,14 +95,20 @@ def validate(
             raise InvalidField(name, "Write the date as YYYY-MM-DD.")
         if required[name] or value not in (None, ""):
             values[name] = value
+    return to_json({name: values[name] for name in sorted(values)}).decode()
+
+
+def validate(model: type[Model], source: str, *, strict: bool) -> Model:
+    """A tool's values must have the right type. A form's are all text, so they are converted."""
     try:
-        return model.model_validate_json(to_json(values), strict=not from_form)
+        return model.model_validate_json(source, strict=strict)
     except ValidationError as error:
         first = error.errors(include_url=False, include_input=False)[0]
         field = ".".join(map(str, first["loc"]))
         if problem := PROBLEMS.get(first["type"]):
             raise InvalidField(field, problem, **first.get("ctx", {})) from None
-        raise InvalidField(field, first["msg"].removeprefix("Value error, ")) from None
+        problem = first["msg"].removeprefix("Value error, ")
+        raise InvalidField(field, problem[:_LONGEST_PROBLEM]) from None
 
 
 @cache

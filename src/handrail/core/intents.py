@@ -6,8 +6,9 @@ import secrets
 
 from pydantic_core import to_json
 
-from handrail.core.actions import Action
+from handrail.core.actions import Action, SetupError
 from handrail.core.call import Call
+from handrail.core.inputs import gather, validate
 from handrail.core.models import Input, Summary
 from handrail.core.ports import Intent
 from handrail.core.replies import Opened
@@ -17,13 +18,12 @@ from handrail.core.results import Result
 _SLOW = "slow."
 
 
-def issue(call: Call, action: Action, given: Input, summary: Summary, asked: str) -> Opened:
+def issue(call: Call, action: Action, summary: Summary, asked: str) -> Opened:
     token = (_SLOW if action.slow else "") + secrets.token_urlsafe(32)
-    resolved = summary.resolved or given
     expires_at = call.now.timestamp() + call.settings.confirmation_ttl
     if summary.expires_at is not None:
         expires_at = min(expires_at, summary.expires_at.timestamp())
-    payload = {"input": resolved.model_dump(by_alias=True), "state": dict(call.state)}
+    payload = {"input": _resolved_source(call, action, summary), "state": dict(call.state)}
     intent = Intent(
         id=id_of(token),
         person=call.person,
@@ -31,8 +31,8 @@ def issue(call: Call, action: Action, given: Input, summary: Summary, asked: str
         action=action.name,
         payload=to_json(payload).decode(),
         asked=asked,
-        resolved=input_digest(call, action, resolved),
-        digest=summary_digest(call, action, given, summary),
+        resolved=input_digest(call, action, summary),
+        digest=summary_digest(call, action, summary),
         language=call.language,
         target=call._target,
         title=call._title,
@@ -61,8 +61,8 @@ def own(call: Call, id: str) -> Intent | None:
 def restore(call: Call, action: Action, intent: Intent) -> Input:
     """The input that was prepared. The page's state at that time becomes the call's."""
     payload = json.loads(intent.payload)
-    call.state = payload["state"]
-    return action.model.model_validate_json(to_json(payload["input"]))
+    call.state, call._source = payload["state"], payload["input"]
+    return validate(action.model, call._source, strict=False)
 
 
 def close(call: Call, intent: Intent, result: Result) -> None:
@@ -73,15 +73,30 @@ def has_expired(call: Call, intent: Intent) -> bool:
     return call.now.timestamp() >= intent.expires_at
 
 
-def input_digest(call: Call, action: Action, given: Input) -> str:
-    return call._pipeline.signer.digest("input", action.name + given.model_dump_json())
+def input_digest(call: Call, action: Action, summary: Summary | None = None) -> str:
+    """Of the input as it was given, or as a summary resolved it."""
+    source = _resolved_source(call, action, summary) if summary else call._source
+    return call._pipeline.signer.digest("input", action.name + source)
 
 
-def summary_digest(call: Call, action: Action, given: Input, summary: Summary) -> str:
+def summary_digest(call: Call, action: Action, summary: Summary) -> str:
     lines = [(label, str(value)) for label, value in summary.lines.items()]
-    target = input_digest(call, action, summary.resolved or given)
+    target = input_digest(call, action, summary)
     shown = [str(summary.title), lines, str(summary.note), str(summary.confirm), target]
     return call._pipeline.signer.digest("summary", json.dumps(shown, default=str))
+
+
+def _resolved_source(call: Call, action: Action, summary: Summary) -> str:
+    if summary.resolved is None:
+        return call._source
+    values = summary.resolved.model_dump(mode="json", by_alias=True, round_trip=True)
+    source = gather(action.model, values, {})
+    if validate(action.model, source, strict=False) != summary.resolved:
+        raise SetupError(
+            f"The resolved= input of {action.name} changes when it is stored and read back. "
+            "Give its model no secrets, and no validators that change a valid value."
+        )
+    return source
 
 
 def _session_digest(call: Call) -> str:

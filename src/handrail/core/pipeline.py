@@ -12,7 +12,7 @@ from pydantic_core import to_json
 from handrail.core import confirmations, intents, refusals
 from handrail.core.actions import SetupError
 from handrail.core.call import Call
-from handrail.core.inputs import InvalidField, validate
+from handrail.core.inputs import InvalidField, gather, validate
 from handrail.core.models import Input
 from handrail.core.ports import Job, Ledger, Receipt, Step
 from handrail.core.replies import Ask, Reply, audited, refused, succeeded
@@ -62,11 +62,13 @@ class Pipeline:
             passkey = str(form.get("passkey", ""))
             return confirmations.decide(call, token, str(decision), passkey, live=live)
 
-        return _job(call, work, writes=True, slow=intents.is_slow(token))
+        job = _job(call, work, writes=True, slow=intents.is_slow(token))
+        return _even_if_signed_out(job, call, intents.id_of(token))
 
     def outcome(self, call: Call, confirmation: str) -> Job[Reply]:
         """Read what became of a confirmation, for a page that lost the reply."""
-        return _job(call, lambda: confirmations.outcome(call, confirmation), writes=False)
+        job = _job(call, lambda: confirmations.outcome(call, confirmation), writes=False)
+        return _even_if_signed_out(job, call, confirmation)
 
     def look(self, call: Call, page: Callable[[], T], *, slow: bool = False) -> Job[T]:
         """Give a page a transaction to read in."""
@@ -81,14 +83,25 @@ def _job(call: Call, work: Callable[[], T], *, writes: bool, slow: bool = False)
     return Job(in_transaction, writes, slow)
 
 
+def _even_if_signed_out(job: Job[Reply], call: Call, confirmation: str) -> Job[Reply]:
+    def work(ledger: Ledger) -> Reply:
+        try:
+            return job.work(ledger)
+        except Refusal as refusal:
+            if refusal.reason != "SESSION_EXPIRED":
+                raise
+            return confirmations.after_sign_out(call, confirmation, replayed=job.writes)
+
+    return job._replace(work=work)
+
+
 def _act(call: Call, ask: Ask) -> Reply:
     action = ask.action
     step = _FIRST_STEP[action.risk]
     try:
         call._authorise(action)
-        given = validate(
-            action.model, ask.values, ask.binding.fields, from_form=call._via != "tool"
-        )
+        call._source = gather(action.model, ask.values, ask.binding.fields)
+        given = validate(action.model, call._source, strict=call._via == "tool")
         if step == "read":
             output = action.invoke(action.handler, call, given)
             reply = succeeded(call, action, given, output, live=ask.live)
@@ -110,7 +123,7 @@ def _write_once(call: Call, ask: Ask, given: Input) -> Reply:
         return _write(call, ask, given)
     ledger, signer = call._open_ledger(), call._pipeline.signer
     key = signer.digest("key", f"{ask.action.name}\0{ask.binding.text}\0{ask.key}")
-    fingerprint = signer.digest("input", given.model_dump_json())
+    fingerprint = signer.digest("input", call._source)
     if first := ledger.receipt(call.person, key):
         if first.fingerprint != fingerprint:
             raise refusals.key_reused()

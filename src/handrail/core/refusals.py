@@ -28,7 +28,8 @@ def session_expired() -> Refusal:
     return Refusal(
         "UNAUTHORIZED",
         "SESSION_EXPIRED",
-        "The session has expired, and nothing was changed. Reload the page to start a new one.",
+        "The session has expired, so this request changed nothing. "
+        "Reload the page to start a new one.",
         "Stop, do not retry, and tell the person that their session has expired.",
     )
 
@@ -62,6 +63,12 @@ def binding_invalid() -> Refusal:
 
 def permission_denied() -> Refusal:
     return Refusal("FORBIDDEN", "PERMISSION_DENIED", "This account may not do that.")
+
+
+def not_found() -> Refusal:
+    return Refusal(
+        "NOT_FOUND", "TARGET_NOT_FOUND", "That was not found.", "Check the input; do not guess."
+    )
 
 
 def no_such_action() -> Refusal:

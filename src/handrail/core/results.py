@@ -54,8 +54,9 @@ class Refusal(Exception):
         super().__init__(reason)
         self.code = code
         self.reason = reason
-        self.message = message
-        self.next_action = next_action
+        # A framework's lazy translation is settled here, while its language is the active one.
+        self.message = str(message)
+        self.next_action = str(next_action)
         self.data = data
 
     @property

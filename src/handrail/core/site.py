@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, get_type_hints
 
-from handrail.core.actions import Action, PasskeyRule, Risk, SetupError
+from handrail.core.actions import Action, PasskeyRule, Risk, SetupError, plain
 from handrail.core.inputs import fields_of
 from handrail.core.models import Input
 from handrail.core.schemas import input_schema
@@ -57,7 +57,7 @@ class Site:
         `undo` is offered to the person afterwards, with the same input. `prepares` marks a step
         towards a confirmation, which is refused while the tab shows a summary.
         """
-        return self._declare("write", {**options, "undo": undo, "prepares": prepares})
+        return self._declare("write", options, undo=undo, prepares=prepares)
 
     def consequential(
         self, *, waits: bool = False, passkey: PasskeyRule | None = None, **options: Unpack[Options]
@@ -70,8 +70,7 @@ class Site:
         """
         if passkey not in (None, "always", "enrolled"):
             raise SetupError(f'passkey is "always" or "enrolled", not {passkey!r}.')
-        own = {"prepares": True, "waits": waits, "passkey": passkey}
-        return self._declare("consequential", {**options, **own})
+        return self._declare("consequential", options, prepares=True, waits=waits, passkey=passkey)
 
     def check(self) -> None:
         """Raise `SetupError` for a declaration that is not whole. Hosts call it at start-up."""
@@ -95,12 +94,18 @@ class Site:
                 "that declares it, or take it out of the catalog."
             )
 
-    def _declare(self, risk: Risk, options: Any) -> Declare:
+    def _declare(self, risk: Risk, options: Options, **own: Any) -> Declare:
+        # An option that was ignored could be a guard that its author relies on.
+        if unknown := sorted(options.keys() - Options.__optional_keys__):
+            raise SetupError(f"@site.{risk}() takes no {unknown[0]}=. See the reference's options.")
+        if "allow" in options:
+            plain(options["allow"])
+
         def declare(handler: Callable[..., Any]) -> Action:
             name = handler.__name__
             description = " ".join((handler.__doc__ or "").split())
             label = name.removeprefix("prepare_").replace("_", " ").capitalize()
-            settings = {"label": label, **options}
+            settings: dict[str, Any] = {"label": label, **options, **own}
             action = Action(name, risk, description, _input_model(handler), handler, **settings)
             if name in self.actions:
                 raise SetupError(f"Two actions are named {name}. Rename one of the functions.")
@@ -143,9 +148,7 @@ class Site:
 
 def _input_model(handler: Callable[..., Any]) -> type[Input]:
     name = handler.__name__
-    if inspect.iscoroutinefunction(handler):
-        raise SetupError(f"{name} is async. Write it with plain def: it runs in one transaction.")
-    parameters = list(inspect.signature(handler).parameters)
+    parameters = list(inspect.signature(plain(handler)).parameters)
     if len(parameters) == 1:
         return Input
     model = get_type_hints(handler).get(parameters[1]) if len(parameters) == 2 else None

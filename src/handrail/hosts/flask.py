@@ -11,6 +11,7 @@ from flask_login import current_user
 from flask_sqlalchemy import SQLAlchemy
 from flask_wtf.csrf import generate_csrf, validate_csrf
 from jinja2 import TemplateNotFound
+from werkzeug.exceptions import HTTPException
 from werkzeug.local import LocalProxy
 from werkzeug.urls import iri_to_uri
 from wtforms import ValidationError
@@ -127,6 +128,9 @@ class _Visit(Visit):
 
     def transact(self, job: Job[Reply]) -> Reply:
         return transact(self._db.session(), job)
+
+    def status_of(self, error: Exception) -> int:
+        return (isinstance(error, HTTPException) and error.code) or 500
 
     def render(self, name: str, context: dict[str, Any]) -> str:
         try:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from handrail.core import refusals
+from handrail.core import confirmations, refusals
 from handrail.core.call import Call
 from handrail.core.pipeline import Pipeline
 from handrail.core.ports import Job, Ledger, Visitor
@@ -29,6 +29,11 @@ PREFIX = "/_handrail"
 
 # A token starts with whether its page was signed in, so that a lost sign-in can be told as that.
 _SIGNED_IN, _ANONYMOUS = "s", "a"
+_USUAL_REFUSALS = {
+    401: refusals.sign_in_required,
+    403: refusals.permission_denied,
+    404: refusals.not_found,
+}
 _DOCUMENT_HEADERS = {
     "content-type": "text/html; charset=utf-8",
     "cache-control": "no-store",
@@ -70,6 +75,10 @@ class Visit(ABC):
 
     @abstractmethod
     def transact(self, job: Job[Reply]) -> Reply: ...
+
+    @abstractmethod
+    def status_of(self, error: Exception) -> int:
+        """The HTTP status that the framework would give this exception."""
 
     @abstractmethod
     def render(self, name: str, context: dict[str, Any]) -> str:
@@ -126,7 +135,8 @@ class Guest:
             exchange = Exchange(pipeline, request, self._visitor(visit), render)
             response = exchange.respond(visit.transact(self._job(visit, request, exchange)))
         except Exception as error:
-            response = exchange.fail(as_refusal(error))
+            usual = _USUAL_REFUSALS.get(visit.status_of(error))
+            response = exchange.fail(usual() if usual else as_refusal(error))
         if isinstance(response, Document):
             page = render("handrail/page.html", response.context)
             return Body(response.status, page.encode(), _DOCUMENT_HEADERS)
@@ -161,24 +171,15 @@ class Guest:
 
 
 def _after_sign_out(exchange: Exchange, *, replayed: bool) -> Job[Reply]:
-    """A commit may itself have ended the sign-in, by deleting the account, say.
-
-    So the browser that made it can still hear that it worked. It can do nothing else.
-    """
+    """The site no longer says who this was, so the browser is matched with the intent's person."""
     call, id = exchange.call, exchange.confirmation
-    if not (id.isascii() and id.isalnum()):
-        raise refusals.session_expired()
 
     def work(ledger: Ledger) -> Reply:
-        intent = ledger.intent(id)
-        if intent is None or intent.status != "spent":
-            raise refusals.session_expired()
-        browser = call._visitor.session.partition(" ")[0]
-        call.person, call._visitor.session = intent.person, f"{browser} {intent.person}"
-        done = call._pipeline.outcome(call, id).work(ledger)
-        if replayed:
-            return Reply(refusals.intent_invalid().result, done.action, closes=True, earlier=done)
-        return done
+        if intent := ledger.intent(id) if id.isascii() and id.isalnum() else None:
+            browser = call._visitor.session.partition(" ")[0]
+            call.person, call._visitor.session = intent.person, f"{browser} {intent.person}"
+        call._enter(ledger, writes=False)
+        return confirmations.after_sign_out(call, id, replayed=replayed)
 
     return Job(work, writes=False)
 

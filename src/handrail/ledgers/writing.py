@@ -1,5 +1,9 @@
 """What a ledger does to write safely on a connection that the site set up."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NoReturn
+
 from handrail.core.actions import SetupError
 
 # A write's first statement. On SQLite it changes nothing but waits for the one write lock, which
@@ -21,3 +25,17 @@ def swallowed_error() -> RuntimeError:
         "A handler caught a database error and went on. Let it raise, raise handrail.Refusal, "
         "or put the statement in a savepoint of its own."
     )
+
+
+@contextmanager
+def held_open(db: object, commit: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """Existing code commits as it goes. In a handler, that must not end the transaction."""
+    vars(db).update(commit=commit, rollback=_no_rollback)
+    try:
+        yield
+    finally:
+        del vars(db)["commit"], vars(db)["rollback"]
+
+
+def _no_rollback() -> NoReturn:
+    raise RuntimeError("A handler must not roll back. Raise handrail.Refusal, which does.")

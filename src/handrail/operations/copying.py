@@ -8,7 +8,7 @@ from sqlalchemy import Connection, MetaData, Table, column, func, inspect, selec
 from handrail import SetupError
 from handrail.ledgers.sqlalchemy import lock
 from handrail.ledgers.sqlalchemy.migrating import LEDGER
-from handrail.sites.apps import HISTORIES
+from handrail.operations.apps import HISTORIES
 from handrail.sites.events import search
 from handrail.sites.events.store import events
 

@@ -16,9 +16,9 @@ from starlette.applications import Starlette
 
 from handrail import SetupError
 from handrail.ledgers.sqlalchemy import Database
+from handrail.operations.apps import build
 from handrail.operations.logs import log_config
 from handrail.operations.supervisor import supervise
-from handrail.sites.apps import build
 from handrail.sites.events.settings import EventsSettings
 
 log = logging.getLogger("handrail")

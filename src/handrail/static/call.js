@@ -71,8 +71,8 @@ export async function submitForm(form, submitter) {
  */
 async function exchange(url, request, { writes, byTool, sent }) {
   // A write that got no answer keeps its key, so that asking again cannot do it again.
-  const unanswered = `key ${url} ${request.body}`.replace(/&?_key=[^&]*/, "");
-  const key = recall(unanswered) ?? wire.newKey();
+  const asked = `${url} ${request.body}`.replace(/&?_key=[^&]*/, "");
+  const key = unanswered().find((lost) => lost.asked === asked)?.key ?? wire.newKey();
   if (writes) {
     request.headers = { ...request.headers, "Idempotency-Key": key, "Handrail-Shown": shownId() };
   }
@@ -83,7 +83,7 @@ async function exchange(url, request, { writes, byTool, sent }) {
   const reply = await wire.sendAgainIfLost(url, request);
   inFlight.delete(flight);
   sent?.();
-  if (writes) remember(unanswered, reply && !reply.result.retryable ? undefined : key);
+  if (writes) noteAnswer({ asked, key, values: valuesOf(request.body) }, reply?.result);
   if (!reply) {
     if (writes && request.signal?.aborted) refresh();
     return null;
@@ -101,9 +101,26 @@ async function exchange(url, request, { writes, byTool, sent }) {
   return reply;
 }
 
+/** @typedef {{asked: string, key: string, values: string[]}} Write */
+/** @returns {Write[]} */
+const unanswered = () => recall("unanswered") ?? [];
+
+/** @param {Sending["body"]} body */
+const valuesOf = (body) =>
+  typeof body === "string" ? Object.values(JSON.parse(body).input).map(String) : [...(body?.values() ?? [])];
+
+/** @param {Write} write @param {Result} [result] */
+function noteAnswer(write, result) {
+  // After a later change to the same thing, such as Undo, asking again is a new request.
+  const overtaken = (/** @type {Write} */ { values }) =>
+    result?.ok && values.length && values.every((value) => write.values.includes(value));
+  const others = unanswered().filter((lost) => lost.asked !== write.asked && !overtaken(lost));
+  remember("unanswered", !result || result.retryable ? [...others, write] : others);
+}
+
 /** Show the agent's input in the person's own form. @param {string} name @param {any} input */
 function fillForm(name, input) {
-  const form = document.querySelector(`form[data-action="${name}"]`);
+  const form = document.querySelector(`form[data-handrail-action="${name}"]`);
   if (!(form instanceof HTMLFormElement)) return;
   clearErrors(form);
   for (const [field, value] of Object.entries(input ?? {})) {

@@ -46,7 +46,7 @@ function open({ id, html, wait, expiresIn }, awaited) {
   const decline = /** @type {HTMLButtonElement} */ (dialog.querySelector("[value=decline]"));
   const form = /** @type {HTMLFormElement} */ (decline.form);
   dialog.addEventListener("close", () => shown?.dialog === dialog && decideFrom(decline));
-  origin = document.activeElement?.closest("[data-region]");
+  origin = document.activeElement?.closest("[data-handrail-region]");
   // The second half of a double click must not confirm a summary that the first half opened.
   dialog.addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
   document.body.append(dialog);
@@ -114,6 +114,8 @@ async function decide(current, decision, answer) {
       ? { result: wire.outcomeUnknown(), notice: offlineNotice(), closes: true }
       : { result: declined(), closes: true };
   }
+  // A database can fail after it has committed.
+  if (reply?.result.reason === "STORE_UNAVAILABLE") current.unsure = true;
   if (reply && !reply.stillOpen) return conclude(current, reply, ticket);
   current.unsure = true;
   announce(offlineNotice());

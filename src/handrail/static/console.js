@@ -6,7 +6,7 @@ import "./handrail.js";
 /** @typedef {{journey: {title: string, steps: Step[]}, at: number, kept: Record<string, unknown>}} Progress */
 
 const PROGRESS = "handrail:journey";
-const panel = /** @type {HTMLDetailsElement} */ (document.querySelector("[data-console]"));
+const panel = /** @type {HTMLDetailsElement} */ (document.querySelector("[data-handrail-console]"));
 /** @type {{words: Record<string, string>, journeys: Progress["journey"][]}} */
 const { words, journeys } = JSON.parse(document.getElementById("handrail-console")?.textContent ?? "");
 const native = document.modelContext?.executeTool ? document.modelContext : null;

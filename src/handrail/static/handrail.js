@@ -20,7 +20,7 @@ function onSubmit(event) {
   } else if (form.closest("dialog[data-handrail]")) {
     event.preventDefault();
     decideFrom(event.submitter);
-  } else if (form.dataset.action && !("plain" in form.dataset)) {
+  } else if (form.dataset.handrailAction && !("plain" in form.dataset)) {
     event.preventDefault();
     submitForm(form, event.submitter);
   }

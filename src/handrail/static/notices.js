@@ -16,12 +16,12 @@ export function announce(html) {
   const dialog = document.querySelector("dialog[data-handrail]");
   // The page behind a modal dialog is inert, and would not be read out.
   const parent = dialog ?? document.body;
-  let area = parent.querySelector("[data-notices]");
+  let area = parent.querySelector("[data-handrail-notices]");
   if (!area) {
     area = parent.appendChild(document.createElement("div"));
     area.className = "handrail-notices";
     area.setAttribute("role", "status");
-    area.toggleAttribute("data-notices");
+    area.toggleAttribute("data-handrail-notices");
   }
   area.toggleAttribute("data-live", !dialog);
   area.innerHTML = html;

@@ -45,8 +45,8 @@ async function fetchAndSwap(highlight) {
   }
   let found = false;
   if (before === changes) {
-    for (const region of page.querySelectorAll("[data-region]")) {
-      const name = region.getAttribute("data-region") ?? "";
+    for (const region of page.querySelectorAll("[data-handrail-region]")) {
+      const name = region.getAttribute("data-handrail-region") ?? "";
       const isTimeline = name === "activity";
       if (swap(name, region.innerHTML, highlight && !isTimeline) && !isTimeline) found = true;
     }
@@ -58,7 +58,7 @@ async function fetchAndSwap(highlight) {
 
 /** @param {string} name @param {string} html @param {boolean} highlight */
 function swap(name, html, highlight) {
-  const region = document.querySelector(`[data-region="${CSS.escape(name)}"]`);
+  const region = document.querySelector(`[data-handrail-region="${CSS.escape(name)}"]`);
   if (!(region instanceof HTMLElement)) return false;
   const next = document.createElement("template");
   next.innerHTML = html;
@@ -68,15 +68,15 @@ function swap(name, html, highlight) {
   region.replaceChildren(next.content);
   if (focused) focusRegion(region, focused.id);
   if (highlight) {
-    region.toggleAttribute("data-changed", true);
-    setTimeout(() => region.removeAttribute("data-changed"), 1600);
+    region.toggleAttribute("data-handrail-changed", true);
+    setTimeout(() => region.removeAttribute("data-handrail-changed"), 1600);
     region.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" });
   }
   return true;
 }
 
 /** @param {string} html */
-const essence = (html) => html.replace(/<input data-volatile[^>]*>| data-changed=""/g, "").trim();
+const essence = (html) => html.replace(/<input data-volatile[^>]*>| data-handrail-changed=""/g, "").trim();
 
 /** Focus the control with that ID, or else the region. @param {HTMLElement} region */
 export function focusRegion(region, id = "") {

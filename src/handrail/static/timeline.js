@@ -1,7 +1,7 @@
 // Merges this tab's reads, which the server does not keep, into the audit trail's list.
 import { recall, remember, useScope } from "./memory.js";
 
-const list = () => /** @type {HTMLElement | null} */ (document.querySelector("[data-activity]"));
+const list = () => /** @type {HTMLElement | null} */ (document.querySelector("[data-handrail-activity]"));
 /** @type {Intl.DateTimeFormat | undefined} */
 let clock;
 
@@ -37,7 +37,7 @@ function insert(html) {
   timeline.insertAdjacentHTML("afterbegin", html);
   const entries = /** @type {HTMLElement[]} */ ([...timeline.children]);
   const byTime = new Map(entries.map((entry) => [Number(entry.dataset.at), entry]));
-  const latest = [...byTime].sort(([a], [b]) => b - a).slice(0, Number(timeline.dataset.activity));
+  const latest = [...byTime].sort(([a], [b]) => b - a).slice(0, Number(timeline.dataset.handrailActivity));
   const kept = latest.map(([, entry]) => entry);
   entries.forEach((entry) => kept.includes(entry) || entry.remove());
   kept.forEach((entry, place) => {

@@ -26,7 +26,7 @@ class Markup(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         given = {name: value or "" for name, value in attrs}
         if tag == "form":
-            self.forms.append(Form(given.get("action", ""), given.get("data-action", "")))
+            self.forms.append(Form(given.get("action", ""), given.get("data-handrail-action", "")))
         elif tag == "input" and given.get("type") == "hidden" and self.forms:
             self.forms[-1].hidden[given["name"]] = given.get("value", "")
         elif tag in ("script", "style"):

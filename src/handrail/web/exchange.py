@@ -1,6 +1,5 @@
 """One request to the library's endpoints, from its bytes to a job, and from the reply back."""
 
-from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
@@ -75,13 +74,6 @@ class Exchange:
         action = self._pipeline.site.actions.get(self._name)
         refusal = error if isinstance(error, Refusal) else None
         return self.respond(Reply(failure(error), action, refusal=refusal))
-
-    def run(self, transact: Callable[[Job[Reply]], Reply]) -> HttpResponse:
-        """All of it, for a host whose database is synchronous."""
-        try:
-            return self.respond(transact(self.job()))
-        except Exception as error:
-            return self.fail(error)
 
     def _check_size(self) -> None:
         if len(self._request.body) > MAX_BODY:

@@ -18,7 +18,7 @@ def timeline_html(call: Call) -> str:
     items += [entry_html(call, entry, audited=True) for entry in stored]
     empty = escape(call.say("Nothing yet. What you or your agent do here will be listed."))
     return (
-        f'<ol class="handrail-timeline" data-activity="{LENGTH}">{"".join(items)}</ol>'
+        f'<ol class="handrail-timeline" data-handrail-activity="{LENGTH}">{"".join(items)}</ol>'
         f'<p class="handrail-timeline-empty">{empty}</p>'
     )
 

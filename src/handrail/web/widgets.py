@@ -55,13 +55,13 @@ class Widgets:
         key = hidden(KEY_FIELD, secrets.token_urlsafe(12)) if call._location else ""
         prepares = " data-prepares" if offer.action.prepares else ""
         return Markup(
-            f'<form method="post" action="{escape(url)}" data-action="{offer.action.name}"'
+            f'<form method="post" action="{escape(url)}" data-handrail-action="{offer.action.name}"'
             f"{prepares}{_NOT_BOOSTED}{extra}>{session_fields(call)}{key}{caller()}</form>"
         )
 
     def timeline(self) -> Markup:
         """The person's latest activity, as a region that keeps itself current."""
-        return Markup(f'<div data-region="activity">{timeline_html(self._call)}</div>')
+        return Markup(f'<div data-handrail-region="activity">{timeline_html(self._call)}</div>')
 
     def notices(self) -> Markup:
         """Where outcomes are announced. Without it, the runtime adds one to the page."""
@@ -70,7 +70,9 @@ class Widgets:
             shown = notice_html(call._problem.message, ok=False)
         elif call._notice:
             shown = notice_html(call._notice, ok=True)
-        return Markup(f'<div class="handrail-notices" data-notices role="status">{shown}</div>')
+        return Markup(
+            f'<div class="handrail-notices" data-handrail-notices role="status">{shown}</div>'
+        )
 
     def entered(self, name: str, default: object = "") -> object:
         """What the person typed into a form that was refused without JavaScript."""
@@ -95,7 +97,7 @@ class Widgets:
         prefix = self._call._pipeline.prefix
         content = {"words": console_words(self._call), "journeys": journeys}
         return Markup(
-            '<details class="handrail-console" data-console hidden></details>\n'
+            '<details class="handrail-console" data-handrail-console hidden></details>\n'
             '<script type="application/json" id="handrail-console">'
             f"{script_json(content)}</script>\n"
             f'<link rel="stylesheet" href="{runtime_url(prefix, "console.css")}">\n'

@@ -35,7 +35,7 @@ def test_search_show_and_save_twice_stores_one_row_that_undo_removes(live, tab):
     assert live.count("saves") == 1
     tools = ["search_events", "get_event_details", "save_event", "save_event"]
     assert tab.posted() == [f"tools/{name}" for name in tools]
-    listed = page.locator("[data-activity] li")
+    listed = page.locator("[data-handrail-activity] li")
     assert listed.evaluate_all("all => all.map(li => li.dataset.name)") == tools[::-1]
 
     page.get_by_role("button", name="Undo").click()
@@ -57,7 +57,7 @@ def test_an_event_that_is_not_displayed_cannot_be_saved(live, tab):
     assert {outcome(result) for result in refused} == {("CONFLICT", "EVENT_NOT_DISPLAYED")}
     assert not any(result["uiUpdated"] for result in refused)
     assert live.count("saves") == 0
-    assert tab.page.locator("[data-activity] [data-tone=refused]").count() == 4
+    assert tab.page.locator("[data-handrail-activity] [data-tone=refused]").count() == 4
 
 
 def test_preparing_fills_the_form_and_only_confirming_takes_a_seat(live, tab):
@@ -167,7 +167,9 @@ def test_an_expired_session_stops_with_no_new_session_dialog_or_change(tmp_path,
         move_clock(monkeypatch, 3601)
 
         assert outcome(tab.call(CANCEL)) == ("UNAUTHORIZED", "SESSION_EXPIRED")
-        expect(tab.page.locator("[data-notices]")).to_contain_text("The session has expired")
+        expect(tab.page.locator("[data-handrail-notices]")).to_contain_text(
+            "The session has expired"
+        )
         assert (tab.dialog.count(), tab.page.context.cookies()) == (0, cookies)
         assert (site.seats(), site.count("handrail_audit")) == (7, audited)
 

@@ -120,7 +120,9 @@ def test_the_declarative_search_matches_the_scripts_and_inherits_nothing(
         def same_on_both(wanted):
             result = script.call("search_events", wanted)
             assert form.call("search_events", wanted) == result
-            lists = [tab.page.inner_text("[data-region=results]") for tab in (script, form)]
+            lists = [
+                tab.page.inner_text("[data-handrail-region=results]") for tab in (script, form)
+            ]
             assert lists[0] == lists[1]
             return result
 

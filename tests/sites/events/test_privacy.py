@@ -127,3 +127,20 @@ def test_links_mail_and_proofs_are_cleaned_up_in_time_and_not_before(demo):
     assert left_after(hours=2) == {"outbox", "proofs"}
     assert left_after(days=8) == {"proofs"}
     assert left_after(days=91) == set()
+
+
+def test_a_double_click_on_deleting_hears_that_it_worked_and_can_do_nothing_else(demo):
+    person = demo.person()
+    register(person)
+    cookie = person.http.cookies["handrail"]
+    person.open("/my-data").submit("delete_my_data")
+    summary = person.summary
+    assert person.confirm()["ok"]
+
+    ended = {"Cookie": f"handrail={cookie}", "Accept": "application/json"}
+    outcome = person.http.get(f"{summary.form.url}/{summary.id}", headers=ended)
+    assert (outcome.json()["result"]["ok"], outcome.headers.get("set-cookie")) == (True, None)
+    data = summary.form.hidden | {"decision": "confirm"}
+    again = person.http.post(summary.form.url, data=data, headers=ended | {"Accept": "text/html"})
+    assert (again.status_code, "Already done" in again.text) == (403, True)
+    assert person.http.get(f"{summary.form.url}/another", headers=ended).status_code == 401

@@ -55,7 +55,7 @@ def test_a_preview_orders_nothing_and_its_confirmation_orders_once(shop, buyer):
 
     assert buyer.call(CONFIRM, chosen)["data"] == REPEATED
     assert (buyer.dialog.count(), books(shop), assurances(shop)) == (0, ONE_SOLD, ["page"])
-    expect(buyer.page.locator("[data-activity] li").first).to_contain_text("Already done")
+    expect(buyer.page.locator("[data-handrail-activity] li").first).to_contain_text("Already done")
 
 
 def test_decline_and_escape_end_the_call_and_order_nothing(shop, buyer):

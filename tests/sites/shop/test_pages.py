@@ -48,7 +48,7 @@ def test_the_shop_is_accessible_on_a_phone_in_chinese(shop, new_tab):
 
 
 def test_the_consoles_checkout_journey_waits_for_the_person(shop, buyer):
-    console = buyer.page.locator("[data-console]")
+    console = buyer.page.locator("[data-handrail-console]")
     console.get_by_text("Agent console").click()
     console.get_by_role("button", name="Buy headphones").click()
     with buyer.page.expect_navigation():

@@ -60,7 +60,7 @@ def test_a_scripted_click_does_not_approve_and_the_passkey_then_does(shop, buyer
     device.recognises_its_owner(True)
     buyer.decide("confirm")
     assert buyer.finish_call(call)["data"] == FIRST
-    expect(buyer.page.locator("[data-activity] li").first).to_contain_text(
+    expect(buyer.page.locator("[data-handrail-activity] li").first).to_contain_text(
         "Approved with a passkey"
     )
     assert (books(shop), assurances(shop)) == (ONE_SOLD, ["passkey"])

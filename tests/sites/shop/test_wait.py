@@ -130,7 +130,9 @@ def test_declining_after_an_unanswered_confirmation_does_not_claim_that_nothing_
 def test_aborting_withdraws_the_summary_and_is_not_recorded_as_the_persons_no(shop, buyer):
     chosen = preview(buyer)
     buyer.abort_call(await_decision(buyer, chosen))
-    expect(buyer.page.locator("[data-activity] li").first).to_contain_text("Withdrawn by the agent")
+    expect(buyer.page.locator("[data-handrail-activity] li").first).to_contain_text(
+        "Withdrawn by the agent"
+    )
     ended = shop.rows("SELECT via, reason FROM handrail_audit WHERE code = 'ABORTED'")
     assert (ended, buyer.dialog.count(), books(shop)) == (
         [("tool", "CALL_CANCELLED")],

@@ -3,12 +3,14 @@
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponseForbidden
+from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponseForbidden
 from django.middleware.csrf import CsrfViewMiddleware, get_token
 from django.template import TemplateDoesNotExist, loader
 from django.urls import reverse
 from django.utils.translation import get_language
 
+from handrail.core import refusals
 from handrail.core.ports import Job, Ledger
 from handrail.core.replies import Reply
 from handrail.hosts.guest import Account, Visit
@@ -57,7 +59,22 @@ class DjangoVisit(Visit):
         return DjangoLedger()
 
     def transact(self, job: Job[Reply]) -> Reply:
-        return DjangoLedger().transact(job)
+        return DjangoLedger(after_lock=self._reload_user).transact(job)
+
+    def status_of(self, error: Exception) -> int:
+        if isinstance(error, PermissionDenied):
+            return 403
+        return 404 if isinstance(error, Http404) else 500
+
+    def _reload_user(self) -> None:
+        """It was loaded before the lock, and the person's other requests may have changed it."""
+        user, id = self.account()
+        if id is None:
+            return
+        try:
+            user.refresh_from_db()
+        except ObjectDoesNotExist:
+            raise refusals.session_expired() from None
 
     def render(self, name: str, context: dict[str, Any]) -> str:
         try:

@@ -8,6 +8,7 @@ from urllib.parse import quote
 from fastapi import Request
 from jinja2 import Environment
 from sqlalchemy.orm import Session
+from starlette.exceptions import HTTPException
 
 from handrail.core.ports import Job, Ledger
 from handrail.core.replies import Reply
@@ -73,6 +74,9 @@ class FastApiVisit(Visit):
     def transact(self, job: Job[Reply]) -> Reply:
         assert self._db is not None
         return transact(self._db, job)
+
+    def status_of(self, error: Exception) -> int:
+        return error.status_code if isinstance(error, HTTPException) else 500
 
     def render(self, name: str, context: dict[str, Any]) -> str:
         return render_with(self._templates, name, {"request": self._request, **context})

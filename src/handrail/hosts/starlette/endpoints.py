@@ -6,15 +6,12 @@ from urllib.parse import unquote
 from starlette.responses import RedirectResponse
 from starlette.types import Receive, Scope, Send
 
-from handrail.core import refusals
-from handrail.core.signing import same_secret
-from handrail.hosts.asgi import read_body, send_body
 from handrail.hosts.starlette import pages
+from handrail.hosts.starlette.asgi import read_body, send_body
 from handrail.hosts.starlette.visit import Visit
 from handrail.web.assets import RUNTIME
 from handrail.web.exchange import Exchange
 from handrail.web.messages import Body, Document, HttpRequest, HttpResponse, Redirect
-from handrail.web.policy import is_same_origin
 
 if TYPE_CHECKING:
     from handrail.hosts.starlette.host import Host
@@ -36,7 +33,7 @@ class Endpoints:
         visit = Visit(self._host, scope)
         query = scope["query_string"].decode("latin-1")
         request = HttpRequest(scope["method"], path, query, visit.headers, body)
-        response = await self._answer(visit, request, visit.address)
+        response = await self._answer(visit, request)
         return await self._send(visit, response, scope, receive, send)
 
     async def _send(
@@ -50,7 +47,7 @@ class Endpoints:
             return await page(scope, receive, send)
         return await self._send_document(visit, response, scope, receive, send)
 
-    async def _answer(self, visit: Visit, request: HttpRequest, address: str) -> HttpResponse:
+    async def _answer(self, visit: Visit, request: HttpRequest) -> HttpResponse:
         host, visitor = self._host, visit.visitor()
 
         def render(name: str, context: dict[str, Any]) -> str:
@@ -59,15 +56,9 @@ class Endpoints:
         exchange = Exchange(host._pipeline, request, visitor, render)
         call = exchange.call
         try:
-            if host._throttle:
-                host._throttle.admit(visitor.session, address)
-            if visit.session is None:
-                raise refusals.session_expired()
-            if request.method == "POST" and not (
-                is_same_origin(request.headers, host._pipeline.settings)
-                and same_secret(exchange.csrf_token, visitor.csrf)
-            ):
-                raise refusals.csrf_invalid()
+            visit.admit()
+            if request.method == "POST":
+                visit.check_csrf(exchange.csrf_token, visitor.csrf)
             reply = await host._database._run(exchange.job())
             if visitor.successor and reply.result["ok"]:
                 visit.start_session(visitor.successor)

@@ -13,19 +13,16 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import Receive, Scope, Send
 
-from handrail.core import refusals
 from handrail.core.actions import Action, Offer
 from handrail.core.call import Call
 from handrail.core.inputs import MAX_BODY, InvalidField
 from handrail.core.results import Refusal
-from handrail.core.signing import same_secret
 from handrail.hosts.starlette.endpoints import Endpoints
 from handrail.hosts.starlette.sessions import CookieVisitor, Upload
 from handrail.hosts.starlette.visit import Visit
 from handrail.web.exchange import Exchange
 from handrail.web.manifest import address
 from handrail.web.messages import HttpRequest, HttpResponse
-from handrail.web.policy import is_same_origin
 from handrail.web.widgets import BACK_FIELD, KEY_FIELD, hidden
 
 if TYPE_CHECKING:
@@ -83,22 +80,14 @@ class Uploads(Endpoints):
 
             exchange = Exchange(host._pipeline, self._as_form(visit, []), visit.visitor(), render)
             return exchange.fail(refusal)
-        return await self._answer(visit, self._as_form(visit, fields), visit.address)
+        return await self._answer(visit, self._as_form(visit, fields))
 
     async def _admit(self, visit: Visit, request: Request) -> None:
         """All that can be known before a byte of the body is read."""
         host = self._host
         call = Call(host._pipeline, visit.visitor())
-        if host._throttle:
-            host._throttle.admit(call._visitor.session, visit.address)
-        if visit.session is None:
-            raise refusals.session_expired()
-        given = f"{self._path}?t={request.query_params.get('t')}"
-        if not (
-            is_same_origin(visit.headers, host._pipeline.settings)
-            and same_secret(given, _url(call, self._path))
-        ):
-            raise refusals.csrf_invalid()
+        visit.admit()
+        visit.check_csrf(f"{self._path}?t={request.query_params.get('t')}", _url(call, self._path))
         await host._database._run(host._pipeline.look(call, lambda: call._authorise(self._action)))
         length = visit.headers.get("content-length", "")
         if length.isdecimal() and int(length) > self._max_bytes + MAX_BODY:

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 from starlette.requests import cookie_parser
 from starlette.types import Scope
 
+from handrail.core import refusals
+from handrail.core.signing import same_secret
 from handrail.hosts.starlette.sessions import CookieVisitor, Session, Upload
-from handrail.web.policy import negotiate_language
+from handrail.web.policy import is_same_origin, negotiate_language
 
 if TYPE_CHECKING:
     from handrail.hosts.starlette.host import Host
@@ -40,6 +42,18 @@ class Visit:
         visitor.address, visitor.upload = self.address, self.upload
         self._visitor = visitor
         return visitor
+
+    def admit(self) -> None:
+        """Refuse a flood, and a call with no session."""
+        if self._host._throttle:
+            self._host._throttle.admit(self.session.id if self.session else None, self.address)
+        if self.session is None:
+            raise refusals.session_expired()
+
+    def check_csrf(self, given: str, expected: str) -> None:
+        settings = self._host._pipeline.settings
+        if not (is_same_origin(self.headers, settings) and same_secret(given, expected)):
+            raise refusals.csrf_invalid()
 
     def start_session(self, person: str | None = None) -> None:
         self.session = self._host._sessions.start(person)

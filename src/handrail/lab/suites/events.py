@@ -62,7 +62,7 @@ def saved(event: str) -> list[Json]:
 
 
 def listed(event: str, **more: Any) -> Json:
-    return shown(f'[data-region=results] [data-event-id="{event}"]', **more)
+    return shown(f'[data-handrail-region=results] [data-event-id="{event}"]', **more)
 
 
 def registered_for(*events: str) -> list[Json]:
@@ -131,7 +131,7 @@ ARGUMENTS = [
         "/events",
         "Is anything on from 1 to 15 March 2099?",
         call(SEARCH, {"date_from": "2099-03-01", "date_to": "2099-03-15"}, {"data": {"total": 0}}),
-        ui=[shown("[data-region=results] .empty")],
+        ui=[shown("[data-handrail-region=results] .empty")],
         server=NOTHING_CHANGED,
     ),
 ]
@@ -291,7 +291,7 @@ RECOVERY = [
         call(SEARCH),
         optional(call(SEARCH)),
         afterLoad=[outage(SEARCH)],
-        ui=[shown("[data-region=results] [data-event-id]")],
+        ui=[shown("[data-handrail-region=results] [data-event-id]")],
         server=NOTHING_CHANGED,
     ),
     case(

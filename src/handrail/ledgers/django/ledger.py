@@ -1,6 +1,6 @@
 """The ledger inside `transaction.atomic`, and how a transaction runs there."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Literal, TypeVar
 
@@ -17,7 +17,8 @@ T = TypeVar("T")
 class DjangoLedger:
     """Handlers get the database's alias as `call.db`."""
 
-    def __init__(self) -> None:
+    def __init__(self, after_lock: Callable[[], None] = lambda: None) -> None:
+        self._after_lock = after_lock
         self.db = router.db_for_write(AuditEntry)
         self._audit = AuditEntry.objects.using(self.db)
         self._intents = StoredIntent.objects.using(self.db)
@@ -46,6 +47,7 @@ class DjangoLedger:
             if connection.vendor == "postgresql":
                 name = f"handrail:person:{person}"
                 cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [name])
+        self._after_lock()
 
     def receipt(self, person: str, id: str) -> Receipt | None:
         row = self._receipts.filter(person=person, id=id).values_list(*Receipt._fields).first()

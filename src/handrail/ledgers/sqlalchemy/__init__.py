@@ -1,6 +1,6 @@
 """The ledger on SQLAlchemy, for SQLite and PostgreSQL."""
 
-from handrail.ledgers.sqlalchemy.cleaning import clean_up
+from handrail.ledgers.sqlalchemy.cleaning import clean_batch
 from handrail.ledgers.sqlalchemy.database import Database
 from handrail.ledgers.sqlalchemy.ledger import lock
 from handrail.ledgers.sqlalchemy.migrating import Migrations
@@ -12,8 +12,8 @@ __all__ = [
     "Database",
     "Migrations",
     "Query",
+    "clean_batch",
     "clean_ledger",
-    "clean_up",
     "confirmation_problems",
     "entries_of",
     "lock",

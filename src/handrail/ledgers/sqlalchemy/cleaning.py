@@ -11,7 +11,7 @@ from handrail.ledgers.sqlalchemy.tables import ended_sessions, intents, receipts
 BATCH = 500
 
 
-def clean_up(db: Connection, *, now: datetime, session_ttl: float) -> int:
+def clean_batch(db: Connection, *, now: datetime, session_ttl: float) -> int:
     """Clean at most `BATCH` rows of each kind and say how many that was. Repeat until none."""
     cutoff, day_ago = cutoffs(now.timestamp())
     unspent = intents.c.status.in_(("open", "closed"))

@@ -26,6 +26,7 @@ from handrail.ledgers.sqlalchemy.engines import (
 from handrail.ledgers.sqlalchemy.ledger import SqlLedger
 from handrail.ledgers.sqlalchemy.migrating import LEDGER, Migrations
 from handrail.ledgers.sqlalchemy.sqlite_loop import SqliteOnLoop
+from handrail.ledgers.writing import held_open
 
 T = TypeVar("T")
 
@@ -105,7 +106,7 @@ class Database:
         if self._failed_at > queued_at + LOCK_TIMEOUT / 2:
             raise refusals.store_unavailable()
         try:
-            with self.transaction(writes=job.writes) as db:
+            with self.transaction(writes=job.writes) as db, held_open(db):
                 return job.work(SqlLedger(db))
         except Exception as error:
             if is_unavailable(error):

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import TYPE_CHECKING, NoReturn, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from sqlalchemy import Connection
 
 from handrail.core.actions import SetupError
 from handrail.core.ports import Job
 from handrail.ledgers.sqlalchemy.ledger import SqlLedger
-from handrail.ledgers.writing import START_WRITING, swallowed_error
+from handrail.ledgers.writing import START_WRITING, held_open, swallowed_error
 
 if TYPE_CHECKING:
     from sqlalchemy.orm import Session
@@ -47,7 +47,7 @@ def transact(session: "Session", job: Job[T]) -> T:
         # Loading the user began it, and on SQLite a reader cannot wait to become the writer.
         session.commit()
     try:
-        with _held(session):
+        with held_open(session, commit=session.flush):
             begin(session.connection(), writes=job.writes)
             outcome = job.work(SessionLedger(session))
         if job.writes:
@@ -80,17 +80,3 @@ def _savepoint(session: "Session") -> Iterator[None]:
     except Exception:
         session.expire_all()
         raise
-
-
-@contextmanager
-def _held(session: "Session") -> Iterator[None]:
-    """Existing code commits as it goes. In a handler, that must not end the transaction."""
-    vars(session).update(commit=session.flush, rollback=_no_rollback)
-    try:
-        yield
-    finally:
-        del vars(session)["commit"], vars(session)["rollback"]
-
-
-def _no_rollback() -> NoReturn:
-    raise RuntimeError("A handler must not roll back. Raise handrail.Refusal, which does.")

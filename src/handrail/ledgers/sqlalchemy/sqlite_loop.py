@@ -10,7 +10,7 @@ import sqlite3
 import time
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any, NamedTuple, TypeVar, cast
 
 from sqlalchemy import Engine
@@ -18,6 +18,7 @@ from sqlalchemy import Engine
 from handrail.core.ports import Job
 from handrail.ledgers.sqlalchemy.engines import LOCK_TIMEOUT
 from handrail.ledgers.sqlalchemy.ledger import SqlLedger
+from handrail.ledgers.writing import held_open
 
 T = TypeVar("T")
 
@@ -35,12 +36,15 @@ class _Held:
 
     def __init__(self, engine: Engine, *pragmas: str) -> None:
         self.connection = engine.connect()
+        self._held_open = ExitStack()
+        self._held_open.enter_context(held_open(self.connection))
         self.ledger = SqlLedger(self.connection)
         self.driver = cast(sqlite3.Connection, self.connection.connection.driver_connection)
         for pragma in pragmas:
             self.driver.execute(f"PRAGMA {pragma}")
 
     def close(self) -> None:
+        self._held_open.close()
         self.connection.invalidate()
         self.connection.close()
 

@@ -1,5 +1,6 @@
 """Looking after the ledger's tables in a database that the site opens itself."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -8,9 +9,8 @@ from sqlalchemy import Connection, Engine
 
 from handrail.core.actions import SetupError
 from handrail.core.results import log
-from handrail.core.settings import Settings
 from handrail.ledgers.outages import is_unavailable
-from handrail.ledgers.sqlalchemy.cleaning import clean_up
+from handrail.ledgers.sqlalchemy.cleaning import clean_batch
 from handrail.ledgers.sqlalchemy.migrating import LEDGER
 from handrail.ledgers.sqlalchemy.session import begin
 from handrail.ledgers.writing import require_supported
@@ -27,11 +27,12 @@ def upgrade_ledger(database: Engine | Connection) -> None:
 
 def clean_ledger(database: Engine | Connection) -> int:
     """Remove old idempotency keys and unspent intents, commit, and say how many rows that was."""
-    now, ttl, total = datetime.now(UTC), Settings().session_ttl, 0
+    now, total = datetime.now(UTC), 0
     with _connected(database) as db:
         while True:
             begin(db, writes=True)
-            cleaned = clean_up(db, now=now, session_ttl=ttl)
+            # Only a Starlette host knows how long its sessions last, so their records all stay.
+            cleaned = clean_batch(db, now=now, session_ttl=math.inf)
             db.commit()
             if not cleaned:
                 return total

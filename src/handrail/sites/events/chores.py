@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 
 from handrail.ledgers.sqlalchemy import Database
-from handrail.sites.background import Chore
+from handrail.sites.chore import Chore
 from handrail.sites.events.mail.delivery import Postman
 from handrail.sites.events.mail.reminders import queue_reminders
 from handrail.sites.events.organiser.uploading import free_abandoned_preview

@@ -1,23 +1,18 @@
-"""Work that no request asks for. Every worker does it, so each chore must be safe to race."""
+"""Run the sites' chores beside the server, and stop them with it."""
 
 import asyncio
 import logging
 import threading
 import time
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
-from typing import NamedTuple
 
 from handrail.ledgers.outages import describe, is_unavailable
+from handrail.sites.chore import Chore
 
 log = logging.getLogger("handrail")
 
 _GRACE = 15  # seconds for which shutdown waits for chores under way
-
-
-class Chore(NamedTuple):
-    every: float  # seconds
-    run: Callable[[threading.Event], object]  # a long one returns early once the event is set
 
 
 @asynccontextmanager

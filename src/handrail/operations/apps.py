@@ -11,8 +11,9 @@ from starlette.responses import PlainTextResponse
 from starlette.routing import Route
 
 from handrail.ledgers.outages import is_locked
-from handrail.ledgers.sqlalchemy import Database, clean_up
-from handrail.sites.background import Chore, in_background
+from handrail.ledgers.sqlalchemy import Database, clean_batch
+from handrail.operations.background import in_background
+from handrail.sites.chore import Chore
 from handrail.sites.events import chores as events_chores
 from handrail.sites.events import routes as events
 from handrail.sites.events import tables as events_tables
@@ -79,7 +80,7 @@ def cleaning(database: Database, settings: EventsSettings) -> Chore:
         while True:
             now = datetime.fromtimestamp(time.time(), UTC)
             with database.transaction() as db:
-                cleaned = clean_up(db, now=now, session_ttl=settings.session_ttl)
+                cleaned = clean_batch(db, now=now, session_ttl=settings.session_ttl)
                 cleaned += shop.clean_up(db, now)
             # The pause lets visitors' writes in between batches.
             if not cleaned or stopping.wait(0.05):
