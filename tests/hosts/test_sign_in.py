@@ -45,7 +45,7 @@ def test_a_commit_that_ended_the_sign_in_is_still_told_to_its_browser_alone(site
         headers = {"accept": "application/json", "x-csrf-token": client._manifest["csrf"]}
         heard.append(client.http.get(f"{summary.form.url}/{summary.id}", headers=headers).json())
     assert heard[0]["result"] == done
-    assert heard[1]["result"]["reason"] == "CONFIRMATION_INTENT_INVALID"
+    assert heard[1]["result"]["reason"] == "SESSION_EXPIRED"
     second_click = post_plainly(person, summary.form, decision="confirm")
     assert second_click.status_code == 403 and "Already done" in second_click.text
     assert site.notes("sold last") == 1

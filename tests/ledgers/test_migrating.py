@@ -11,8 +11,8 @@ from handrail import SetupError
 from handrail.ledgers.outages import is_locked
 from handrail.ledgers.sqlalchemy import Database, Migrations, lock
 from handrail.ledgers.sqlalchemy import tables as ledger_tables
+from handrail.operations import apps
 from handrail.operations.apps import set_up, upgrade
-from handrail.sites import apps
 from handrail.sites.events import tables as events_tables
 from handrail.sites.shop import tables as shop_tables
 

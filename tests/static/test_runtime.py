@@ -38,7 +38,7 @@ def test_the_runtime_as_served_is_at_most_ten_kilobytes_gzipped():
         imported = re.findall(r'(?:from |import\()"\./([\w.]+)"', module.decode())
         wanted += set(imported) - sizes.keys()
     assert len(sizes) > 5
-    assert sum(sizes.values()) <= 10 * 1024
+    assert sum(sizes.values()) <= 10_000
 
 
 def test_a_lost_reply_is_retried_with_the_same_key_and_writes_once(live, tab):

@@ -29,6 +29,10 @@ def is_file(location: str) -> bool:
     return parse_location(location).get_backend_name() == "sqlite"
 
 
+class NoDatabase(CommandError):
+    pass
+
+
 @contextmanager
 def open_database(location: str, *, create: bool = False) -> Iterator["Database"]:
     """The database, up to date. Its failures inside the block become the command's message."""
@@ -58,8 +62,9 @@ def connect(location: str, *, create: bool = False, verb: str = "use") -> Iterat
     name = _name(database)
     try:
         if is_file(location) and not create and not Path(name).is_file():
-            raise CommandError(
-                f"There is no database at {name}. Name one with --db or HANDRAIL_DB."
+            hint = f" The demo's is {DEMO_DB}." if Path(DEMO_DB).is_file() else ""
+            raise NoDatabase(
+                f"There is no database at {name}. Name one with --db or HANDRAIL_DB.{hint}"
             )
         yield database
     except failures as error:
@@ -74,7 +79,7 @@ def require_site(database: "Database") -> None:
 
     with database.transaction(writes=False) as db:
         if MIGRATIONS.current(db) is None:
-            raise CommandError(f"There is no Handrail database at {_name(database)}.")
+            raise NoDatabase(f"There is no Handrail database at {_name(database)}.")
 
 
 def _name(database: "Database") -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from handrail.cli.data import SITE_DB, Db, open_database
+from handrail.cli.data import SITE_DB, Db, NoDatabase, open_database
 from handrail.cli.errors import CommandError
 
 if TYPE_CHECKING:
@@ -124,10 +124,8 @@ def _exists(location: str) -> bool:
     try:
         with open_database(location):
             return True
-    except CommandError as error:
-        if str(error).startswith("There is no "):
-            return False
-        raise
+    except NoDatabase:
+        return False
 
 
 def _preview(location: str, rows: Sequence["Row"]) -> "Plan":

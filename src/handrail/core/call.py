@@ -29,7 +29,7 @@ class Call:
 
     `db` is the open transaction. `person` and `user` come from the session. `state` is what the
     page declared with its tools or form. `confirmation` is the ID of the confirmation that is being
-    committed, and None at any other time.
+    committed, and None at any other time. In a view, `data` is what the caller will get.
     """
 
     def __init__(
@@ -43,6 +43,7 @@ class Call:
         self.settings: Any = pipeline.settings
         self.state: Mapping[str, str] = {}
         self.confirmation: str | None = None
+        self.data: Mapping[str, Any] = {}
         # The rest is for the library.
         self._pipeline = pipeline
         self._visitor = visitor

@@ -61,6 +61,7 @@ class Reply:
 def succeeded(call: Call, action: Action, given: Input, output: object, *, live: bool) -> Reply:
     pages = "offset" in fields_of(action.model)
     result = fit(success(as_data(output)), (vars(given)["offset"] or 0) if pages else None)
+    call.data = result["data"]
     view = action.view_function if live else None
     update = view(call, given, output) if view else None
     return Reply(result, action, given, update=update, landing=call._landing)

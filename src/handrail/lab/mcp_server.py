@@ -123,7 +123,11 @@ def _result(call: Call) -> types.CallToolResult:
         except ValueError:
             pass
     return types.CallToolResult(
-        content=[types.TextContent(text=reply if isinstance(reply, str) else as_json(reply))],
+        content=[
+            types.TextContent(
+                text=reply if isinstance(reply, str) else as_json(reply, compact=True)
+            )
+        ],
         structured_content=reply if isinstance(reply, dict) else None,
         is_error=call.failed,
     )

@@ -19,6 +19,7 @@ def plain(text: str) -> str:
     )
 
 
-def as_json(value: Any, indent: int | None = None) -> str:
-    lines = json.dumps(value, ensure_ascii=False, indent=indent).split("\n")
+def as_json(value: Any, indent: int | None = None, *, compact: bool = False) -> str:
+    separators = (",", ":") if compact else None
+    lines = json.dumps(value, ensure_ascii=False, indent=indent, separators=separators).split("\n")
     return "\n".join(map(plain, lines))

@@ -6,6 +6,7 @@ import { nextTicket, refresh, show } from "./regions.js";
 import { activeTools } from "./registry.js";
 import * as wire from "./wire.js";
 
+const SIGNS_OF_STALENESS = /CONFLICT|NOT_FOUND|AMBIGUOUS/;
 /** @type {Set<{writes: boolean, raced: boolean}>} */
 const inFlight = new Set();
 
@@ -96,7 +97,9 @@ async function exchange(url, request, { writes, byTool, sent }) {
   if (result.ok && !leaving && (flight.raced || (writes && !visible))) {
     const fresh = await refresh(byTool);
     if (writes) visible = fresh;
-  } else if (reply.closes) await refresh();
+  } else if (reply.closes || (byTool && writes && SIGNS_OF_STALENESS.test(result.code + result.reason))) {
+    await refresh();
+  }
   result.uiUpdated = present(reply) || visible;
   return reply;
 }

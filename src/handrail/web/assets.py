@@ -8,8 +8,8 @@ from pathlib import Path
 from handrail.web.messages import Body
 
 _RUNTIME_FOLDER = Path(__file__).parent.parent / "static"
-# The runtime is sent without its JSDoc, whole-line comments and indentation.
-_NOTES = re.compile(rb"/\*\*.*?\*/|^ *//[^\n]*|^ +", re.DOTALL | re.MULTILINE)
+# The runtime is sent without its comments, indentation and empty lines.
+_COMMENTS = re.compile(rb"/\*\*.*?\*/|(?:^ *|(?<=[;}]) )//[^\n]*", re.DOTALL | re.MULTILINE)
 _TYPES = {
     ".js": "text/javascript; charset=utf-8",
     ".css": "text/css; charset=utf-8",
@@ -49,7 +49,10 @@ class Assets:
 
 def _read(path: Path) -> bytes:
     content = path.read_bytes()
-    return _NOTES.sub(b"", content) if path.parent == _RUNTIME_FOLDER else content
+    if path.parent != _RUNTIME_FOLDER:
+        return content
+    lines = map(bytes.strip, _COMMENTS.sub(b"", content).splitlines())
+    return b"\n".join(filter(None, lines))
 
 
 RUNTIME = Assets(_RUNTIME_FOLDER)

@@ -173,3 +173,5 @@ def test_reads_keep_a_session_alive_and_idleness_ends_it(tmp_path, monkeypatch):
         move_clock(monkeypatch, 101)
         assert person.call("search_events")["reason"] == "SESSION_EXPIRED"
         assert "set-cookie" not in person.response.headers
+        assert "Your last session expired" in person.open("/registrations").text
+        assert "Your last session expired" not in person.open("/registrations").text

@@ -219,3 +219,21 @@ def test_an_organisers_markup_stays_text(live, tab):
         assert "<script>alert('xss')</script>" in page.inner_text(".details")
         assert page.locator("main :is(img, script, b)").count() == 0
         tab.open(f"{live.url}/events/{HOSTILE}")
+
+
+def test_the_page_lists_exactly_what_a_shortened_result_does(live, tab):
+    found = tab.open(live.url).call("search_events")["data"]
+    shown = tab.page.locator("[data-event-id]").evaluate_all(
+        "all => all.map(e => e.dataset.eventId)"
+    )
+    assert shown == [event["id"] for event in found["events"]]
+    assert tab.page.get_attribute("[rel=next]", "href").endswith(f"offset={found['nextOffset']}")
+
+
+def test_a_refusal_that_shows_the_page_to_be_stale_brings_it_up_to_date(live, tab):
+    register_in_browser(live, tab)
+    tab.open(f"{live.url}/registrations")
+    register_in_browser(live, tab.another_tab(), OTHER)
+    assert tab.call(CANCEL)["reason"] == "AMBIGUOUS_TARGET"
+    assert tab.page.locator("[data-registration-id]").count() == 2
+    assert tab.tools()[CANCEL]["inputSchema"]["required"] == ["registration_id"]

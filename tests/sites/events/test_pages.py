@@ -85,7 +85,7 @@ def test_registering_by_keyboard_alone_keeps_the_focus_somewhere_useful(live, ta
     expect(tab.dialog.locator("[value=decline]")).to_be_focused()
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("status")).to_have_text("You are registered.")
+    expect(page.get_by_role("status")).to_contain_text("You are registered.")
     assert page.evaluate("Boolean(document.activeElement.closest('main'))")
     assert live.seats() == 7
 

@@ -17,6 +17,7 @@ SEARCHES = [
     {"query": "no such thing"},
     {"date_from": "2020-01-01", "date_to": "2020-12-31"},
     {"query": "x" * 101},
+    {"offset": -1},
     {},
 ]
 CHANGES = [

@@ -37,6 +37,8 @@ async def show_page(host: "Host", page: Page, request: Request, *, slow: bool) -
     async def attempt() -> Response:
         call = Call(host._pipeline, visit.visitor(), "page", location)
         call._notice, call._problem = notice, refused.problem if refused else None
+        if visit.came_back_late:
+            call._notice = call.say("Your last session expired, so this is a new one.")
         job = host._pipeline.look(call, lambda: page(call, request), slow=slow)
         return await host._database._run(job)
 

@@ -82,6 +82,9 @@ class Sessions:
         session = self._decode(cookie[:200])
         return session if session and time.time() - session.seen_at <= self._ttl else None
 
+    def recognises(self, cookie: str) -> bool:
+        return self._decode(cookie[:200]) is not None
+
     def renewal(self, session: Session) -> str | None:
         """A fresh cookie, unless the browser's is as good as fresh."""
         now = time.time()

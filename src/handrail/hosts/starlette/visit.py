@@ -31,7 +31,9 @@ class Visit:
         self._cookies = cookie_parser(self.headers.get("cookie", ""))
         self._outgoing: list[Header] = []
         self._visitor: CookieVisitor | None = None
-        self.session = host._sessions.resume(self._cookies.get(host._cookie, ""))
+        cookie = self._cookies.get(host._cookie, "")
+        self.session = host._sessions.resume(cookie)
+        self.came_back_late = self.session is None and host._sessions.recognises(cookie)
         translations = host._pipeline.site.translations
         wish = self._cookies.get(_LANGUAGE) or self.headers.get("accept-language", "")
         self.language = negotiate_language(translations, wish)

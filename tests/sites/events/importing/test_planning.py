@@ -91,9 +91,14 @@ def test_capacity_may_fall_to_the_seats_taken_and_no_lower(db):
     assert counts(imported(db, "id,名額\ntalk,3\n")) == (0, 1, 0)
 
 
-def test_start_cannot_move_past_an_end_that_the_file_leaves_alone(db):
+def test_an_unstated_end_stays_on_the_same_day_and_follows_a_move_to_another(db):
     imported(db, FULL)
-    assert "Give the new end too" in refusal_of(db, "id,start\ntalk,2031-03-09 14:00\n").message
+    for day in ("2031-03-15", "2031-03-08"):
+        imported(db, f"id,start\ntalk,{day} 14:00\n")
+        assert times_of(events.get(db, "talk")) == (
+            f"{day}T14:00:00+01:00",
+            f"{day}T17:00:00+01:00",
+        )
     imported(db, "id,start\ntalk,2031-03-08 15:00\n")
     moved = times_of(events.get(db, "talk"))
     assert moved == ("2031-03-08T15:00:00+01:00", "2031-03-08T17:00:00+01:00")

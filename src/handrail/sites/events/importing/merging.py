@@ -61,7 +61,17 @@ def updated_event(row: Row, before: Event) -> Event:
             # A bare day states no time, so the event keeps its own.
             kept = datetime.combine(day, before.starts_at.time())
             stated["starts_at"] = _placed(kept, "starts_at", zone)
+    if "ends_at" not in row.stated and "starts_at" in row.stated:
+        stated["ends_at"] = _end_after_move(before, stated["starts_at"]).astimezone(zone)
     return _checked(replace(before, **stated), row)
+
+
+def _end_after_move(before: Event, start: datetime) -> datetime:
+    """The end stays, unless the event moved to another day: then its length stays."""
+    length, day = before.ends_at - before.starts_at, timedelta(days=1)
+    left = before.ends_at.astimezone(UTC) - start.astimezone(UTC)
+    moved = left <= timedelta() or length < day <= left
+    return start + length if moved else before.ends_at
 
 
 def stated_time(row: Row, field: str, zone: ZoneInfo) -> datetime:
@@ -97,12 +107,7 @@ def _checked(event: Event, row: Row) -> Event:
     check_year(event.closes_at.year, "deadline")
     if event.ends_at.timestamp() <= event.starts_at.timestamp():
         raise Unreadable(
-            N_("The end (%(end)s) is before the start (%(start)s), or at the same time.")
-            if "ends_at" in row.stated
-            else N_(
-                "The event's present end (%(end)s) would not be after its new start "
-                "(%(start)s). Give the new end too."
-            ),
+            N_("The end (%(end)s) is before the start (%(start)s), or at the same time."),
             field="ends_at",
             start=f"{event.starts_at:%Y-%m-%d %H:%M}",
             end=f"{event.ends_at:%Y-%m-%d %H:%M}",

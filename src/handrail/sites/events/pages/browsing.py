@@ -67,6 +67,11 @@ def saved_page(call: Call, request: Request) -> Response:
 
 @search_events.view
 def show_results(call: Call, wanted: Search, found: Found) -> Update:
+    # The person sees the very list that the agent does, which the budget may have shortened.
+    found.page, found.next_offset = (
+        found.page[: len(call.data["events"])],
+        call.data.get("nextOffset"),
+    )
     context = _results(found)
     regions = {"results": templates.render(call, "_results.html", **context), "details": Markup()}
     if call.settings.search_tool == "script":
