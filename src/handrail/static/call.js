@@ -6,7 +6,6 @@ import { nextTicket, refresh, show } from "./regions.js";
 import { activeTools } from "./registry.js";
 import * as wire from "./wire.js";
 
-const SIGNS_OF_STALENESS = /CONFLICT|NOT_FOUND|AMBIGUOUS/;
 /** @type {Set<{writes: boolean, raced: boolean}>} */
 const inFlight = new Set();
 
@@ -30,7 +29,7 @@ export async function callTool(name, input, signal) {
   } catch (error) {
     console.error(error);
     return wire.failure("INTERNAL_ERROR", "INTERNAL_ERROR", "The page failed during the call.",
-      "Ask the person to reload the page and check what was done.");
+      "Ask the person to check the page.");
   }
 }
 
@@ -97,7 +96,8 @@ async function exchange(url, request, { writes, byTool, sent }) {
   if (result.ok && !leaving && (flight.raced || (writes && !visible))) {
     const fresh = await refresh(byTool);
     if (writes) visible = fresh;
-  } else if (reply.closes || (byTool && writes && SIGNS_OF_STALENESS.test(result.code + result.reason))) {
+  } else if (reply.closes || (byTool && writes && /CONFLICT|NOT_FOUND|AMBIGUOUS/.test(result.code + result.reason))) {
+    // Such a refusal may mean that the page is out of date.
     await refresh();
   }
   result.uiUpdated = present(reply) || visible;

@@ -57,6 +57,6 @@ async function register(context, name, definition) {
   try {
     await context.registerTool(tool, { signal: controller.signal });
   } catch (error) {
-    if (!controller.signal.aborted) console.warn(`Handrail could not register ${name}`, error);
+    if (!controller.signal.aborted) console.warn(name, error);
   }
 }

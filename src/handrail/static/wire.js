@@ -12,7 +12,7 @@ export function failure(code, reason, message, nextAction) {
 
 export const cancelled = () =>
   failure("ABORTED", "CALL_CANCELLED", "The call was cancelled.",
-    "Have the person check the page before assuming that nothing was changed.");
+    "Ask the person to check the page: a change may have been made.");
 
 export const unreachable = () =>
   failure("TEMPORARY_FAILURE", "NETWORK", "The site could not be reached. Nothing was changed.",
@@ -20,7 +20,7 @@ export const unreachable = () =>
 
 export const outcomeUnknown = () =>
   failure("TEMPORARY_FAILURE", "OUTCOME_UNKNOWN",
-    "No answer came from the site, so the change may or may not have been made.",
+    "The site could not be reached. The change may have been made.",
     "Make the same call again, at most twice: it will not happen twice.");
 
 /** @param {number} milliseconds */
