@@ -1,6 +1,6 @@
 """Requests a second and resident memory, beside the two baselines.
 
-    python benchmarks/throughput.py [--postgresql URL] [--rounds 5] [--seconds 4]
+    python benchmarks/throughput.py [--postgresql URL] [--rounds 5] [--seconds 3]
 
 wrk keeps 32 connections busy. Requests go round 100 sessions and the demo's events, and every save
 has a new idempotency key. Handrail's details are those of the list page, whose reply also carries
@@ -47,7 +47,7 @@ class Report:
     page_view_growth: tuple[float, int]  # megabytes of memory, and bytes of database
 
 
-def measure(postgresql: str | None = None, rounds: int = 5, seconds: int = 4) -> Report:
+def measure(postgresql: str | None = None, rounds: int = 5, seconds: int = 3) -> Report:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         database, listing = folder / "handrail.db", folder / "events.json"
@@ -169,5 +169,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--postgresql", metavar="URL", help="an empty database")
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--seconds", type=int, default=4)
+    parser.add_argument("--seconds", type=int, default=3)
     show(measure(**vars(parser.parse_args())))

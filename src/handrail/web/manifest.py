@@ -19,8 +19,7 @@ State = tuple[tuple[str, str], ...]
 def manifest(call: Call, tools: Iterable[Action | Offer], state: Mapping[str, str]) -> str:
     """The manifest as JSON that is safe inside a script element."""
     pipeline, visitor = call._pipeline, call._visitor
-    frozen = tuple(sorted(state.items()))
-    entries = ",".join([_entry(pipeline, as_offer(tool), frozen) for tool in tools])
+    entries = _entries(pipeline, tuple(tools), tuple(sorted(state.items())))
     return f'{{{_session_part(pipeline, visitor.session, visitor.csrf)},"tools":[{entries}]}}'
 
 
@@ -54,7 +53,11 @@ def read_binding(pipeline: Pipeline, name: str, signed: str) -> Binding:
     return Binding(fields, state, text)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
+def _entries(pipeline: Pipeline, tools: tuple[Action | Offer, ...], state: State) -> str:
+    return ",".join(_entry(pipeline, as_offer(tool), state) for tool in tools)
+
+
 def _entry(pipeline: Pipeline, offer: Offer, state: State) -> str:
     action = offer.action
     if not action.tool:

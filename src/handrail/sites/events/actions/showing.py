@@ -54,6 +54,6 @@ def get_event_details(call: Call, choice: EventChoice) -> Details:
         url=f"/events/{event.id}",
         registration_url=f"/events/{event.id}/register",
         saved=saves.has(call.db, call.person, event.id),
-        registered=bool(registrations.held(call.db, call.person, event.id)),
+        registered=registrations.holds_any(call.db, call.person, event.id),
         event=event,
     )

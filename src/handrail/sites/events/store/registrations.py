@@ -6,8 +6,8 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
-    ColumnElement,
     Connection,
+    Select,
     bindparam,
     delete,
     insert,
@@ -51,10 +51,10 @@ _FOR_EVENT = table.c.event_id == bindparam("event_id")
 _ACTIVE = table.c.status == literal_column("'active'")
 
 
-def _theirs(*conditions: ColumnElement[bool]) -> Query:
+def _theirs(among: Select[Any]) -> Query:
     """Made by the person, made with an address of theirs, or from a place that they waited in."""
-    waiting, among = tables.waiting, _ALL.where(*conditions)
-    made = among.filter_by(person=bindparam("person"))
+    waiting = tables.waiting
+    made = among.where(table.c.person == bindparam("person"))
     addressed = among.where(table.c.email_key.in_(PROVEN))
     waited = among.join(waiting, waiting.c.registration_id == table.c.id)
     # A union, so that each part has its own index and none reads through the event's attendees.
@@ -62,9 +62,10 @@ def _theirs(*conditions: ColumnElement[bool]) -> Query:
 
 
 _GET = Query(_ALL.where(table.c.id == bindparam("id")))
-_OF_PERSON = _theirs()
+_OF_PERSON = _theirs(_ALL)
 _OF_EVENT = Query(_IN_ORDER.where(_FOR_EVENT))
-_HELD = _theirs(_FOR_EVENT, _ACTIVE)
+_HELD = _theirs(_ALL.where(_FOR_EVENT, _ACTIVE))
+_HELD_IDS = _theirs(select(table.c.id).where(_FOR_EVENT, _ACTIVE))
 _BY_ADDRESS = Query(_ALL.where(_FOR_EVENT, table.c.email_key == bindparam("key"), _ACTIVE))
 _ADD = Query(insert(table).values({n: bindparam(n) for n in (*Registration._fields, "email_key")}))
 _CANCEL = Query(
@@ -101,6 +102,10 @@ def of_event(db: Connection, event_id: str) -> list[Registration]:
 def held(db: Connection, person: str, event_id: str) -> list[Registration]:
     """The person's active registrations for one event: they may have registered others too."""
     return _each_once(_HELD.all(db, person=person, event_id=event_id))
+
+
+def holds_any(db: Connection, person: str, event_id: str) -> bool:
+    return _HELD_IDS.value(db, person=person, event_id=event_id) is not None
 
 
 def address_is_taken(db: Connection, event_id: str, email: str) -> bool:
