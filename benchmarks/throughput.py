@@ -148,7 +148,8 @@ def _page_views(server: Server, folder: Path) -> tuple[int, tuple[float, int]]:
         return sum(file.stat().st_size for file in folder.glob("handrail.db*"))
 
     view = ["GET /events/evt-webmcp-intro HTTP/1.1\r\nHost: localhost\r\nX-View: @KEY@\r\n\r\n"]
-    _wrk(server, view, 1, folder)
+    # Long enough to fill the caches, which hold a few thousand entries each.
+    _wrk(server, view, 10, folder)
     memory, size, views = server.megabytes(), stored(), 0
     while views < PAGE_VIEWS:
         views += _wrk(server, view, 5, folder).requests

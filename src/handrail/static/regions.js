@@ -70,7 +70,8 @@ function swap(name, html, highlight) {
   if (highlight) {
     region.toggleAttribute("data-handrail-changed", true);
     setTimeout(() => region.removeAttribute("data-handrail-changed"), 1600);
-    region.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" });
+    // With the next frame, which lays the page out anyway.
+    requestAnimationFrame(() => region.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" }));
   }
   return true;
 }
