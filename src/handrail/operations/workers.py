@@ -77,6 +77,8 @@ def _start(*, demo: bool) -> Starlette:
         app = build(Database(os.environ["HANDRAIL_DB"]), EventsSettings(demo=demo))
         # What start-up made lives for good, so the collector need not look through it again.
         gc.freeze()
+        # A call frees what it makes, and the default would sweep after every few.
+        gc.set_threshold(10_000)
         return app
     except SetupError as error:
         log.error("A worker could not start. %s", str(error))
