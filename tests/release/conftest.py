@@ -3,6 +3,9 @@ import pytest
 from . import databases
 from .outside import RELEASES
 
+# The frozen tutorial has tests of its own, which run in a copy of its folder.
+collect_ignore = [folder.name for folder in RELEASES]
+
 
 @pytest.fixture(scope="module", params=RELEASES, ids=lambda folder: folder.name)
 def release(request):

@@ -21,6 +21,8 @@ HERE = Path(__file__).parent
 RELEASES = sorted(HERE.glob("[0-9]*"))
 # Links and passkeys name the site's public origin. Nothing connects to it.
 ORIGIN = "http://events.test"
+DJANGO_SITE = HERE / "django_site.py"
+UPGRADE_TAKES = 30  # seconds on a site's clock, from the release's stop to today's start
 
 
 def read_json(path):
@@ -178,3 +180,22 @@ class MailServer:
             return re.findall(rf"{ORIGIN}({start}\S+)", "\n".join(texts))
 
         return eventually(find)[-1]
+
+
+def python(*arguments, cwd=None, **variables):
+    """What a Python program prints. It must succeed."""
+    return output_of(run(sys.executable, *arguments, cwd=cwd, **variables))
+
+
+def python_server(*arguments, cwd=None, **variables):
+    return Server(sys.executable, *arguments, cwd=cwd, **variables)
+
+
+def tutorial_site(release, scratch):
+    folder = shutil.copytree(release / "tutorial", scratch / "tutorial")
+    return python_server("-m", "flask", "run", "--port", cwd=folder)
+
+
+def run_tutorial_tests(folder):
+    # The plugins that this project's own tests need would only slow it down.
+    return run(sys.executable, "-m", "pytest", "-q", cwd=folder, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")

@@ -9,10 +9,18 @@ from types import SimpleNamespace
 import pytest
 
 from . import databases, passkey
-from .outside import ORIGIN, MailServer, clock_at, demo, found_events, handrail, read_json
+from .outside import (
+    ORIGIN,
+    UPGRADE_TAKES,
+    MailServer,
+    clock_at,
+    demo,
+    found_events,
+    handrail,
+    read_json,
+)
 
 INTRO, GIT = "evt-webmcp-intro", "evt-git-basics"
-UPGRADE_TAKES = 30  # seconds, on the site's clock
 
 
 @pytest.fixture(scope="module")

@@ -29,7 +29,7 @@ def _sqlite(path):
             if kinds.get(name) != "shadow" and not name.startswith("sqlite_"):
                 lines.append(f"{sql.strip()};")
         for name, _ in schema:
-            if kinds.get(name) in ("table", "shadow"):
+            if kinds.get(name) in ("table", "shadow") and not name.startswith("sqlite_"):
                 lines += _rows(db, name)
     return "\n".join([*lines, "COMMIT;", ""])
 

@@ -28,3 +28,13 @@ def described(request):
         "headers": {name: request.headers[name] for name in kept if name in request.headers},
         "body": request.content.decode(),
     }
+
+
+def used_key(person, tool, given, other):
+    first = person.call(tool, given, key="a-used-key")
+    assert first["ok"], first
+    return {
+        "first": first,
+        "same": described(person.response.request),
+        "other": withheld(person, person.call, tool, other, key="a-used-key"),
+    }

@@ -12,7 +12,7 @@ from handrail.ledgers.sqlalchemy import Database
 
 from .. import passkey
 from ..outside import ORIGIN, MailServer, demo, found_events, handrail
-from .requests import described, withheld
+from .requests import described, used_key, withheld
 
 INTRO, GIT, ONE_SEAT = "evt-webmcp-intro", "evt-git-basics", "one-seat"
 PREPARE, CANCEL = "prepare_event_registration", "prepare_registration_cancellation"
@@ -168,16 +168,6 @@ def _keys(site):
         "shop": used_key(
             _customer(site), "add_to_favorites", {"productId": 124}, {"productId": 125}
         ),
-    }
-
-
-def used_key(person, tool, given, other):
-    first = person.call(tool, given, key="a-used-key")
-    assert first["ok"], first
-    return {
-        "first": first,
-        "same": described(person.response.request),
-        "other": withheld(person, person.call, tool, other, key="a-used-key"),
     }
 
 

@@ -1,0 +1,1 @@
+"""A notes service whose users can delete their account."""
