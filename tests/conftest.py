@@ -42,6 +42,14 @@ def live(tmp_path):
         assert site.problems() == []
 
 
+@pytest.fixture
+def live_by_route(tmp_path):
+    """The same, with each page offering only its own tools."""
+    with Live(tmp_path / "live.db", catalog="route") as site:
+        yield site
+        assert site.problems() == []
+
+
 # Not for the session: Playwright's loop would stop other modules from running their own.
 @pytest.fixture(scope="module")
 def browser():

@@ -29,7 +29,7 @@ def hold(tab, pattern):
     return lambda: eventually(lambda: tab.page.evaluate("1") and held)[0]
 
 
-def test_the_runtime_as_served_is_at_most_ten_kilobytes_gzipped():
+def test_the_runtime_as_served_is_at_most_sixteen_kilobytes_gzipped():
     sizes, wanted = {}, ["handrail.js"]
     while wanted:
         name = wanted.pop()
@@ -38,7 +38,7 @@ def test_the_runtime_as_served_is_at_most_ten_kilobytes_gzipped():
         imported = re.findall(r'(?:from |import\()"\./([\w.]+)"', module.decode())
         wanted += set(imported) - sizes.keys()
     assert len(sizes) > 5
-    assert sum(sizes.values()) <= 10_000
+    assert sum(sizes.values()) <= 16_000
 
 
 def test_a_lost_reply_is_retried_with_the_same_key_and_writes_once(live, tab):
@@ -116,8 +116,8 @@ def test_a_cancelled_call_says_so_and_leaves_the_page_alone(live, tab):
     assert (tab.page.locator(".details").count(), len(tab.posts)) == (0, 1)
 
 
-def test_loading_the_runtime_twice_registers_and_submits_once(live, tab):
-    page = tab.open(f"{live.url}/events/{INTRO}").page
+def test_loading_the_runtime_twice_registers_and_submits_once(live_by_route, tab):
+    page = tab.open(f"{live_by_route.url}/events/{INTRO}").page
     page.evaluate("import('/_handrail/static/another-copy/handrail.js')")
     assert sorted(tab.tools()) == ["get_event_details", "save_event"]
     page.get_by_role("button", name="Save", exact=True).click()

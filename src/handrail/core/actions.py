@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 Risk = Literal["read", "write", "consequential"]
 PasskeyRule = Literal["always", "enrolled"]
+Home = str | Callable[..., str | None]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -46,6 +47,7 @@ class Action:
     anonymous: bool = False
     untrusted: bool = False
     slow: bool = False
+    home: Home | None = None
     undo: "Action | None" = None
     prepares: bool = False
     waits: bool = False

@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 
 from pydantic_core import to_json
 
-from handrail.core import confirmations, intents, refusals
+from handrail.core import confirmations, homes, intents, refusals
 from handrail.core.actions import SetupError
 from handrail.core.call import Call
-from handrail.core.inputs import InvalidField, gather, validate
+from handrail.core.inputs import InvalidField, fixed_by_the_page, gather, validate
 from handrail.core.models import Input
 from handrail.core.ports import Job, Ledger, Receipt, Step
 from handrail.core.replies import Ask, Reply, audited, refused, succeeded
@@ -100,21 +100,40 @@ def _act(call: Call, ask: Ask) -> Reply:
     step = _FIRST_STEP[action.risk]
     try:
         call._authorise(action)
-        call._source = gather(action.model, ask.values, ask.binding.fields)
-        given = validate(action.model, call._source, strict=call._via == "tool")
-        if step == "read":
-            output = action.invoke(action.handler, call, given)
-            reply = succeeded(call, action, given, output, live=ask.live)
-        elif step == "write":
-            return _write_once(call, ask, given)
-        else:
-            return confirmations.prepare(call, ask, given)
+        given = _input(call, ask)
+        run = {"read": _read, "write": _write_once, "prepare": confirmations.prepare}[step]
+        reply = run(call, ask, given)
     except Refusal as refusal:
         reply = refused(action, refusal)
         # Anyone can send noise, so it is kept out of the audit trail.
         if step != "read" and refusal.code not in ("UNAUTHORIZED", "INVALID_INPUT"):
             return audited(call, step, reply)
-    reply.entry = call._entry(action, step, reply.result)
+        reply.entry = call._entry(action, step, reply.result)
+        return reply
+    if homes.leads_home(reply, by_tool=call._via == "tool"):
+        reply.home = homes.path_of(call, action, given)
+    return reply
+
+
+def _input(call: Call, ask: Ask) -> Input:
+    action, bound = ask.action, ask.binding.fields
+    repeated = homes.repeated_fields(ask.values, bound) if action.home else []
+    values = {name: value for name, value in ask.values.items() if name not in repeated}
+    call._source = gather(action.model, values, bound)
+    given = validate(action.model, call._source, strict=call._via == "tool")
+    if repeated and homes.path_of(call, action, given) is None:
+        raise fixed_by_the_page(repeated[0])
+    return given
+
+
+def _read(call: Call, ask: Ask, given: Input) -> Reply:
+    action = ask.action
+    try:
+        output = action.invoke(action.handler, call, given)
+        reply = succeeded(call, action, given, output, live=ask.live)
+    except Refusal as refusal:
+        reply = refused(action, refusal)
+    reply.entry = call._entry(action, "read", reply.result)
     return reply
 
 

@@ -51,6 +51,7 @@ class Reply:
     entry: Entry | None = None
     audited: bool = False  # whether `entry` is in the audit trail, or for this tab only
     landing: str = ""
+    home: str | None = None  # the page that this reply is to be shown on
     opened: Opened | None = None
     passkey: Mapping[str, Any] | None = None  # what the browser must ask the authenticator
     still_open: bool = False  # whether the summary on screen is what this reply is about

@@ -38,6 +38,9 @@ class Refusal(Exception):
 
     `message` is for the agent and, translated, for the person. `next_action` tells the agent what
     to do now. Write both yourself: text from visitors belongs in `data`.
+
+    `form` names an action with which the person can go on. The tab moves to the refused action's
+    home, and that action's form there is filled in with the input.
     """
 
     def __init__(
@@ -48,6 +51,7 @@ class Refusal(Exception):
         next_action: str = "Tell the person why this could not be done.",
         *,
         data: Mapping[str, Any] | None = None,
+        form: str = "",
     ) -> None:
         if code not in _STATUS_OF_CODE or code in ("SUCCESS", "CONFIRMATION_REQUIRED"):
             raise ValueError(f"{code!r} is not a refusal's code")
@@ -58,6 +62,7 @@ class Refusal(Exception):
         self.message = str(message)
         self.next_action = str(next_action)
         self.data = data
+        self.form = form
 
     @property
     def result(self) -> Result:

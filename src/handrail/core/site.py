@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, get_type_hints
 
-from handrail.core.actions import Action, PasskeyRule, Risk, SetupError, plain
+from handrail.core import homes
+from handrail.core.actions import Action, Home, PasskeyRule, Risk, SetupError, plain
 from handrail.core.inputs import fields_of
 from handrail.core.models import Input
 from handrail.core.schemas import input_schema
@@ -32,6 +33,9 @@ class Options(TypedDict, total=False):
     anonymous: bool  # True to serve visitors who are not signed in
     untrusted: bool  # True if its data holds text written by others
     slow: bool  # True if it may take longer than a few milliseconds
+    home: (
+        Home | None
+    )  # the page that its tool moves the tab to: a path, or a function that gives one
 
 
 class Site:
@@ -100,6 +104,8 @@ class Site:
             raise SetupError(f"@site.{risk}() takes no {unknown[0]}=. See the reference's options.")
         if "allow" in options:
             plain(options["allow"])
+        if callable(home := options.get("home")):
+            plain(home)
 
         def declare(handler: Callable[..., Any]) -> Action:
             name = handler.__name__
@@ -113,6 +119,7 @@ class Site:
                 raise SetupError(f"{name} is a commit half, and cannot also be an action.")
             if action.tool:
                 self._check_tool(action)
+            homes.check(action)
             self.actions[name] = action
             return action
 

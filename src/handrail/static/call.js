@@ -1,12 +1,15 @@
 // A tool's call and a person's form, which take the same way to the server and back.
+import { currentPage } from "./address.js";
 import { inTurn, present, shownId, waitForDecision } from "./confirm.js";
+import { display } from "./display.js";
 import { recall, remember } from "./memory.js";
 import { announce, clearErrors, land, markField, offlineNotice } from "./notices.js";
-import { nextTicket, refresh, show } from "./regions.js";
+import { nextTicket, refresh } from "./regions.js";
 import { activeTools } from "./registry.js";
+import { fillForm } from "./typed.js";
 import * as wire from "./wire.js";
 
-/** @type {Set<{writes: boolean, raced: boolean}>} */
+/** @type {Set<Flight>} */
 const inFlight = new Set();
 
 /** @type {Execute} */
@@ -42,11 +45,12 @@ async function runTool(tool, body, awaited, unheard = "", signal) {
   const writes = !tool.annotations.readOnlyHint;
   const headers = { "Content-Type": "application/json", "Handrail-Awaited": unheard };
   if (signal?.aborted) return wire.cancelled();
-  const reply = await exchange(tool.url, { body, headers, signal }, { writes, byTool: true });
+  const reply = await exchange(tool.url, { body, headers, signal }, { writes, byTool: true, hasTurn: tool.prepares });
   if (!reply && signal?.aborted) return wire.cancelled();
   if (!reply) return writes && !tool.prepares ? wire.outcomeUnknown() : wire.unreachable();
   if (reply.closes || reply.result.ok) remember(awaited, undefined);
   if (reply.result.ok || reply.closes || reply.result.code === "UNAUTHORIZED") announce(reply.notice);
+  if (reply.form && fillForm(reply.form, JSON.parse(body).input)) reply.result.uiUpdated = true;
   return reply.result;
 }
 
@@ -58,49 +62,36 @@ export async function submitForm(form, submitter) {
   const request = { body: wire.formBody(form, submitter) };
   const url = form.getAttribute("action") ?? "";
   const sent = () => form.removeAttribute("aria-busy");
-  const run = () => exchange(url, request, { writes: true, byTool: false, sent });
-  const reply = await ("prepares" in form.dataset ? inTurn(run) : run());
+  const hasTurn = "prepares" in form.dataset;
+  const run = () => exchange(url, request, { writes: true, byTool: false, hasTurn, sent });
+  const reply = await (hasTurn ? inTurn(run) : run());
   if (!reply) announce(offlineNotice());
   else if (reply.result.ok && reply.landing) land(reply);
   else if (!markField(form, reply)) announce(reply.notice);
 }
 
-/**
- * @param {string} url @param {Sending} request
- * @param {{writes: boolean, byTool: boolean, sent?: () => void}} how
- */
-async function exchange(url, request, { writes, byTool, sent }) {
+/** @param {string} url @param {Sending} request @param {Manner} manner */
+async function exchange(url, request, manner) {
+  const { writes } = manner;
   // A write that got no answer keeps its key, so that asking again cannot do it again.
   const asked = `${url} ${request.body}`.replace(/&?_key=[^&]*/, "");
   const key = unanswered().find((lost) => lost.asked === asked)?.key ?? wire.newKey();
   if (writes) {
     request.headers = { ...request.headers, "Idempotency-Key": key, "Handrail-Shown": shownId() };
   }
-  const flight = { writes, raced: false };
+  const flight = { ...manner, ticket: nextTicket(), from: currentPage(), raced: false };
   for (const other of inFlight) if (writes || other.writes) flight.raced = other.raced = true;
   inFlight.add(flight);
-  const ticket = nextTicket();
   const reply = await wire.sendAgainIfLost(url, request);
   inFlight.delete(flight);
-  sent?.();
+  manner.sent?.();
   if (writes) noteAnswer({ asked, key, values: valuesOf(request.body) }, reply?.result);
   if (!reply) {
     if (writes && request.signal?.aborted) refresh();
     return null;
   }
-
-  const { result } = reply;
-  let visible = await show(reply, ticket, byTool);
-  const leaving = !byTool && reply.landing;
-  // Racing requests may reach the server in any order, so only the server knows how they ended.
-  if (result.ok && !leaving && (flight.raced || (writes && !visible))) {
-    const fresh = await refresh(byTool);
-    if (writes) visible = fresh;
-  } else if (reply.closes || (byTool && writes && /CONFLICT|NOT_FOUND|AMBIGUOUS/.test(result.code + result.reason))) {
-    // Such a refusal may mean that the page is out of date.
-    await refresh();
-  }
-  result.uiUpdated = present(reply) || visible;
+  const visible = await display(reply, flight);
+  reply.result.uiUpdated = present(reply) || visible;
   return reply;
 }
 
@@ -119,17 +110,4 @@ function noteAnswer(write, result) {
     result?.ok && values.length && values.every((value) => write.values.includes(value));
   const others = unanswered().filter((lost) => lost.asked !== write.asked && !overtaken(lost));
   remember("unanswered", !result || result.retryable ? [...others, write] : others);
-}
-
-/** Show the agent's input in the person's own form. @param {string} name @param {any} input */
-function fillForm(name, input) {
-  const form = document.querySelector(`form[data-handrail-action="${name}"]`);
-  if (!(form instanceof HTMLFormElement)) return;
-  clearErrors(form);
-  for (const [field, value] of Object.entries(input ?? {})) {
-    const control = /** @type {HTMLInputElement | null} */ (form.elements.namedItem(field));
-    if (!control || control.type === "hidden") continue;
-    if (control.type === "checkbox") control.checked = value === true;
-    else control.value = value ?? "";
-  }
 }

@@ -1,7 +1,7 @@
 // The summary's dialog: it opens once, stays as it is, and ends by the person's decision.
 import { remember } from "./memory.js";
 import { announce, land, offlineNotice } from "./notices.js";
-import { focusRegion, nextTicket, refresh, show } from "./regions.js";
+import { catchUp, focusRegion, nextTicket, refresh, show } from "./regions.js";
 import * as wire from "./wire.js";
 
 /** @type {Shown | null} */
@@ -128,7 +128,7 @@ async function conclude(current, reply, ticket) {
   if (result.code === "UNAUTHORIZED") reply.closes = true;
   const visible = await show(reply, ticket, false);
   const stale = result.ok ? !visible && !reply.landing : result.code === "CONFLICT";
-  if (stale) await refresh();
+  if (stale) await (result.ok ? refresh() : catchUp());
   result.uiUpdated = Boolean(reply.closes && (reply.notice || reply.confirmation));
   present(reply);
   announce(reply.notice);

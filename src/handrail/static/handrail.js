@@ -1,6 +1,8 @@
 // The runtime's entry point: it wires the page's forms and history to the other modules.
+import { noteArrival, restoreEntry } from "./address.js";
 import { callTool, submitForm } from "./call.js";
 import { decideFrom } from "./confirm.js";
+import { onTraverse } from "./handoff.js";
 import { announceArrival } from "./notices.js";
 import { refresh } from "./regions.js";
 import { activeTools, adopt, readManifest, start } from "./registry.js";
@@ -42,6 +44,7 @@ if (!window.handrail) {
   window.handrail = {
     /** Take a new catalog: the one given, or else the one now in the document. */
     update(manifest = readManifest(document)) {
+      noteArrival();
       restoreTimeline(manifest.scope);
       return adopt(manifest);
     },
@@ -49,9 +52,10 @@ if (!window.handrail) {
     call: callTool,
   };
   document.addEventListener("submit", onSubmit);
-  addEventListener("popstate", (event) => event.state?.handrail && refresh());
+  addEventListener("popstate", onTraverse);
   addEventListener("pageshow", (event) => event.persisted && refresh());
   start(callTool);
   window.handrail.update();
+  restoreEntry();
   announceArrival();
 }

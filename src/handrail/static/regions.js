@@ -1,6 +1,9 @@
 // Puts the server's HTML on the page. There is no second model of the state here.
+import { pushAddress, withParams } from "./address.js";
+import { fetchPage } from "./page.js";
 import { adopt, readManifest } from "./registry.js";
 import { addEntry, mergeReads } from "./timeline.js";
+import { retype, whatIsTyped } from "./typed.js";
 
 let sent = 0; // the number of the latest request
 let shown = 0; // and of the one whose reply is on screen
@@ -10,16 +13,25 @@ let refreshing = null;
 
 export const nextTicket = () => ++sent;
 
+/** @param {number} ticket */
+export const isOvertaken = (ticket) => ticket < shown;
+
+/** The page is about to show this request's outcome. @param {number} ticket */
+export function claimScreen(ticket) {
+  shown = Math.max(shown, ticket);
+  changes++;
+}
+
 /**
  * Show a reply, unless a newer one is on screen. Says whether its outcome is now visible.
  * @param {Reply} reply @param {number} ticket @param {boolean} highlight
  */
 export async function show(reply, ticket, highlight) {
   if (reply.activity) addEntry(reply.activity);
-  if (!reply.regions || ticket < shown) return false;
-  shown = ticket;
-  changes++;
-  if (reply.params) setParams(reply.params);
+  if (!reply.regions || isOvertaken(ticket)) return false;
+  claimScreen(ticket);
+  const address = withParams(location.href, reply.params);
+  if (address.href !== location.href) pushAddress(address);
   const found = Object.entries(reply.regions).map(([name, html]) => swap(name, html, highlight));
   if (reply.manifest) await adopt(reply.manifest);
   return found.some(Boolean);
@@ -32,17 +44,18 @@ export function refresh(highlight = false) {
   return refreshing;
 }
 
+/** After a refusal: show what has changed, and keep what the person has typed. */
+export async function catchUp() {
+  const typed = whatIsTyped();
+  await refresh();
+  retype(typed);
+}
+
 /** @param {boolean} highlight @returns {Promise<boolean>} */
 async function fetchAndSwap(highlight) {
   const before = changes;
-  let page;
-  try {
-    const response = await fetch(location.href, { cache: "no-store", signal: AbortSignal.timeout(8000) });
-    if (!response.ok) return false;
-    page = new DOMParser().parseFromString(await response.text(), "text/html");
-  } catch {
-    return false;
-  }
+  const page = (await fetchPage(location.href))?.page;
+  if (!page) return false;
   let found = false;
   if (before === changes) {
     for (const region of page.querySelectorAll("[data-handrail-region]")) {
@@ -84,18 +97,4 @@ export function focusRegion(region, id = "") {
   const twin = document.getElementById(id);
   if (!twin) region.tabIndex = -1;
   (twin || region).focus({ preventScroll: true });
-}
-
-/** @param {Record<string, unknown>} params */
-function setParams(params) {
-  const url = new URL(location.href);
-  for (const [name, value] of Object.entries(params)) {
-    if (value === null) url.searchParams.delete(name);
-    else url.searchParams.set(name, String(value));
-  }
-  if (url.href === location.href) return;
-  try {
-    if (!history.state?.handrail) history.replaceState({ ...history.state, handrail: true }, "");
-    history.pushState({ handrail: true }, "", url);
-  } catch {} // some browsers limit how often the address may change
 }

@@ -51,13 +51,45 @@ interface Reply {
   stillOpen?: boolean;
   closes?: boolean;
   landing?: string;
+  home?: string;
+  form?: string;
   notice?: string;
+}
+
+interface Entry {
+  key: string;
+  page: string;
+}
+
+interface Fetched {
+  page: Document;
+  redirected: boolean;
+  policy: string;
+}
+
+interface Typed {
+  form: string;
+  name: string;
+  value: string | boolean | string[];
 }
 
 interface Sending {
   body?: string | URLSearchParams;
   headers?: Record<string, string>;
   signal?: AbortSignal;
+}
+
+interface Manner {
+  writes: boolean;
+  byTool: boolean;
+  hasTurn?: boolean;
+  sent?: () => void;
+}
+
+interface Flight extends Manner {
+  ticket: number;
+  from: string; // the page that it was sent from
+  raced: boolean;
 }
 
 interface Shown {

@@ -2,7 +2,7 @@
 
 import json
 from typing import Any, NamedTuple
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from handrail.testing import transport
 from handrail.testing.markup import Form, Markup
@@ -20,13 +20,14 @@ class Client:
     """`http` is an httpx client, or the test client of Django, Flask, FastAPI or Starlette.
 
     Two clients on one are two tabs. After each request, `response` is the raw one, and `summary`
-    is the open summary or None.
+    is the open summary or None. `path` is the page's address, which a tool with a home changes.
     """
 
     def __init__(self, http: Any) -> None:
         self.http = http
         self.response: Any = None
         self.summary: OpenSummary | None = None
+        self.path = ""
         self._page = Markup("")
         self._manifest: dict[str, Any] = {"csrf": "", "tools": []}
 
@@ -41,9 +42,8 @@ class Client:
         return self._page.text
 
     def open(self, path: str) -> "Client":
-        self.response = transport.get(self.http, path)
-        self._page, self.summary = Markup(self.response.text), None
-        self._manifest = self._page.manifest or {"csrf": "", "tools": []}
+        self.response, self.summary = transport.get(self.http, path), None
+        self._show(path, self.response)
         return self
 
     def call(self, tool: str, input: object = None, *, key: str | None = None) -> Result:
@@ -91,7 +91,8 @@ class Client:
         if "json" not in self.response.headers.get("content-type", ""):
             raise AssertionError(f"{url} gave no result, but {self.response.status_code}")
         reply = json.loads(self.response.text)
-        self._manifest = reply.get("manifest", self._manifest)
+        if "home" not in reply or self._go_home(reply):
+            self._manifest = reply.get("manifest", self._manifest)
         if reply.get("closes"):
             self.summary = None
         if confirmation := reply.get("confirmation"):
@@ -99,3 +100,23 @@ class Client:
             self.summary = OpenSummary(confirmation["id"], shown.text, shown.forms[0])
         result: Result = reply["result"]
         return result
+
+    def _go_home(self, reply: dict[str, Any]) -> bool:
+        """Move as the runtime would. Says whether the tab is then on the reply's page."""
+        home, here = urlsplit(reply["home"]), urlsplit(self.path)
+        query = dict(parse_qsl(home.query))
+        if home.path == here.path and query.items() <= set(parse_qsl(here.query)):
+            return True
+        if self.summary:
+            return False
+        query |= reply.get("params", {})
+        given = {name: value for name, value in query.items() if value is not None}
+        path = home._replace(query=urlencode(given), fragment="").geturl()
+        page = transport.get(self.http, path)
+        if page.status_code == 200:
+            self._show(path, page)
+        return self.path == path
+
+    def _show(self, path: str, page: Any) -> None:
+        self.path, self._page = path, Markup(page.text)
+        self._manifest = self._page.manifest or {"csrf": "", "tools": []}

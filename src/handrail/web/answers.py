@@ -45,6 +45,10 @@ def for_runtime(call: Call, reply: Reply, render: Render) -> Body:
         envelope["closes"] = True
     if reply.landing:
         envelope["landing"] = reply.landing
+    if reply.home:
+        envelope["home"] = reply.home
+    if reply.refusal and reply.refusal.form:
+        envelope["form"] = reply.refusal.form
     # A summary carries its own warning.
     if not reply.opened and (notice := _notice(call, reply)):
         envelope["notice"] = notice_html(notice, ok=_went_well(reply), extra=_undo(call, reply))

@@ -18,8 +18,8 @@ class CoreStore(SessionStore):
 
 
 @contextlib.contextmanager
-def app(url):
-    site, database = conformance_site(CoreStore()), Database(url.render_as_string(False))
+def app(url, site=None):
+    site, database = site or conformance_site(CoreStore()), Database(url.render_as_string(False))
     host, page = Host(site, database, settings=Settings()), Template(PAGE, autoescape=True)
 
     def home(call, request):
