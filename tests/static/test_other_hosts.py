@@ -58,7 +58,7 @@ def test_the_console_needs_no_webmcp(live, tab):
     expect(page.get_by_role("log")).to_contain_text('"remainingCapacity": 8')
 
 
-def test_the_polyfill_runs_the_main_job_across_navigation_without_a_reload(live, tab):
+def test_the_polyfill_runs_the_main_job_across_navigation_without_a_reload(live_by_route, tab):
     def call(name, given):
         return page.evaluate(
             """async ([name, given]) => {
@@ -71,7 +71,7 @@ def test_the_polyfill_runs_the_main_job_across_navigation_without_a_reload(live,
 
     page = tab.page
     page.add_init_script(path=POLYFILL)
-    tab.open(live.url)
+    tab.open(live_by_route.url)
     eventually(lambda: len(tab.tools()) == 3)
     assert call("search_events", {"query": "WebMCP"})["data"]["total"] == 1
 
@@ -92,7 +92,7 @@ def test_a_host_with_only_register_tool_gets_script_tools_and_safe_stale_ones(tm
 
     page = tab.page
     page.add_init_script(ONLY_REGISTER_TOOL)
-    with Live(tmp_path / "site.db", search_tool="form") as site:
+    with Live(tmp_path / "site.db", search_tool="form", catalog="route") as site:
         tab.open(site.url)
         assert call("search_events", {"query": "WebMCP"})["data"]["total"] == 1
 

@@ -137,17 +137,17 @@ def test_a_cancellation_frees_one_seat_and_never_touches_a_newer_registration(li
 
 
 def test_several_registrations_give_candidates_and_the_schema_follows_their_number(
-    live, tab, new_tab
+    live_by_route, tab, new_tab
 ):
-    ids = [register_in_browser(live, tab, event_id) for event_id in (INTRO, OTHER)]
-    tab.open(f"{live.url}/registrations")
+    ids = [register_in_browser(live_by_route, tab, event_id) for event_id in (INTRO, OTHER)]
+    tab.open(f"{live_by_route.url}/registrations")
     ambiguous = tab.call(CANCEL)
     assert tab.tools()[CANCEL]["inputSchema"]["required"] == ["registration_id"]
     assert outcome(ambiguous) == ("INVALID_INPUT", "AMBIGUOUS_TARGET")
     assert [each["registrationId"] for each in ambiguous["data"]["candidates"]] == ids
     assert tab.dialog.count() == 0
 
-    stranger = new_tab().open(f"{live.url}/registrations")
+    stranger = new_tab().open(f"{live_by_route.url}/registrations")
     theirs, unknown = (stranger.call(CANCEL, {"registration_id": id}) for id in (ids[0], "reg-0"))
     assert theirs == unknown
     assert outcome(theirs) == ("NOT_FOUND", "REGISTRATION_NOT_FOUND")
@@ -156,7 +156,7 @@ def test_several_registrations_give_candidates_and_the_schema_follows_their_numb
     tab.call(CANCEL, {"registration_id": ids[1]})
     tab.decide("confirm")
     eventually(lambda: tab.tools().get(CANCEL, {}).get("inputSchema", {}).get("properties") == {})
-    assert (live.seats(), live.seats(OTHER)) == (7, 24)
+    assert (live_by_route.seats(), live_by_route.seats(OTHER)) == (7, 24)
 
 
 def test_an_expired_session_stops_with_no_new_session_dialog_or_change(tmp_path, tab, monkeypatch):
@@ -174,7 +174,7 @@ def test_an_expired_session_stops_with_no_new_session_dialog_or_change(tmp_path,
         assert (site.seats(), site.count("handrail_audit")) == (7, audited)
 
 
-def test_the_catalog_follows_the_route_also_after_back(live, tab):
+def test_the_catalog_follows_the_route_also_after_back(live_by_route, tab):
     def catalog():
         return {name: list(t["inputSchema"]["properties"])[:1] for name, t in tab.tools().items()}
 
@@ -183,7 +183,7 @@ def test_the_catalog_follows_the_route_also_after_back(live, tab):
         "get_event_details": ["event_id"],
         "save_event": ["event_id"],
     }
-    page = tab.open(live.url).page
+    page = tab.open(live_by_route.url).page
     assert catalog() == on_list
     page.get_by_role("link", name="WebMCP 入門工作坊").click()
     page.wait_for_url(f"**/{INTRO}")
@@ -230,10 +230,10 @@ def test_the_page_lists_exactly_what_a_shortened_result_does(live, tab):
     assert tab.page.get_attribute("[rel=next]", "href").endswith(f"offset={found['nextOffset']}")
 
 
-def test_a_refusal_that_shows_the_page_to_be_stale_brings_it_up_to_date(live, tab):
-    register_in_browser(live, tab)
-    tab.open(f"{live.url}/registrations")
-    register_in_browser(live, tab.another_tab(), OTHER)
+def test_a_refusal_that_shows_the_page_to_be_stale_brings_it_up_to_date(live_by_route, tab):
+    register_in_browser(live_by_route, tab)
+    tab.open(f"{live_by_route.url}/registrations")
+    register_in_browser(live_by_route, tab.another_tab(), OTHER)
     assert tab.call(CANCEL)["reason"] == "AMBIGUOUS_TARGET"
     assert tab.page.locator("[data-registration-id]").count() == 2
     assert tab.tools()[CANCEL]["inputSchema"]["required"] == ["registration_id"]

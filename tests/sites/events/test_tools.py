@@ -23,15 +23,13 @@ def test_the_product_catalog_is_these_five_tools():
     assert {action.name for action in site.actions.values() if action.tool} == five
 
 
-def test_each_route_offers_its_own_tools_even_when_it_must_refuse(demo):
+def test_a_route_offers_its_own_tools_even_when_they_must_refuse(demo):
     person = demo.person("/")
-    assert list(person.tools) == ["search_events", "get_event_details", "save_event"]
     assert person.tools["search_events"]["annotations"] == {
         "readOnlyHint": True,
         "untrustedContentHint": True,
     }
-    assert list(person.open(f"/events/{FULL}").tools) == ["get_event_details", "save_event"]
-    assert person.open("/saved").tools == person.open("/nowhere").tools == {}
+    assert person.open("/nowhere").tools == {}
     assert person.response.status_code == 404
 
     person.open(f"/events/{FULL}/register")

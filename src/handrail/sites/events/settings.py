@@ -13,6 +13,7 @@ OFFER_TTL = 86_400.0
 
 
 class EventsSettings(Settings):
+    catalog: Literal["journey", "route"] = "journey"
     search_tool: Literal["script", "form"] = "script"
     timezone: str = "Asia/Taipei"
     site_name: str = ""

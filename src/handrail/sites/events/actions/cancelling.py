@@ -1,9 +1,12 @@
 """Cancelling a registration."""
 
+from collections import Counter
+
 from pydantic import Field
 
 from handrail import Call, Input, Output, Refusal, Summary
 from handrail.sites.events import display
+from handrail.sites.events.actions.inputs import subject
 from handrail.sites.events.bookings import Booking, booking, own_bookings
 from handrail.sites.events.mail.allowance import queue_receipt
 from handrail.sites.events.site import site
@@ -13,7 +16,13 @@ from handrail.sites.events.waiting_list import offer_seats
 
 class RegistrationChoice(Input):
     registration_id: str | None = Field(
-        None, max_length=200, description="The registrationId of the one that the person chose."
+        None,
+        max_length=200,
+        description="The registrationId of the candidate that the person chose. "
+        "Leave it empty to get the candidates.",
+    )
+    event_id: str | None = Field(
+        None, max_length=200, description="The id of the event that the person will not attend."
     )
 
 
@@ -24,17 +33,24 @@ class Cancelled(Output):
 
 
 @site.consequential(
-    label="Cancel registration", done="The registration is cancelled.", untrusted=True
+    label="Cancel registration",
+    done="The registration is cancelled.",
+    untrusted=True,
+    home="/registrations",
 )
 def prepare_registration_cancellation(
     call: Call, choice: RegistrationChoice
 ) -> Summary | Cancelled:
     """Open a summary of cancelling one of the person's registrations. Nothing is cancelled until
-    the person confirms it. If they have several and you do not know the id, call with {} to get
-    the candidates, then ask which one they mean; never choose for them."""
-    chosen = _locked(call, choice.registration_id or _the_only_one(call))
+    the person confirms it. If the input fits just one registration, that one is opened, whatever
+    the page shows. If it fits several, none is: you get candidates. Take the one that the person
+    named, or else ask which they mean; never choose for them."""
+    chosen = _locked(call, choice.registration_id or _the_only_one(call, choice.event_id))
     registration, event = chosen
+    if choice.event_id not in (None, event.id):
+        raise _not_found()
     if not registration.is_active:
+        call.tell(call.say("This registration was cancelled already."))
         return _cancelled(chosen, already=True)
     if not chosen.can_be_cancelled(call):
         raise Refusal("CONFLICT", "EVENT_NOT_OPEN", "This event has ended.")
@@ -49,6 +65,7 @@ def prepare_registration_cancellation(
         confirm=call.say("Confirm cancellation"),
         decline=call.say("Keep my seat"),
         resolved=RegistrationChoice(registration_id=registration.id),
+        data=subject(event),
     )
 
 
@@ -61,27 +78,50 @@ def cancel_registration(call: Call, choice: RegistrationChoice) -> Cancelled:
     return _cancelled(booking(call, registration), already=False)
 
 
-def _the_only_one(call: Call) -> str:
+def _the_only_one(call: Call, event_id: str | None) -> str:
     active = [each for each in own_bookings(call) if each.can_be_cancelled(call)]
+    fitting = [each for each in active if event_id in (None, each.event.id)]
     if not active:
-        raise _not_found()
-    if len(active) > 1:
-        candidates = [
-            {
-                "registrationId": each.id,
-                "title": event.title,
-                "startsAt": event.starts_at.isoformat(),
-            }
-            for each, event in active
-        ]
+        raise Refusal(
+            "NOT_FOUND",
+            "REGISTRATION_NOT_FOUND",
+            "There is nothing to cancel.",
+            "Tell the person that they have no upcoming registration to cancel.",
+        )
+    if not fitting:
+        raise Refusal(
+            "NOT_FOUND",
+            "REGISTRATION_NOT_FOUND",
+            "There is nothing to cancel for that event.",
+            "Tell the person that they have no upcoming registration for that event.",
+        )
+    if len(fitting) > 1:
         raise Refusal(
             "INVALID_INPUT",
             "AMBIGUOUS_TARGET",
             "There are several registrations, so registration_id is required.",
-            "Ask the person which one they mean; the page lists them all.",
-            data={"candidates": candidates},
+            "Ask the person which one they mean, unless they have named it; then call again with "
+            "its registrationId.",
+            data={"candidates": _candidates(fitting)},
+            form="prepare_registration_cancellation",
         )
-    return active[0].registration.id
+    return fitting[0].registration.id
+
+
+def _candidates(bookings: list[Booking]) -> list[dict[str, str]]:
+    seats = Counter(event.id for _, event in bookings)
+    candidates = []
+    for registration, event in bookings:
+        candidate = {
+            "registrationId": registration.id,
+            "title": event.title,
+            "startsAt": event.starts_at.isoformat(),
+        }
+        # A name is given only where nothing else tells two seats apart.
+        if seats[event.id] > 1:
+            candidate["attendeeName"] = registration.attendee_name
+        candidates.append(candidate)
+    return candidates
 
 
 def _locked(call: Call, id: str) -> Booking:

@@ -35,7 +35,9 @@ Email = Annotated[
 
 
 class EventChoice(Input):
-    event_id: str = Field(min_length=1, max_length=200, description="The event's id.")
+    event_id: str = Field(
+        min_length=1, max_length=200, description="The event's id, as a result gave it."
+    )
 
 
 def public_event(call: Call, event_id: str, *, lock: bool = False) -> Event:
@@ -50,6 +52,17 @@ def public_event(call: Call, event_id: str, *, lock: bool = False) -> Event:
         )
     call.about(event.id, event.title)
     return event
+
+
+def subject(event: Event) -> dict[str, str]:
+    """What an agent needs in order to say which event a summary is about."""
+    return {
+        "eventId": event.id,
+        "title": event.title,
+        "startsAt": event.starts_at.isoformat(),
+        "price": event.price,
+        "fee": event.fee,
+    }
 
 
 def open_event(call: Call, event_id: str) -> Event:

@@ -4,7 +4,14 @@ from pydantic import Field
 
 from handrail import Call, Output, Refusal, Summary
 from handrail.sites.events import display
-from handrail.sites.events.actions.inputs import Email, EventChoice, Name, open_event, public_event
+from handrail.sites.events.actions.inputs import (
+    Email,
+    EventChoice,
+    Name,
+    open_event,
+    public_event,
+    subject,
+)
 from handrail.sites.events.event import Event
 from handrail.sites.events.mail.allowance import queue_receipt
 from handrail.sites.events.site import site
@@ -23,11 +30,17 @@ class Registered(Output):
     remaining_capacity: int | None
 
 
-@site.consequential(label="Register", done="You are registered.")
+def _its_form(call: Call, attendee: Attendee) -> str | None:
+    return f"/events/{attendee.event_id}/register" if call.settings.catalog == "journey" else None
+
+
+@site.consequential(label="Register", done="You are registered.", untrusted=True, home=_its_form)
 def prepare_event_registration(call: Call, attendee: Attendee) -> Summary:
-    """Fill in this event's registration form and open a summary for the person to confirm. It
-    does not register anyone or hold a seat: only the person's own confirmation does. Ask for the
-    name and address if you do not have them; never make them up."""
+    """Fill in an event's registration form and open a summary for the person to confirm. Only
+    their confirmation registers anyone or takes a seat. For a full event it fills in the
+    waiting-list form instead. Where the schema has no event_id, it is for the event on the page.
+    Do any saving first: the page stays as it is while the summary is open. Ask for the name and
+    email address if you do not have them; never make them up."""
     event = open_event(call, attendee.event_id)
     refuse_own_duplicate(call, attendee)
     if event.state(call.now) == "full":
@@ -35,7 +48,9 @@ def prepare_event_registration(call: Call, attendee: Attendee) -> Summary:
             "CONFLICT",
             "EVENT_FULL",
             "This event is full.",
-            "Tell the person that it is full, and that they can join the waiting list on the page.",
+            "Tell the person that it is full, and that they can join the waiting list by sending "
+            "the form on the page, which is filled in.",
+            form="join_waiting_list",
         )
     return seat_summary(call, event, attendee.attendee_name, attendee.email)
 
@@ -62,6 +77,7 @@ def seat_summary(call: Call, event: Event, name: str, email: str) -> Summary:
         seat_lines(call, event, name, email),
         note,
         confirm=call.say("Confirm registration"),
+        data=subject(event),
     )
 
 
@@ -99,5 +115,5 @@ def duplicate() -> Refusal:
         "CONFLICT",
         "DUPLICATE_REGISTRATION",
         "That email address is already registered for this event.",
-        "Tell the person that this address already has a seat.",
+        "Tell the person that this email address already has a seat.",
     )

@@ -13,8 +13,9 @@ class Saved(Output):
 
 @site.write(label="Save event", done="Added to your saved events.")
 def save_event(call: Call, choice: EventChoice) -> Saved:
-    """Save the event whose details the page is displaying to the person's list. This does not
-    register or hold a seat. Saving it again changes nothing, and the person can undo it."""
+    """Save an event to the person's list. The page must be displaying that event's details: if it
+    is not, call get_event_details first. This does not register anyone or hold a seat. Saving it
+    again changes nothing, and only the person can undo it."""
     if call.state.get("displayed") != choice.event_id:
         raise Refusal(
             "CONFLICT",
@@ -24,10 +25,15 @@ def save_event(call: Call, choice: EventChoice) -> Saved:
         )
     event = public_event(call, choice.event_id)
     is_new = saves.add(call.db, call.person, event.id, call.now)
+    if not is_new:
+        call.tell(call.say("This event was saved already."))
     return Saved(event_id=event.id, already_saved=not is_new)
 
 
 @site.write(tool=False, label="Undo save", done="Removed from your saved events.")
 def unsave_event(call: Call, choice: EventChoice) -> dict[str, object]:
     event = public_event(call, choice.event_id)
-    return {"eventId": event.id, "changed": saves.remove(call.db, call.person, event.id)}
+    changed = saves.remove(call.db, call.person, event.id)
+    if not changed:
+        call.tell(call.say("This event was no longer among your saved events."))
+    return {"eventId": event.id, "changed": changed}

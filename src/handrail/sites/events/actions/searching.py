@@ -61,7 +61,7 @@ class Found(Output):
     page: list[Any] = Field(exclude=True)
 
 
-@site.read(label="Search events", untrusted=True)
+@site.read(label="Search events", untrusted=True, home="/events")
 def search_events(call: Call, wanted: Search) -> Found:
     """Find upcoming public events, soonest first, and show them on the page. Every filter is
     optional and none carries over from an earlier call. Returns the total, today's date and a

@@ -32,10 +32,19 @@ class Details(Output):
     event: Any = Field(exclude=True)  # for the page
 
 
-@site.read(label="Show event", untrusted=True)
+def _where_it_shows(call: Call, choice: EventChoice) -> str | None:
+    """A page that is about the event shows it itself. Any other leads to the list."""
+    if call.settings.catalog == "route":
+        return None
+    own = {"event": f"/events/{choice.event_id}", "form": f"/events/{choice.event_id}/register"}
+    return own.get(call.state.get("page", ""), "/events")
+
+
+@site.read(label="Show event", untrusted=True, home=_where_it_shows)
 def get_event_details(call: Call, choice: EventChoice) -> Details:
     """Display one event on the page and return its details: times, venue, fee, seats left, and
-    whether the person has saved it or registered. To register, open its registrationUrl."""
+    whether the person has saved it or registered. Where the schema has no event_id, it is for the
+    event on the page."""
     event = public_event(call, choice.event_id)
     return Details(
         id=event.id,

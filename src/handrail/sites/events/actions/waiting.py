@@ -26,11 +26,21 @@ class PlaceChoice(Input):
     place_id: str = Field(max_length=200)
 
 
-@site.consequential(tool=False, label="Join waiting list", done="You are on the waiting list.")
+@site.consequential(
+    tool=False,
+    label="Join waiting list",
+    done="You are on the waiting list.",
+    home="/events/{event_id}/register",
+)
 def join_waiting_list(call: Call, attendee: Attendee) -> Summary:
     event = open_event(call, attendee.event_id)
     if event.state(call.now) != "full":
-        raise Refusal("CONFLICT", "EVENT_NOT_FULL", "A seat is free now, so you can register.")
+        raise Refusal(
+            "CONFLICT",
+            "EVENT_NOT_FULL",
+            "A seat is free now, so you can register.",
+            form="prepare_event_registration",
+        )
     refuse_own_duplicate(call, attendee)
     for own in waiting.of_person(call.db, call.person):
         same = own.event_id == event.id and email_key(own.email) == email_key(attendee.email)
@@ -69,6 +79,7 @@ def take_place(call: Call, attendee: Attendee) -> dict[str, str]:
 def accept_offer(call: Call, choice: PlaceChoice) -> Summary | Registered:
     place, event = _locked(call, choice)
     if place.registration_id:
+        call.tell(call.say("This seat has been accepted already."))
         return Registered(
             registration_id=place.registration_id, remaining_capacity=event.seats_left
         )
@@ -91,6 +102,7 @@ def leave_waiting_list(call: Call, choice: PlaceChoice) -> Summary | dict[str, s
     if place.registration_id:
         raise Refusal("CONFLICT", "OFFER_ACCEPTED", "This seat has been accepted already.")
     if not place.is_in_line:
+        call.tell(call.say("You were no longer on the waiting list."))
         return {"placeId": place.id}
     if place.status == "offered":
         note = call.say("The seat that is held for you goes to the next in line.")

@@ -14,22 +14,25 @@ from handrail.sites.events.bookings import (
     own_bookings,
     own_standings,
 )
+from handrail.sites.events.pages import catalogs
 from handrail.sites.events.pages.html import html
 from handrail.sites.events.site import templates
 from handrail.sites.events.store import registrations
 
-templates.environment.globals["cancellation"] = prepare_registration_cancellation
+templates.environment.globals.update(
+    prepare_event_registration=prepare_event_registration,
+    cancellation=prepare_registration_cancellation,
+)
 
 
 def register_page(call: Call, request: Request) -> Response:
     event = public_event(call, request.path_params["event_id"])
     held = [Booking(each, event) for each in registrations.held(call.db, call.person, event.id)]
-    registration = prepare_event_registration.bind(event_id=event.id)
     return html(
         call,
         "register.html",
-        tools=[registration],
-        registration=registration,
+        tools=catalogs.of_registration_form(call, event.id),
+        state={"page": "form"},
         event=event,
         held=held,
     )
@@ -39,8 +42,7 @@ def registrations_page(call: Call, request: Request) -> Response:
     bookings = own_bookings(call)
     current = [each for each in bookings if each.can_be_cancelled(call)]
     earlier = [each for each in reversed(bookings) if not each.can_be_cancelled(call)]
-    fields = ["registration_id"] if len(current) > 1 else []
-    tools = [prepare_registration_cancellation.asking(*fields)]
+    tools = catalogs.of_registrations(call, len(current))
     places = [each for each in own_standings(call) if each.is_current(call)]
     return html(
         call, "registrations.html", tools=tools, current=current, earlier=earlier, places=places

@@ -13,6 +13,7 @@ from handrail.sites.events.actions.inputs import EventChoice
 from handrail.sites.events.actions.saving import Saved, save_event, unsave_event
 from handrail.sites.events.actions.searching import PAGE, Found, Search, search_events
 from handrail.sites.events.actions.showing import Details, get_event_details
+from handrail.sites.events.pages import catalogs
 from handrail.sites.events.pages.html import html
 from handrail.sites.events.pages.previews import structured_data
 from handrail.sites.events.site import templates
@@ -39,7 +40,7 @@ def list_page(call: Call, request: Request) -> Response:
         call,
         "events.html",
         status=400 if error else 200,
-        tools=_list_tools(call),
+        tools=catalogs.of_list(call),
         state={"displayed": details.id} if details else {},
         details=details,
         error=error,
@@ -52,7 +53,7 @@ def event_page(call: Call, request: Request) -> Response:
     return html(
         call,
         "event.html",
-        tools=(get_event_details.bind(event_id=details.id), save_event),
+        tools=catalogs.of_event(call, details.id),
         state={"displayed": details.id, "page": "event"},
         details=details,
         structured_data=structured_data(call, details.event),
@@ -62,7 +63,8 @@ def event_page(call: Call, request: Request) -> Response:
 def saved_page(call: Call, request: Request) -> Response:
     saved = events.get_many(call.db, saves.event_ids(call.db, call.person)).values()
     public = [event for event in saved if event.status != "draft"]
-    return html(call, "saved.html", events=sorted(public, key=lambda e: e.starts_at.timestamp()))
+    public.sort(key=lambda event: event.starts_at.timestamp())
+    return html(call, "saved.html", tools=catalogs.of_saved(call), events=public)
 
 
 @search_events.view
@@ -77,28 +79,25 @@ def show_results(call: Call, wanted: Search, found: Found) -> Update:
     if call.settings.search_tool == "script":
         regions["search"] = templates.render(call, "_search.html", **context)
     params = dict.fromkeys([*Search.model_fields, "event"]) | found.filters
-    return Update(regions, params | {"offset": found.offset or None}, _list_tools(call))
+    return Update(regions, params | {"offset": found.offset or None}, catalogs.of_list(call))
 
 
 @get_event_details.view
 def show_details(call: Call, choice: EventChoice, details: Details) -> Update:
+    if call.state.get("page") == "form":
+        return Update({"event": templates.render(call, "_event_facts.html", event=details.event)})
     in_list = call.state.get("page") != "event"
     facts = {"event": details.event, "saved": details.saved, "registered": details.registered}
     regions = {"details": templates.render_shared(call, "_details.html", in_list=in_list, **facts)}
     if not in_list:
         return Update(regions)
-    return Update(regions, {"event": details.id}, _list_tools(call), {"displayed": details.id})
+    return Update(regions, {"event": details.id}, catalogs.of_list(call), {"displayed": details.id})
 
 
 @save_event.view
 def show_saved(call: Call, choice: EventChoice, saved: Saved) -> Update:
     button = templates.render_shared(call, "_save.html", event_id=saved.event_id, saved=True)
     return Update({f"save:{saved.event_id}": button})
-
-
-def _list_tools(call: Call) -> tuple[Any, ...]:
-    search = search_events.as_form() if call.settings.search_tool == "form" else search_events
-    return search, get_event_details, save_event
 
 
 def _results(found: Found) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from sqlalchemy import (
     Select,
     bindparam,
     delete,
+    exists,
     insert,
     literal_column,
     select,
@@ -66,6 +67,10 @@ _OF_PERSON = _theirs(_ALL)
 _OF_EVENT = Query(_IN_ORDER.where(_FOR_EVENT))
 _HELD = _theirs(_ALL.where(_FOR_EVENT, _ACTIVE))
 _HELD_IDS = _theirs(select(table.c.id).where(_FOR_EVENT, _ACTIVE))
+_NOT_ENDED = exists().where(
+    tables.events.c.id == table.c.event_id, tables.events.c.ends_at > bindparam("now")
+)
+_CANCELLABLE_IDS = _theirs(select(table.c.id).where(_ACTIVE, _NOT_ENDED))
 _BY_ADDRESS = Query(_ALL.where(_FOR_EVENT, table.c.email_key == bindparam("key"), _ACTIVE))
 _ADD = Query(insert(table).values({n: bindparam(n) for n in (*Registration._fields, "email_key")}))
 _CANCEL = Query(
@@ -106,6 +111,10 @@ def held(db: Connection, person: str, event_id: str) -> list[Registration]:
 
 def holds_any(db: Connection, person: str, event_id: str) -> bool:
     return _HELD_IDS.value(db, person=person, event_id=event_id) is not None
+
+
+def has_any_to_cancel(db: Connection, person: str, now: datetime) -> bool:
+    return _CANCELLABLE_IDS.value(db, person=person, now=int(now.timestamp())) is not None
 
 
 def address_is_taken(db: Connection, event_id: str, email: str) -> bool:
