@@ -2,12 +2,23 @@
 // It only calls tools and opens pages. It never touches the confirmation's buttons.
 import "./handrail.js";
 
-/** @typedef {{say: string, open?: string, tool?: string, input?: object, keep?: Record<string, string>}} Step */
-/** @typedef {{journey: {title: string, steps: Step[]}, at: number, kept: Record<string, unknown>}} Progress */
+/**
+ * A step opens a page, calls a tool, or only says something.
+ * @typedef {object} Step
+ * @property {string} say
+ * @property {string} [open]
+ * @property {string} [tool]
+ * @property {object} [input] "$name" stands for a value that an earlier step kept
+ * @property {Record<string, string>} [keep] paths into the result's data, by "$name"
+ * @property {string} [page] where to find the tool, if this page lacks it
+ * @property {string} [otherwise] what to tell the person if the call does not work
+ */
+/** @typedef {{title: string, steps: Step[]}} Journey */
+/** @typedef {{journey: Journey, at: number, kept: Record<string, unknown>, stuck?: boolean}} Progress */
 
 const PROGRESS = "handrail:journey";
 const panel = /** @type {HTMLDetailsElement} */ (document.querySelector("[data-handrail-console]"));
-/** @type {{words: Record<string, string>, journeys: Progress["journey"][]}} */
+/** @type {{words: Record<string, string>, journeys: Journey[]}} */
 const { words, journeys } = JSON.parse(document.getElementById("handrail-console")?.textContent ?? "");
 const native = document.modelContext?.executeTool ? document.modelContext : null;
 
@@ -82,35 +93,54 @@ function setProgress(next) {
   play.querySelector("button")?.focus({ preventScroll: true });
 }
 
+/** @param {Journey} journey */
+const begin = (journey) => setProgress({ journey, at: 0, kept: {} });
+
 function drawJourneys() {
+  const choices = journeys.map((journey) => button(journey.title, () => begin(journey)));
   const current = progress;
-  if (!current) {
-    const start = (/** @type {Progress["journey"]} */ journey) => setProgress({ journey, at: 0, kept: {} });
-    return play.replaceChildren(...journeys.map((each) => button(each.title, () => start(each))));
+  panel.toggleAttribute("data-playing", Boolean(current));
+  if (!current) return play.replaceChildren(...choices);
+
+  const { journey, at, stuck } = current;
+  const step = journey.steps[at];
+  const items = journey.steps.map(({ say }, index) => make("li", { ariaCurrent: index === at ? "step" : null }, say));
+  const controls = make("div", { className: "handrail-console-controls" });
+  play.replaceChildren(make("b", {}, journey.title), make("ol", {}, ...items), controls);
+  const hasMore = Boolean(step?.tool || step?.open);
+  if (hasMore) controls.append(button(detour(current) ? words.open : words.next, () => playStep(current)));
+  if (stuck) {
+    controls.before(make("p", { role: "alert" }, step.otherwise ?? words.stuck));
+    controls.append(button(words.again, () => begin(journey)));
   }
-  const { title, steps } = current.journey;
-  const items = steps.map(({ say }, at) => make("li", { ariaCurrent: at === current.at ? "step" : null }, say));
-  const { tool, open } = steps[current.at] ?? {};
-  play.replaceChildren(make("b", {}, title), make("ol", {}, ...items));
-  if (tool || open) play.append(button(words.next, () => playStep(current)));
-  play.append(button(words.stop, () => setProgress(null)));
+  controls.append(button(words.stop, () => setProgress(null)));
+  if (stuck || !hasMore) play.append(...choices);
+}
+
+/** The page to open first, if this one does not offer the step's tool. @param {Progress} current */
+function detour({ journey, at, kept }) {
+  const { tool, page } = journey.steps[at];
+  if (!tool || window.handrail.tools().some(({ name }) => name === tool)) return undefined;
+  const opened = journey.steps.slice(0, at).findLast(({ open }) => open)?.open;
+  return (page ?? opened)?.replace(/\$\w+/g, (name) => encodeURIComponent(String(kept[name])));
 }
 
 /** @param {Progress} current */
 async function playStep(current) {
   const { open, tool = "", input = {}, keep = {} } = current.journey.steps[current.at];
-  const next = { ...current, at: current.at + 1 };
-  if (open) {
-    setProgress(next);
-    return location.assign(open);
-  }
-  // "$name" stands for a value that an earlier step kept from its result.
+  const next = { journey: current.journey, at: current.at + 1, kept: { ...current.kept } };
+  if (open) setProgress(next);
+  const elsewhere = open ?? detour(current);
+  if (elsewhere) return location.assign(elsewhere);
+
   const filled = JSON.parse(JSON.stringify(input), (_, value) => current.kept[value] ?? value);
   const result = await callTool(tool, filled);
   for (const [name, path] of Object.entries(keep)) {
     next.kept[name] = path.split(".").reduce((value, key) => value?.[key], result.data);
   }
-  if (progress === current && (result.ok || result.code === "CONFIRMATION_REQUIRED")) setProgress(next);
+  const answered = result.ok || result.code === "CONFIRMATION_REQUIRED";
+  const worked = answered && Object.keys(keep).every((name) => next.kept[name] !== undefined);
+  if (progress === current) setProgress(worked ? next : { ...current, stuck: true });
 }
 
 function draw() {
@@ -121,9 +151,23 @@ function draw() {
   drawJourneys();
   drawCatalog();
   document.addEventListener("handrail:catalog", drawCatalog);
+  document.addEventListener("handrail:page", drawJourneys);
+}
+
+/** A tool has moved the tab. The panel comes along, with the result that is on its way. */
+function follow() {
+  const place = document.querySelector("[data-handrail-console]");
+  if (place !== panel) place?.replaceWith(panel);
+}
+
+/** On a small screen the panel lies over the page, which then needs that much more room. */
+function noteHeight() {
+  document.documentElement.style.setProperty("--handrail-console", `${panel.offsetHeight}px`);
 }
 
 panel.append(make("summary", {}, words.title));
 panel.addEventListener("toggle", draw);
+document.addEventListener("handrail:page", follow);
+new ResizeObserver(noteHeight).observe(panel);
 panel.open = Boolean(progress);
 panel.hidden = false;
