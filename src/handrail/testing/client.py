@@ -113,9 +113,10 @@ class Client:
         given = {name: value for name, value in query.items() if value is not None}
         path = home._replace(query=urlencode(given), fragment="").geturl()
         page = transport.get(self.http, path)
-        if page.status_code == 200:
-            self._show(path, page)
-        return self.path == path
+        if page.status_code != 200:
+            return False
+        self._show(path, page)
+        return True
 
     def _show(self, path: str, page: Any) -> None:
         self.path, self._page = path, Markup(page.text)
