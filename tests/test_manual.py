@@ -11,7 +11,7 @@ from starlette.applications import Starlette
 from starlette.responses import HTMLResponse
 from starlette.testclient import TestClient
 
-from handrail import Call, Input, Refusal, Site, Widgets
+from handrail import Call, Input, Refusal, Site, Summary, Widgets
 from handrail.cli import app
 from handrail.core.results import RefusalCode
 from handrail.hosts.starlette import Host
@@ -126,6 +126,9 @@ def test_the_readmes_order_waits_for_the_person(tmp_path):
 def test_the_fragments_in_the_guides_run():
     with pytest.raises(Refusal, match="AMBIGUOUS_TARGET"):
         run_code("docs/designing-tools.md", Refusal=Refusal, candidates=[])
+
+    names = {"site": Site(catalog=["prepare_loan"]), "Input": Input, "Summary": Summary}
+    assert run_code("docs/handoff.md", **names)["prepare_loan"].home == "/books/{book_id}/borrow"
 
     class Payment(Input):
         amount: int

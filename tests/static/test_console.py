@@ -43,6 +43,7 @@ def test_on_a_phone_the_console_plays_the_errand_and_leaves_confirming_to_the_pe
         assert (live.seats(), len(tab.posts)) == (before, steps)
         tab.decide("confirm")
         assert live.seats() == after
+        expect(panel).not_to_contain_text("Your turn")
 
     begin(page, "Save an event twice")
     play(page, 4)

@@ -141,6 +141,13 @@ async function playStep(current) {
   const answered = result.ok || result.code === "CONFIRMATION_REQUIRED";
   const worked = answered && Object.keys(keep).every((name) => next.kept[name] !== undefined);
   if (progress === current) setProgress(worked ? next : { ...current, stuck: true });
+  document.querySelector("dialog[data-handrail]")?.addEventListener("close", endPersonsTurn);
+}
+
+/** A journey that ends with the person's turn is over once they have taken it. */
+function endPersonsTurn() {
+  const step = progress?.journey.steps[progress.at];
+  if (step && !step.tool && !step.open) setProgress(null);
 }
 
 function draw() {
