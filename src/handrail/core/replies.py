@@ -56,6 +56,7 @@ class Reply:
     passkey: Mapping[str, Any] | None = None  # what the browser must ask the authenticator
     still_open: bool = False  # whether the summary on screen is what this reply is about
     closes: bool = False  # whether the summary on screen is finished with
+    outdated: bool = False  # whether the page is known to show an earlier state
     earlier: "Reply | None" = None  # for a replayed intent: what its first use led to
 
 
