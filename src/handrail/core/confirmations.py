@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from typing import NamedTuple
 
 from pydantic_core import to_json
 
@@ -11,8 +12,11 @@ from handrail.core.budget import fit
 from handrail.core.call import Call
 from handrail.core.models import Input, Summary
 from handrail.core.ports import Intent, Receipt
-from handrail.core.replies import Ask, Reply, audited, refused, succeeded
-from handrail.core.results import Refusal, Result, not_done, success
+from handrail.core.replies import Ask, Opened, Reply, audited, refused, succeeded
+from handrail.core.results import Refusal, Result, log, not_done, success
+
+# How far back the person's trail is read for what they did while a summary was open.
+_RECENT_ENTRIES = 100
 
 
 class _Rollback(Exception):
@@ -22,6 +26,13 @@ class _Rollback(Exception):
 class _Changed(Exception):
     def __init__(self, summary: Summary) -> None:
         self.summary = summary
+
+
+class _Twin(NamedTuple):
+    """Another summary of the same thing, which the person confirmed while this one was open."""
+
+    intent: Intent
+    is_latest: bool  # False if they have changed something since, which may have undone it
 
 
 def prepare(call: Call, ask: Ask, given: Input) -> Reply:
@@ -35,14 +46,14 @@ def prepare(call: Call, ask: Ask, given: Input) -> Reply:
     earlier = shown or intents.own(call, ask.awaited)
     if earlier and earlier.status != "open" and (shown or earlier.asked == asked):
         # The caller never heard how it ended. A handler that can say "done already" says it best.
-        if earlier.status == "closed" or isinstance(answer, Summary | Refusal):
+        if isinstance(answer, Summary | Refusal):
             return _settled(call, earlier)
         shown = None
 
     if isinstance(answer, Summary):
         return _present(call, action, given, answer, shown, asked)
     if isinstance(answer, Refusal):
-        reply = refused(action, answer)
+        reply = (shown and _done_by_twin(call, shown)) or refused(action, answer)
     else:
         reply = succeeded(call, action, given, answer, live=ask.live)
     if shown:
@@ -62,19 +73,25 @@ def decide(call: Call, token: str, decision: str, passkey: str, *, live: bool) -
     if intent.status != "open":
         reply = Reply(refusals.intent_invalid().result, action, closes=True)
         reply.earlier = _settled(call, intent)
-    elif decision == "withdraw":
-        call._via = "tool"
-        reply = _close(call, action, intent, refusals.withdrawn())
-    elif decision != "confirm":
-        reply = _close(call, action, intent, refusals.declined())
-    elif intents.has_expired(call, intent):
-        reply = _close(call, action, intent, refusals.confirmation_expired())
-    else:
+        return audited(call, "commit" if decision == "confirm" else "decline", reply)
+
+    expired = intents.has_expired(call, intent)
+    if decision == "confirm" and not expired:
         return _commit(call, action, intent, passkey, live)
-    return audited(call, "commit" if decision == "confirm" else "decline", reply)
+    if decision == "withdraw":
+        call._via = "tool"
+    if decision == "decline":
+        refusal = refusals.declined()
+    else:
+        refusal = refusals.confirmation_expired() if expired else refusals.withdrawn()
+    reply = _give_up(call, action, intent, refusal, live)
+    # Only a spent intent has a commit that succeeded.
+    is_commit = decision == "confirm" and not reply.result["ok"]
+    return audited(call, "commit" if is_commit else "decline", reply)
 
 
 def outcome(call: Call, id: str) -> Reply:
+    """This takes no lock, so an intent that looks open may be in the middle of its commit."""
     intent = intents.own(call, id)
     if intent is None:
         return Reply(refusals.intent_invalid().result, closes=True)
@@ -82,8 +99,22 @@ def outcome(call: Call, id: str) -> Reply:
     if intent.status != "open":
         return _settled(call, intent)
     if intents.has_expired(call, intent):
-        return Reply(refusals.confirmation_expired().result, action, closes=True)
+        overdue = refusals.confirmation_overdue().result
+        return Reply(overdue, action, still_open=True, closes=True)
     return Reply(_pending(action, {}), action, still_open=True)
+
+
+def show_again(call: Call, id: str, token: str) -> Reply:
+    """The open summary for a browser that holds its token, or else what became of it."""
+    reply, intent = outcome(call, id), intents.own(call, id)
+    if reply.closes or not (reply.action and intent):
+        return reply
+    wording = intents.wording(intent)
+    if wording is None or intents.id_of(token) != id:
+        return Reply(refusals.intent_invalid().result, closes=True)
+    reply.opened = Opened(token, intent, Summary(wording.title, wording.lines, wording.note))
+    reply.passkey = passkeys.request(call, reply.action, intent)
+    return reply
 
 
 def after_sign_out(call: Call, id: str, *, replayed: bool) -> Reply:
@@ -150,19 +181,19 @@ def _commit(call: Call, action: Action, intent: Intent, passkey: str, live: bool
             call._authorise(action)
             if not ledger.settle(intent.id, "spent"):
                 raise refusals.intent_invalid()
-            assurance = passkeys.approve(call, action, intent, passkey)
+            assurance = passkeys.approve(call, action, intent, passkey, live=live)
             answer = action.invoke(action.handler, call, given)
             if isinstance(answer, Summary):
                 if intents.summary_digest(call, action, answer) != intent.digest:
                     raise _Changed(answer)
                 if action.enrols:
-                    passkeys.enrol(call, intent, passkey)
+                    passkeys.enrol(call, intent, passkey, live=live)
                 assert action.commit_half is not None
                 answer = action.invoke(action.commit_half, call, given)
             reply = succeeded(call, action, given, answer, live=live)
     except _Changed as changed:
         reply = _close(call, action, intent, refusals.summary_changed())
-        reply.opened = intents.issue(call, action, changed.summary, intent.asked)
+        reply.opened = intents.issue(call, action, changed.summary, intent.asked, replaces=intent)
         reply.passkey = passkeys.request(call, action, reply.opened.intent)
         return audited(call, "commit", reply)
     except passkeys.PasskeyRequired as refusal:
@@ -180,6 +211,69 @@ def _commit(call: Call, action: Action, intent: Intent, passkey: str, live: bool
     )
     reply.closes = True
     return audited(call, "commit", reply, assurance)
+
+
+def _give_up(call: Call, action: Action, intent: Intent, ending: Refusal, live: bool) -> Reply:
+    """End a summary without a commit.
+
+    `ending` says that nothing changed, which is false if the thing was done in another tab. So the
+    prepare half is asked once more, and a success takes the place of `ending`.
+    """
+    now = _ask_again(call, action, intent, live)
+    done = _done_by_twin(call, intent) if now is None else now
+    if not isinstance(done, Reply):
+        twin = _twin(call, intent)
+        reply = _close(call, action, intent, refusals.but_done_before(ending) if twin else ending)
+        reply.outdated = now is None or twin is not None
+        return reply
+    if not call._notice:
+        usual = call.say(action.done) if action.done else ""
+        call.tell(f"{call.say('This had been done already.')} {usual}".strip())
+    intents.close(call, intent, done.result)
+    done.closes = True
+    return done
+
+
+def _ask_again(call: Call, action: Action, intent: Intent, live: bool) -> Summary | Reply | None:
+    """A summary if it can still be done, a success if it has been, and otherwise None."""
+    if not intent.payload:
+        return None
+    try:
+        with call._open_ledger().savepoint():
+            given = intents.restore(call, action, intent)
+            call._authorise(action)
+            answer = _rehearse(call, action, given)
+            if isinstance(answer, Refusal):
+                return None
+            if isinstance(answer, Summary):
+                return answer
+            return succeeded(call, action, given, answer, live=live)
+    except Refusal:
+        return None
+    except Exception:
+        # A fault in the site must not keep a person from saying no.
+        log.exception("%s failed while its summary was being closed", action.name)
+        return None
+
+
+def _done_by_twin(call: Call, intent: Intent) -> Reply | None:
+    """For a handler that cannot say "done already", and refuses to do it twice."""
+    twin = _twin(call, intent)
+    return _settled(call, twin.intent) if twin and twin.is_latest else None
+
+
+def _twin(call: Call, intent: Intent) -> _Twin | None:
+    ledger, since = call._open_ledger(), intents.issued_at(call, intent)
+    changes = [
+        entry
+        for entry in ledger.entries(call.person, _RECENT_ENTRIES)
+        if entry.at > since and entry.code == "SUCCESS" and entry.step in ("write", "commit")
+    ]
+    for entry in changes:
+        other = ledger.intent(entry.confirmation) if entry.action == intent.action else None
+        if other and (other.resolved, other.target) == (intent.resolved, intent.target):
+            return _Twin(other, is_latest=entry is changes[0])
+    return None
 
 
 def _close(call: Call, action: Action, intent: Intent, refusal: Refusal) -> Reply:
@@ -206,7 +300,7 @@ def _pending(action: Action, data: dict[str, object]) -> Result:
     result = not_done(
         "CONFIRMATION_REQUIRED",
         "HUMAN_CONFIRMATION_REQUIRED",
-        "Nothing has been done yet. A summary is waiting for the person's decision.",
+        "The summary is ready for the person's decision. It takes effect only if they confirm.",
         f"Ask the person to review the summary and confirm or decline it themselves, {then}.",
         {"status": "pending", **data},
     )

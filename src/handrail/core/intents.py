@@ -13,17 +13,28 @@ from handrail.core.models import Input, Summary
 from handrail.core.ports import Intent
 from handrail.core.replies import Opened
 from handrail.core.results import Result
+from handrail.core.wording import Change, Wording, in_place_of, wording_of
 
 # A host must know before the transaction whether a commit is slow, so the token says.
 _SLOW = "slow."
 
 
-def issue(call: Call, action: Action, summary: Summary, asked: str) -> Opened:
+def issue(
+    call: Call, action: Action, summary: Summary, asked: str, *, replaces: Intent | None = None
+) -> Opened:
     token = (_SLOW if action.slow else "") + secrets.token_urlsafe(32)
     expires_at = call.now.timestamp() + call.settings.confirmation_ttl
     if summary.expires_at is not None:
         expires_at = min(expires_at, summary.expires_at.timestamp())
-    payload = {"input": _resolved_source(call, action, summary), "state": dict(call.state)}
+    shown = wording_of(summary)
+    if replaces:
+        shown = in_place_of(wording(replaces), shown)
+    payload = {
+        "input": _resolved_source(call, action, summary),
+        "state": dict(call.state),
+        "wording": shown._asdict(),
+        "issued_at": call.now.timestamp(),
+    }
     intent = Intent(
         id=id_of(token),
         person=call.person,
@@ -63,6 +74,20 @@ def restore(call: Call, action: Action, intent: Intent) -> Input:
     payload = json.loads(intent.payload)
     call.state, call._source = payload["state"], payload["input"]
     return validate(action.model, call._source, strict=False)
+
+
+def wording(intent: Intent) -> Wording | None:
+    """None once the payload is erased, and for an intent of the first release, which kept none."""
+    stored = json.loads(intent.payload or "{}").get("wording")
+    if stored is None:
+        return None
+    return Wording(**stored)._replace(changes=[Change(*change) for change in stored["changes"]])
+
+
+def issued_at(call: Call, intent: Intent) -> float:
+    """Where that was not kept, the earliest that it can have been."""
+    earliest = intent.expires_at - call.settings.confirmation_ttl
+    return float(json.loads(intent.payload or "{}").get("issued_at", earliest))
 
 
 def close(call: Call, intent: Intent, result: Result) -> None:

@@ -40,7 +40,8 @@ class Summary:
     decline: str = ""
     resolved: Input | None = None  # the input with its target named, if it was left open
     expires_at: datetime | None = None  # if sooner than the site's confirmation lifetime
-    changed: bool = False  # True if an earlier step, such as a preview, promised something else
+    # If an earlier step, such as a preview, promised something else: True, or its values by label.
+    changed: bool | Mapping[str, object] = False
     data: Mapping[str, Any] = field(default_factory=dict)  # for the agent
 
 

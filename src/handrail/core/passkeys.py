@@ -12,6 +12,9 @@ from handrail.core.results import Refusal
 
 _ALGORITHMS = (-8, -7, -257)  # EdDSA, ES256 and RS256, which `webauthn` accepts by default
 _LONGEST_ID = 1023  # WebAuthn's limit, in bytes
+# Names of the errors with which a browser's prompt ends.
+_DISMISSED = ("NotAllowedError", "AbortError", "TimeoutError")
+_UNSUPPORTED = ("NotSupportedError", "SecurityError")
 
 
 class PasskeyRequired(Refusal):
@@ -56,7 +59,7 @@ def request(call: Call, action: Action, intent: Intent) -> dict[str, Any]:
     return options
 
 
-def approve(call: Call, action: Action, intent: Intent, answer: str) -> str:
+def approve(call: Call, action: Action, intent: Intent, answer: str, *, live: bool) -> str:
     """Verify the assertion, if the action needs one. Returns the assurance that was obtained."""
     held = {passkey.id: passkey for passkey in demanded(call, action)}
     if not held:
@@ -74,14 +77,12 @@ def approve(call: Call, action: Action, intent: Intent, answer: str) -> str:
             **_expected(call, intent),
         )
     except Exception:  # on malformed input, `webauthn` lets its parsers' own errors through
-        raise PasskeyRequired(
-            "Nothing was done: this needs approval with your passkey, and JavaScript turned on."
-        ) from None
+        raise _not_approved(_obstacle(answer, live)) from None
     call._open_ledger().put_passkey(passkey._replace(sign_count=verified.new_sign_count))
     return "passkey"
 
 
-def enrol(call: Call, intent: Intent, answer: str) -> None:
+def enrol(call: Call, intent: Intent, answer: str, *, live: bool) -> None:
     """Verify and keep the passkey that the browser made for this intent."""
     import webauthn
 
@@ -94,12 +95,56 @@ def enrol(call: Call, intent: Intent, answer: str) -> None:
     ledger = call._open_ledger()
     known = [passkey.id for passkey in ledger.passkeys(call.person)]
     if not made or len(made.credential_id) > _LONGEST_ID or _text(made.credential_id) in known:
-        raise PasskeyRequired(
-            "No passkey was added. It takes JavaScript, and a device that has none for this "
-            "account yet."
-        )
+        raise _not_added(_obstacle(answer, live))
     id, key = _text(made.credential_id), _text(made.credential_public_key)
     ledger.put_passkey(Passkey(id, call.person, key, made.sign_count, call.now.timestamp()))
+
+
+def _obstacle(answer: str, live: bool) -> str:
+    """What the page says went wrong. It chooses the refusal's words, and nothing else."""
+    if not answer and not live:
+        return "no script"
+    try:
+        return str(json.loads(answer)["error"])
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return ""
+
+
+def _not_approved(obstacle: str) -> PasskeyRequired:
+    if obstacle == "no script":
+        return PasskeyRequired(
+            "Nothing was done: this needs approval with your passkey, and JavaScript turned on."
+        )
+    if obstacle in _DISMISSED:
+        return PasskeyRequired(
+            "Nothing was done: this needs approval with your passkey, and the prompt was closed, "
+            "timed out or did not recognise you. Try again."
+        )
+    if obstacle in _UNSUPPORTED:
+        return PasskeyRequired(
+            "Nothing was done: this needs approval with your passkey, which this browser cannot "
+            "use at this address."
+        )
+    return PasskeyRequired(
+        "Nothing was done: this needs approval with your passkey, and no valid one came from your "
+        "device or password manager. Try again."
+    )
+
+
+def _not_added(obstacle: str) -> PasskeyRequired:
+    if obstacle == "no script":
+        return PasskeyRequired("No passkey was added. It takes JavaScript.")
+    if obstacle in _DISMISSED:
+        return PasskeyRequired("No passkey was added: the prompt was closed or timed out.")
+    if obstacle in _UNSUPPORTED:
+        return PasskeyRequired(
+            "No passkey was added: this browser cannot make one at this address."
+        )
+    if obstacle == "InvalidStateError":
+        return PasskeyRequired("No passkey was added: this device has one for the account already.")
+    return PasskeyRequired(
+        "No passkey was added: no valid new one came from your device or password manager."
+    )
 
 
 def _challenge(call: Call, intent: Intent) -> bytes:

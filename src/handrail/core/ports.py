@@ -22,6 +22,7 @@ class Visitor:
     signed_in: bool = True
     user: Any = None
     csrf_field: str = "csrf"
+    cookies: str = ""  # the request's Cookie header
 
     def verify(self, db: Any) -> None:
         """Raise a refusal if the session is no longer good. Runs inside the transaction."""
@@ -62,7 +63,7 @@ class Intent(NamedTuple):
     person: str
     session: str
     action: str
-    payload: str  # JSON: the resolved input and the page's state. Erased once it is settled.
+    payload: str  # JSON: the resolved input, page's state and wording. Erased once it is settled.
     asked: str  # digests: of the input as given,
     resolved: str  # of the input as resolved,
     digest: str  # and of the summary

@@ -34,6 +34,26 @@ def session_expired() -> Refusal:
     )
 
 
+def signed_out() -> Refusal:
+    return Refusal(
+        "UNAUTHORIZED",
+        "SESSION_EXPIRED",
+        "You were signed out after this page was opened, so this request changed nothing. "
+        "Reload the page and sign in again.",
+        "Stop, do not retry, and tell the person that they are signed out.",
+    )
+
+
+def session_replaced() -> Refusal:
+    return Refusal(
+        "UNAUTHORIZED",
+        "SESSION_EXPIRED",
+        "You signed out or signed in from another tab, or this page's session expired, so this "
+        "request changed nothing. Reload the page to go on.",
+        "Stop, do not retry, and ask the person to reload the page and check who is signed in.",
+    )
+
+
 def sign_in_required() -> Refusal:
     return Refusal(
         "UNAUTHORIZED",
@@ -132,6 +152,28 @@ def confirmation_expired() -> Refusal:
         "The summary has expired, and nothing was changed.",
         _PREPARE_AGAIN,
         data={"status": "expired"},
+    )
+
+
+def confirmation_overdue() -> Refusal:
+    """For a reader without the lock, who cannot see a commit that began in time."""
+    return Refusal(
+        "CONFLICT",
+        "CONFIRMATION_EXPIRED",
+        "The summary has expired, and can no longer be confirmed.",
+        _PREPARE_AGAIN,
+        data={"status": "expired"},
+    )
+
+
+def but_done_before(ending: Refusal) -> Refusal:
+    """`ending`, for a summary whose action can be done twice, and was done once meanwhile."""
+    return Refusal(
+        ending.code,
+        ending.reason,
+        "This summary is closed, but the same thing was confirmed in another tab meanwhile.",
+        "Tell the person that they confirmed it in another tab, and do not prepare it again.",
+        data={**(ending.data or {}), "confirmedElsewhere": True},
     )
 
 

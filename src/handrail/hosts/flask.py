@@ -73,7 +73,9 @@ class Handrail:
             if isinstance(answer, Redirect):
                 if answer.notice:
                     flask.flash(answer.notice)
-                return flask.redirect(answer.location, 303)
+                redirect = flask.redirect(answer.location, 303)
+                redirect.headers.extend(("set-cookie", cookie) for cookie in answer.cookies)
+                return redirect
             return Response(answer.content, answer.status, dict(answer.headers))
 
         return blueprint
@@ -102,6 +104,7 @@ class _Visit(Visit):
         self.location = iri_to_uri(request.script_root + request.full_path.removesuffix("?"))
         self.address = request.remote_addr or ""
         self.language = request.headers.get("accept-language", "")
+        self.cookie_header = request.headers.get("cookie", "")
 
     def account(self) -> Account:
         if not hasattr(current_app, "login_manager"):

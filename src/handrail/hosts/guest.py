@@ -13,8 +13,8 @@ from handrail.core.call import Call
 from handrail.core.pipeline import Pipeline
 from handrail.core.ports import Job, Ledger, Visitor
 from handrail.core.replies import Reply
+from handrail.core.results import Refusal
 from handrail.core.settings import Settings
-from handrail.core.signing import same_secret
 from handrail.core.site import Site
 from handrail.hosts.throttle import Throttle
 from handrail.ledgers.outages import as_refusal, is_unavailable
@@ -23,6 +23,7 @@ from handrail.web.exchange import Exchange
 from handrail.web.messages import Body, Document, HttpRequest, Redirect
 from handrail.web.policy import is_same_origin, negotiate_language, webmcp_headers
 from handrail.web.rendering import render_with
+from handrail.web.tokens import is_current, is_sealed, seal
 from handrail.web.widgets import Widgets
 
 PREFIX = "/_handrail"
@@ -36,7 +37,6 @@ _USUAL_REFUSALS = {
 }
 _DOCUMENT_HEADERS = {
     "content-type": "text/html; charset=utf-8",
-    "cache-control": "no-store",
     "x-frame-options": "DENY",
 }
 
@@ -53,6 +53,7 @@ class Visit(ABC):
     location: str  # the request's own path and query
     address: str  # the client's
     language: str  # a tag, or a whole Accept-Language header
+    cookie_header: str
 
     @abstractmethod
     def account(self) -> Account: ...
@@ -139,38 +140,57 @@ class Guest:
             response = exchange.fail(usual() if usual else as_refusal(error))
         if isinstance(response, Document):
             page = render("handrail/page.html", response.context)
-            return Body(response.status, page.encode(), _DOCUMENT_HEADERS)
+            headers = {**_DOCUMENT_HEADERS, "cache-control": response.cache_control}
+            return Body(response.status, page.encode(), headers)
         return response
 
     def _job(self, visit: Visit, request: HttpRequest, exchange: Exchange) -> Job[Reply]:
         visitor = exchange.call._visitor
         ours, _, theirs = exchange.csrf_token.partition(".")
-        if ours.startswith(_SIGNED_IN) and not visitor.signed_in:
-            return _after_sign_out(exchange, replayed=request.method == "POST")
-        if request.method == "POST" and not (
-            is_same_origin(request.headers, self._settings)
-            and same_secret(ours, visitor.csrf.partition(".")[0])
-            and visit.accepts_token(theirs)
-        ):
+        posts = request.method == "POST"
+        if posts and not is_same_origin(request.headers, self._settings):
+            raise refusals.csrf_invalid()
+        if is_current(ours, visitor.csrf.partition(".")[0]):
+            if posts and not visit.accepts_token(theirs):
+                raise refusals.csrf_invalid()
+        elif ending := _how_the_page_lost_its_session(exchange.call, request, ours):
+            return _after_sign_out(exchange, ending, replayed=posts)
+        elif posts:
             raise refusals.csrf_invalid()
         return exchange.job()
 
     def _visitor(self, visit: Visit) -> Visitor:
-        digest = self.pipeline(visit.prefix).signer.digest
+        signer = self.pipeline(visit.prefix).signer
         (user, id), theirs = visit.account(), visit.issue_token()
-        session, signed_in = digest("browser", visit.session()), id is not None
+        session, signed_in = signer.digest("browser", visit.session()), id is not None
         person = str(id) if signed_in else f"anonymous:{session}"
         # Our part ties the token to the person, so that a page left open cannot act as the next.
-        ours = (_SIGNED_IN if signed_in else _ANONYMOUS) + digest("csrf", f"{session} {person}")
+        state = _SIGNED_IN if signed_in else _ANONYMOUS
+        ours = seal(signer, state + signer.digest("csrf", f"{session} {person}"))
         language = negotiate_language(self.site.translations, visit.language)
-        return Visitor(f"{session} {person}", person, f"{ours}.{theirs}", language, signed_in, user)
+        visitor = Visitor(f"{session} {person}", person, f"{ours}.{theirs}", language, signed_in)
+        visitor.user, visitor.cookies = user, visit.cookie_header
+        return visitor
 
     def _nobody(self, visit: Visit) -> Visitor:
         language = negotiate_language(self.site.translations, visit.language)
         return Visitor("", "", "", language, signed_in=False)
 
 
-def _after_sign_out(exchange: Exchange, *, replayed: bool) -> Job[Reply]:
+def _how_the_page_lost_its_session(call: Call, request: HttpRequest, token: str) -> Refusal | None:
+    """For a token that is not this session's. None if no page of this browser's can have had it."""
+    if not is_sealed(call._pipeline.signer, token):
+        return None
+    was_signed_in, is_signed_in = token.startswith(_SIGNED_IN), call._visitor.signed_in
+    if was_signed_in and not is_signed_in:
+        return refusals.signed_out()
+    # A site may renew every cookie at sign-in. Then only the browser's own word, that one of this
+    # site's pages is asking, tells a change of account from a token that someone else was given.
+    from_a_page = "origin" in request.headers or "sec-fetch-site" in request.headers
+    return refusals.session_replaced() if was_signed_in != is_signed_in or from_a_page else None
+
+
+def _after_sign_out(exchange: Exchange, ending: Refusal, *, replayed: bool) -> Job[Reply]:
     """The site no longer says who this was, so the browser is matched with the intent's person."""
     call, id = exchange.call, exchange.confirmation
 
@@ -179,7 +199,10 @@ def _after_sign_out(exchange: Exchange, *, replayed: bool) -> Job[Reply]:
             browser = call._visitor.session.partition(" ")[0]
             call.person, call._visitor.session = intent.person, f"{browser} {intent.person}"
         call._enter(ledger, writes=False)
-        return confirmations.after_sign_out(call, id, replayed=replayed)
+        try:
+            return confirmations.after_sign_out(call, id, replayed=replayed)
+        except Refusal:
+            raise ending from None
 
     return Job(work, writes=False)
 

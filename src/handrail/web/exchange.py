@@ -1,19 +1,19 @@
 """One request to the library's endpoints, from its bytes to a job, and from the reply back."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from handrail.core import intents, refusals
+from handrail.core import confirmations, intents, refusals
 from handrail.core.call import Call
 from handrail.core.inputs import MAX_BODY, InvalidField, list_fields, parse_json
 from handrail.core.pipeline import Pipeline
 from handrail.core.ports import Job, Visitor
 from handrail.core.replies import Ask, Reply
 from handrail.core.results import Refusal, failure
-from handrail.web import answers
+from handrail.web import answers, cookies
 from handrail.web.manifest import read_binding
-from handrail.web.messages import HttpRequest, HttpResponse, Render
+from handrail.web.messages import Document, HttpRequest, HttpResponse, Redirect, Render
 from handrail.web.widgets import BACK_FIELD, KEY_FIELD
 
 MAX_KEY = 255
@@ -63,17 +63,41 @@ class Exchange:
             return self._pipeline.decide(self.call, dict(self._form), live=self.wants_json)
         if method == "GET" and kind == "confirmations":
             return self._pipeline.outcome(self.call, self._name)
+        if method == "GET" and kind == "summaries" and not self.wants_json:
+            token, _ = cookies.kept_summary(self.call)
+            show = partial(confirmations.show_again, self.call, self._name, token)
+            return self._pipeline.look(self.call, show)
         raise refusals.no_such_action()
 
     def respond(self, reply: Reply) -> HttpResponse:
         if self.wants_json:
             return answers.for_runtime(self.call, reply, self._render)
-        return answers.for_plain_form(self.call, reply, self._render, self._values)
+        if self._kind == "summaries":
+            return answers.for_summary_page(self.call, reply, self._render)
+        navigating = self._is_navigation()
+        response = answers.for_plain_form(
+            self.call, reply, self._render, self._values, navigating=navigating
+        )
+        if isinstance(response, Document) and navigating and not reply.opened:
+            # Back to a post's answer is the browser's own error page, unless it kept a copy.
+            return response._replace(cache_control="private, no-cache")
+        if isinstance(response, Redirect) and self._is_https():
+            return response._replace(cookies=tuple(f"{each}; Secure" for each in response.cookies))
+        return response
 
     def fail(self, error: Exception) -> HttpResponse:
         action = self._pipeline.site.actions.get(self._name)
         refusal = error if isinstance(error, Refusal) else None
         return self.respond(Reply(failure(error), action, refusal=refusal))
+
+    def _is_navigation(self) -> bool:
+        headers = self._request.headers
+        # Browsers send the first only over HTTPS and to localhost.
+        return headers.get("sec-fetch-mode") == "navigate" or "upgrade-insecure-requests" in headers
+
+    def _is_https(self) -> bool:
+        origin = self._request.headers.get("origin") or self._pipeline.settings.base_url or ""
+        return origin.startswith("https:")
 
     def _check_size(self) -> None:
         if len(self._request.body) > MAX_BODY:
@@ -124,8 +148,9 @@ class Exchange:
 
     def _back(self) -> str:
         """The page that the form was on. Always a path on this site."""
+        named = self._field(BACK_FIELD) or cookies.kept_summary(self.call)[1]
         try:
-            url = urlsplit(self._field(BACK_FIELD) or self._request.headers.get("referer", ""))
+            url = urlsplit(named or self._request.headers.get("referer", ""))
         except ValueError:
             return "/"
         path = url.path + (f"?{url.query}" if url.query else "")

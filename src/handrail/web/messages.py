@@ -29,6 +29,7 @@ class Redirect(NamedTuple):
 
     location: str
     notice: str
+    cookies: tuple[str, ...] = ()  # values for Set-Cookie
 
 
 class Document(NamedTuple):
@@ -38,6 +39,7 @@ class Document(NamedTuple):
     context: dict[str, Any]
     back: str  # the page that the form was on
     problem: Problem | None = None
+    cache_control: str = "no-store"
 
 
 HttpResponse = Body | Redirect | Document

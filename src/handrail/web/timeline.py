@@ -8,8 +8,29 @@ from html import escape
 from handrail.core.call import Call
 from handrail.core.ports import Entry
 from handrail.core.site import Site
+from handrail.core.translations import SOURCE_LANGUAGE
 
 LENGTH = 12
+# The library's reasons that do not read well as they are, and the words for each code.
+WHY = {
+    "INVALID_FIELD": "A value was not valid",
+    "TARGET_NOT_FOUND": "Not found",
+    "IDEMPOTENCY_KEY_REUSED": "Sent before with other values",
+    "CONFIRMATION_INTENT_INVALID": "The summary was closed already",
+    "CONFIRMATION_OPEN": "Another summary was open",
+    "CONFIRMATION_EXPIRED": "The summary had expired",
+    "SUMMARY_CHANGED": "The details had changed",
+    "PASSKEY_REQUIRED": "A passkey was needed",
+    "PERMISSION_DENIED": "Not allowed",
+    "SIGN_IN_REQUIRED": "Not signed in",
+    "AMBIGUOUS_TARGET": "More than one matched",
+    "INVALID_INPUT": "A value was not valid",
+    "UNAUTHORIZED": "Not signed in",
+    "FORBIDDEN": "Not allowed",
+    "NOT_FOUND": "Not found",
+    "CONFLICT": "Not possible at the time",
+    "TEMPORARY_FAILURE": "The site was busy",
+}
 
 
 def timeline_html(call: Call) -> str:
@@ -39,7 +60,10 @@ def _words(site: Site, language: str, entry: Entry) -> str:
     tone, outcome = _outcome(say, entry)
     via = say("through a tool") if entry.via == "tool" else say("on the page")
     title = f' <span class="handrail-title">{escape(entry.title)}</span>' if entry.title else ""
-    reason = f" <code>{escape(entry.reason)}</code>" if tone == "refused" else ""
+    reason = ""
+    if tone == "refused":
+        why = escape(_why(say, language, entry))
+        reason = f' · <span data-reason="{escape(entry.reason)}">{why}</span>'
     return (
         f'data-name="{escape(entry.action)}" data-via="{entry.via}" data-tone="{tone}">'
         f'<b>{escape(label)}</b>{title} <span class="handrail-outcome">{escape(outcome)}{reason}'
@@ -62,8 +86,16 @@ def _outcome(say: Callable[[str], str], entry: Entry) -> tuple[str, str]:
         return "declined", say("Declined")
     if entry.code != "SUCCESS":
         return "refused", say("Refused")
-    if entry.step == "prepare":
+    if entry.step in ("prepare", "decline"):
         return "done", say("Already done")
     if entry.assurance == "passkey":
         return "done", say("Approved with a passkey")
     return "done", say("Confirmed") if entry.step == "commit" else say("Done")
+
+
+def _why(say: Callable[[str], str], language: str, entry: Entry) -> str:
+    """A site's own reason is read as words: EVENT_FULL is "Event full", which it may translate."""
+    words = WHY.get(entry.reason) or entry.reason.replace("_", " ").capitalize()
+    if language == SOURCE_LANGUAGE or say(words) != words:
+        return say(words)
+    return say(WHY.get(entry.code, "Not possible at the time"))

@@ -1,5 +1,6 @@
 """The markup that a page's template asks for."""
 
+import json
 import secrets
 from collections.abc import Callable, Mapping
 from html import escape
@@ -10,7 +11,9 @@ from handrail.core.actions import Action, Offer, as_offer
 from handrail.core.call import Call
 from handrail.web.assets import runtime_url
 from handrail.web.console import console_words
+from handrail.web.cookies import kept_typed
 from handrail.web.manifest import address, manifest, script_json
+from handrail.web.refilling import refill
 from handrail.web.timeline import timeline_html
 
 # A form's own fields start with an underscore, which no Pydantic field can.
@@ -54,9 +57,10 @@ class Widgets:
         # Only a whole page can be posted without the runtime, which brings its own key.
         key = hidden(KEY_FIELD, secrets.token_urlsafe(12)) if call._location else ""
         prepares = " data-prepares" if offer.action.prepares else ""
+        controls = _with_typed(call, offer, caller()) if prepares else caller()
         return Markup(
             f'<form method="post" action="{escape(url)}" data-handrail-action="{offer.action.name}"'
-            f"{prepares}{_NOT_BOOSTED}{extra}>{session_fields(call)}{key}{caller()}</form>"
+            f"{prepares}{_NOT_BOOSTED}{extra}>{session_fields(call)}{key}{controls}</form>"
         )
 
     def timeline(self) -> Markup:
@@ -103,6 +107,16 @@ class Widgets:
             f'<link rel="stylesheet" href="{runtime_url(prefix, "console.css")}">\n'
             f'<script type="module" src="{runtime_url(prefix, "console.js")}"></script>'
         )
+
+
+def _with_typed(call: Call, offer: Offer, controls: str) -> str:
+    """The controls as the person left them, if they have just left this form's summary."""
+    typed = kept_typed(call)
+    if typed is None or (typed.page, typed.action) != (call._location, offer.action.name):
+        return controls
+    if any(typed.values.get(name) != json.loads(value) for name, value in offer.bound):
+        return controls
+    return refill(str(controls), typed.values)
 
 
 def hidden(name: str, value: str) -> str:

@@ -20,7 +20,10 @@ def _endpoint(request: HttpRequest, path: str) -> HttpResponse:
     answer = guest().answer(DjangoVisit(request), asked)
     if isinstance(answer, wire.Redirect):
         messages.info(request, answer.notice, fail_silently=True)
-        return HttpResponse(status=303, headers={"location": answer.location})
+        redirect = HttpResponse(status=303, headers={"location": answer.location})
+        for cookie in answer.cookies:
+            redirect.cookies.load(cookie)
+        return redirect
     return HttpResponse(answer.content, status=answer.status, headers=dict(answer.headers))
 
 

@@ -39,6 +39,7 @@ class DjangoVisit(Visit):
         self.location = request.get_full_path()
         self.address = request.META.get("REMOTE_ADDR", "")
         self.language = get_language() or ""
+        self.cookie_header = request.META.get("HTTP_COOKIE", "")
 
     def account(self) -> Account:
         user = getattr(self._request, "user", None)

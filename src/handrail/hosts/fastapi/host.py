@@ -117,7 +117,10 @@ class Handrail:
         if isinstance(answer, Redirect):
             signer = self._guest.pipeline(visit.prefix).signer
             visit.cookies[NOTICE_COOKIE] = signer.sign("notice", answer.notice)
-            return RedirectResponse(answer.location, 303)
+            redirect = RedirectResponse(answer.location, 303)
+            for cookie in answer.cookies:
+                redirect.headers.append("set-cookie", cookie)
+            return redirect
         return _response(answer)
 
     def _answer_failure(self, request: Request, failure: Exception) -> Response:

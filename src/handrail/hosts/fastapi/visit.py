@@ -48,6 +48,7 @@ class FastApiVisit(Visit):
         self.location = quote(request.scope["path"]) + (f"?{query}" if query else "")
         self.address = request.client.host if request.client else ""
         self.language = request.headers.get("accept-language", "")
+        self.cookie_header = request.headers.get("cookie", "")
 
     def account(self) -> Account:
         if isinstance(self._account, Exception):

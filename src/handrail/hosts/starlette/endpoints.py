@@ -44,6 +44,8 @@ class Endpoints:
         if isinstance(response, Redirect):
             visit.leave_notice(response.notice)
             page = self._host._finish(visit, RedirectResponse(response.location, 303))
+            for cookie in response.cookies:
+                page.headers.append("set-cookie", cookie)
             return await page(scope, receive, send)
         return await self._send_document(visit, response, scope, receive, send)
 
@@ -59,6 +61,8 @@ class Endpoints:
             visit.admit()
             if request.method == "POST":
                 visit.check_csrf(exchange.csrf_token, visitor.csrf)
+            else:
+                visit.refuse_earlier_session(exchange.csrf_token, visitor.csrf)
             reply = await host._database._run(exchange.job())
             if visitor.successor and reply.result["ok"]:
                 visit.start_session(visitor.successor)

@@ -56,6 +56,7 @@ async def show_page(host: "Host", page: Page, request: Request, *, slow: bool) -
         response = await show_document(host, visit, refused or _error_document(host, visit, error))
     if refused:
         response.status_code = refused.status
+        response.headers.setdefault("cache-control", refused.cache_control)
     return host._finish(visit, response)
 
 
@@ -70,7 +71,7 @@ async def show_document(host: "Host", visit: Visit, document: Document) -> Respo
         html = await host._database._run(host._pipeline.look(call, framed))
     except Refusal:
         html = render_with(None, "handrail/page.html", document.context)
-    return HTMLResponse(html, document.status)
+    return HTMLResponse(html, document.status, {"cache-control": document.cache_control})
 
 
 def find_page(routes: Iterable[BaseRoute], scope: Scope) -> BaseRoute | None:

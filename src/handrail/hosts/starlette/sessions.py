@@ -19,9 +19,12 @@ from handrail.core.signing import Signer
 from handrail.hosts.throttle import place_of
 from handrail.ledgers.sqlalchemy import Query
 from handrail.ledgers.sqlalchemy.tables import ended_sessions
+from handrail.web.tokens import seal
 
 _ENDED = Query(select(ended_sessions.c.id).where(ended_sessions.c.id == bindparam("id")))
 _END = Query(insert(ended_sessions).on_conflict_do_nothing())
+# A session's ID starts as the one before it in the same browser did.
+_BROWSER_LENGTH = 12
 
 
 class Session(NamedTuple):
@@ -73,9 +76,11 @@ class Sessions:
         self._ttl = ttl
         self._decode = lru_cache(maxsize=4096)(self._verify)
 
-    def start(self, person: str | None = None) -> Session:
-        id = _new_id()
-        return Session(id, person or _new_id(), self._signer.digest("csrf", id), seen_at=0)
+    def start(self, cookie: str, person: str | None = None) -> Session:
+        """A new session for the browser that sent this cookie."""
+        before = self._decode(cookie[:200])
+        id = browser_of(before.id if before else _new_id()) + _new_id()
+        return Session(id, person or _new_id(), self._token(id), seen_at=0)
 
     def resume(self, cookie: str) -> Session | None:
         """The cookie's session, unless it is broken, forged or has been idle too long."""
@@ -97,7 +102,14 @@ class Sessions:
         if text is None:
             return None
         id, person, seen_at = text.split()
-        return Session(id, person, self._signer.digest("csrf", id), float(seen_at))
+        return Session(id, person, self._token(id), float(seen_at))
+
+    def _token(self, id: str) -> str:
+        return seal(self._signer, self._signer.digest("csrf", id), browser_of(id))
+
+
+def browser_of(session: str) -> str:
+    return session[:_BROWSER_LENGTH]
 
 
 def _new_id() -> str:

@@ -18,11 +18,12 @@ from handrail.core.call import Call
 from handrail.core.inputs import MAX_BODY, InvalidField
 from handrail.core.results import Refusal
 from handrail.hosts.starlette.endpoints import Endpoints
-from handrail.hosts.starlette.sessions import CookieVisitor, Upload
+from handrail.hosts.starlette.sessions import CookieVisitor, Upload, browser_of
 from handrail.hosts.starlette.visit import Visit
 from handrail.web.exchange import Exchange
 from handrail.web.manifest import address
 from handrail.web.messages import HttpRequest, HttpResponse
+from handrail.web.tokens import seal
 from handrail.web.widgets import BACK_FIELD, KEY_FIELD, hidden
 
 if TYPE_CHECKING:
@@ -42,7 +43,12 @@ def upload_form(call: Call, path: str, *, caller: Callable[[], str]) -> Markup:
 
 def _url(call: Call, path: str) -> str:
     # A token in the body would come too late, so the address has one that is good for this alone.
-    return f"{path}?t={call._pipeline.signer.digest(f'upload:{path}', call._visitor.session)}"
+    return f"{path}?t={_token(call, path)}"
+
+
+def _token(call: Call, path: str) -> str:
+    signer, session = call._pipeline.signer, call._visitor.session
+    return seal(signer, signer.digest(f"upload:{path}", session), browser_of(session))
 
 
 def uploaded_file(call: Call) -> Upload:
@@ -87,7 +93,7 @@ class Uploads(Endpoints):
         host = self._host
         call = Call(host._pipeline, visit.visitor())
         visit.admit()
-        visit.check_csrf(f"{self._path}?t={request.query_params.get('t')}", _url(call, self._path))
+        visit.check_csrf(request.query_params.get("t", ""), _token(call, self._path))
         await host._database._run(host._pipeline.look(call, lambda: call._authorise(self._action)))
         length = visit.headers.get("content-length", "")
         if length.isdecimal() and int(length) > self._max_bytes + MAX_BODY:

@@ -7,9 +7,9 @@ from starlette.requests import cookie_parser
 from starlette.types import Scope
 
 from handrail.core import refusals
-from handrail.core.signing import same_secret
-from handrail.hosts.starlette.sessions import CookieVisitor, Session, Upload
+from handrail.hosts.starlette.sessions import CookieVisitor, Session, Upload, browser_of
 from handrail.web.policy import is_same_origin, negotiate_language
+from handrail.web.tokens import is_current, is_sealed
 
 if TYPE_CHECKING:
     from handrail.hosts.starlette.host import Host
@@ -42,6 +42,7 @@ class Visit:
         session = self.session or Session("", "", "", 0)
         visitor = CookieVisitor(session.id, session.person, session.csrf, self.language)
         visitor.address, visitor.upload = self.address, self.upload
+        visitor.cookies = self.headers.get("cookie", "")
         self._visitor = visitor
         return visitor
 
@@ -53,12 +54,22 @@ class Visit:
             raise refusals.session_expired()
 
     def check_csrf(self, given: str, expected: str) -> None:
-        settings = self._host._pipeline.settings
-        if not (is_same_origin(self.headers, settings) and same_secret(given, expected)):
+        if not is_same_origin(self.headers, self._host._pipeline.settings):
+            raise refusals.csrf_invalid()
+        self.refuse_earlier_session(given, expected)
+        if not is_current(given, expected):
             raise refusals.csrf_invalid()
 
+    def refuse_earlier_session(self, given: str, expected: str) -> None:
+        """Tell a page that was opened in one of this browser's earlier sessions what happened."""
+        if self.session is None or is_current(given, expected):
+            return
+        if is_sealed(self._host._pipeline.signer, given, browser_of(self.session.id)):
+            raise refusals.session_replaced()
+
     def start_session(self, person: str | None = None) -> None:
-        self.session = self._host._sessions.start(person)
+        cookie = self._cookies.get(self._host._cookie, "")
+        self.session = self._host._sessions.start(cookie, person)
 
     def choose_language(self, tag: str) -> None:
         if language := self._host._pipeline.site.translations.match(tag):

@@ -56,13 +56,14 @@ def confirm_checkout(call: Call, choice: PreviewChoice) -> Summary | Ordered:
         call.say("Deliver to"): display.address(call),
         call.say("Payment"): display.payment(call),
     }
+    promised = {call.say("Total"): display.money(preview.total)}
     return Summary(
         call.say("Place this order?"),
         lines,
         call.say("This order is simulated: nothing is charged or shipped."),
         confirm=call.say("Place order"),
         expires_at=datetime.fromtimestamp(preview.expires_at, UTC),
-        changed=total != preview.total,
+        changed=promised if total != preview.total else False,
     )
 
 
@@ -94,7 +95,7 @@ def _require_current(call: Call, preview: Preview) -> None:
         raise Refusal(
             "CONFLICT",
             "CONFIRMATION_SUPERSEDED",
-            "This preview was replaced or discarded. Nothing was ordered.",
+            "This preview was replaced or discarded, so it cannot be ordered.",
             "Use the newest previewId, or ask the person what they want to buy.",
         )
     if preview.has_expired(call.now):

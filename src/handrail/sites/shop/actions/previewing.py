@@ -10,7 +10,7 @@ from handrail.sites.shop import display
 from handrail.sites.shop.actions.accounts import signed_in
 from handrail.sites.shop.actions.searching import Listing, ProductChoice, known_product, listing
 from handrail.sites.shop.site import HOME, site
-from handrail.sites.shop.store import previews
+from handrail.sites.shop.store import orders, previews
 from handrail.sites.shop.store.products import SHIPPING, Product
 
 MOST = 10
@@ -64,7 +64,14 @@ def prepare_checkout(call: Call, wish: Wish) -> Previewed:
 
 @site.write(tool=False, allow=signed_in, label="Discard preview", done="The preview is discarded.")
 def discard_preview(call: Call) -> None:
-    previews.supersede(call.db, call.person)
+    preview = previews.latest(call.db, call.person)
+    order = orders.of_preview(call.db, preview.id) if preview else None
+    if order:
+        call.tell(call.say("Order %(id)s was placed already.", id=order.id))
+    elif preview is None:
+        call.tell(call.say("There was no preview left to discard."))
+    else:
+        previews.supersede(call.db, call.person)
 
 
 def require_stock(product: Product, quantity: int) -> None:

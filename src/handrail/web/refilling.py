@@ -1,0 +1,101 @@
+"""Put what a person typed back into the controls that a site's template wrote."""
+
+from collections.abc import Mapping
+from html import escape, unescape
+from html.parser import HTMLParser
+from typing import Any
+
+Attributes = dict[str, str | None]
+
+_NOT_TYPED = ("hidden", "password", "file", "submit", "button", "reset", "image")
+
+
+def refill(controls: str, values: Mapping[str, Any]) -> str:
+    """`controls` with the values in them, unless a hidden one names another item."""
+    refiller = _Refiller({name: _as_texts(value) for name, value in values.items()})
+    refiller.feed(controls)
+    refiller.close()
+    return controls if refiller.is_another_form else "".join(refiller.parts)
+
+
+def _as_texts(value: object) -> list[str]:
+    items = value if isinstance(value, list) else [value]
+    return [str(item).lower() if isinstance(item, bool) else str(item) for item in items]
+
+
+def _tag(name: str, attributes: Attributes) -> str:
+    pairs = (key if text is None else f'{key}="{escape(text)}"' for key, text in attributes.items())
+    return f"<{' '.join([name, *pairs])}>"
+
+
+def _toggled(attributes: Attributes, name: str, on: bool) -> Attributes:
+    others = {key: value for key, value in attributes.items() if key != name}
+    return others | {name: None} if on else others
+
+
+class _Refiller(HTMLParser):
+    def __init__(self, values: dict[str, list[str]]) -> None:
+        super().__init__(convert_charrefs=False)
+        self.parts: list[str] = []
+        self.is_another_form = False
+        self._values = values
+        self._chosen: list[str] | None = None  # in a select that is being refilled
+        # The option or textarea whose content is being read: its place in `parts`, and attributes.
+        self._option: tuple[int, Attributes] | None = None
+        self._textarea: tuple[int, str] | None = None
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._end_option()
+        attributes, written = dict(attrs), self.get_starttag_text() or ""
+        typed = self._values.get(attributes.get("name") or "")
+        if tag == "input" and typed is not None:
+            written = self._input(attributes, typed) or written
+        elif tag == "textarea" and typed is not None:
+            self._textarea = (len(self.parts), typed.pop(0) if typed else "")
+        elif tag == "select":
+            self._chosen = typed
+        elif tag == "option":
+            self._option = (len(self.parts), attributes)
+        self.parts.append(written)
+
+    handle_startendtag = handle_starttag
+
+    def handle_endtag(self, tag: str) -> None:
+        self._end_option()
+        if tag == "textarea" and self._textarea:
+            place, text = self._textarea
+            # A browser drops the first line break in a textarea.
+            self.parts[place + 1 :] = ["\n", escape(text)]
+            self._textarea = None
+        elif tag == "select":
+            self._chosen = None
+        self.parts.append(f"</{tag}>")
+
+    def handle_data(self, data: str) -> None:
+        self.parts.append(data)
+
+    def handle_entityref(self, name: str) -> None:
+        self.parts.append(f"&{name};")
+
+    def handle_charref(self, name: str) -> None:
+        self.parts.append(f"&#{name};")
+
+    def _input(self, attributes: Attributes, typed: list[str]) -> str | None:
+        kind, value = (attributes.get("type") or "").lower(), attributes.get("value")
+        if kind == "hidden" and value and value not in typed and any(typed):
+            # The hidden "false" that goes before a checkbox names no item.
+            self.is_another_form |= value.lower() not in ("false", "off")
+        if kind in _NOT_TYPED:
+            return None
+        if kind in ("checkbox", "radio"):
+            checked = (value or "on") in typed or (kind == "checkbox" and typed == ["true"])
+            return _tag("input", _toggled(attributes, "checked", checked))
+        return _tag("input", attributes | {"value": typed.pop(0) if typed else ""})
+
+    def _end_option(self) -> None:
+        if self._option and self._chosen is not None:
+            place, attributes = self._option
+            label = unescape("".join(self.parts[place + 1 :])).strip()
+            selected = attributes.get("value", label) in self._chosen
+            self.parts[place] = _tag("option", _toggled(attributes, "selected", selected))
+        self._option = None

@@ -1,0 +1,76 @@
+"""A summary's markup, for the dialog and for the page that stands in for it."""
+
+from markupsafe import Markup
+
+from handrail.core import intents, refusals
+from handrail.core.call import Call
+from handrail.core.replies import Opened, Reply
+from handrail.core.wording import Change, Wording
+from handrail.web.assets import runtime_url
+from handrail.web.manifest import script_json
+from handrail.web.messages import Render
+from handrail.web.widgets import hidden, session_fields
+
+# The warning must fit a phone's screen. A new value is also in the summary's own lines, uncut.
+_LONGEST_VALUE = 60
+
+
+def summary_html(call: Call, reply: Reply, opened: Opened, render: Render) -> str:
+    wording = intents.wording(opened.intent)
+    assert wording is not None, "an intent that was just opened has its wording"
+    if call._via == "tool":
+        lead = call.say("An agent prepared this. Nothing happens unless you confirm.")
+    else:
+        lead = call.say("Nothing happens unless you confirm.")
+    if reply.passkey and "get" in reply.passkey:
+        lead += " " + call.say("You will be asked for your passkey.")
+    context = {
+        "title": wording.title,
+        "lead": lead,
+        "warning": _warning(call, wording),
+        "lines": list(wording.lines.items()),
+        "note": wording.note,
+        "url": f"{call._pipeline.prefix}/confirmations",
+        "fields": Markup(session_fields(call) + hidden("intent", opened.token)),
+        "confirm": wording.confirm or call.say("Confirm"),
+        "decline": wording.decline or call.say("Not now"),
+    }
+    return render("handrail/summary.html", context)
+
+
+def passkey_script(call: Call, reply: Reply) -> str:
+    """A browser with JavaScript reaches a summary's page too, from a form with `data_plain`."""
+    if not reply.passkey:
+        return ""
+    source = runtime_url(call._pipeline.prefix, "passkey-page.js")
+    return (
+        f'<script type="application/json" id="handrail-passkey">{script_json(reply.passkey)}'
+        f'</script><script type="module" src="{source}"></script>'
+    )
+
+
+def _warning(call: Call, wording: Wording) -> Markup:
+    """The changes are part of it, so that a site's own template shows them too."""
+    if not wording.changed:
+        return Markup()
+    sentence = call.say(refusals.summary_changed().message)
+    return Markup(" ").join([sentence, *map(_change_html, wording.changes)])
+
+
+def _change_html(change: Change) -> Markup:
+    label = f"{change.label}: " if change.label else ""
+    old, new = _where_they_differ(change.old, change.new)
+    template = Markup('<span class="handrail-change">{}<del>{}</del> → <ins>{}</ins></span>')
+    return template.format(label, old or "—", new or "—")
+
+
+def _where_they_differ(old: str, new: str) -> list[str]:
+    if max(len(old), len(new)) <= _LONGEST_VALUE:
+        return [old, new]
+    shared = 0
+    while shared < min(len(old), len(new)) and old[shared] == new[shared]:
+        shared += 1
+    start = max(0, shared - _LONGEST_VALUE // 3)
+    end = start + _LONGEST_VALUE
+    before = "…" if start else ""
+    return [before + text[start:end] + ("…" if text[end:] else "") for text in (old, new)]
