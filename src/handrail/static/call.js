@@ -1,6 +1,6 @@
 // A tool's call and a person's form, which take the same way to the server and back.
 import { currentPage } from "./address.js";
-import { inTurn, present, shownId, waitForDecision } from "./confirm.js";
+import { inTurn, outcomeIsKnown, present, shownId, waitForDecision } from "./confirm.js";
 import { display } from "./display.js";
 import { recall, remember } from "./memory.js";
 import { announce, clearErrors, land, markField, offlineNotice } from "./notices.js";
@@ -24,6 +24,9 @@ export async function callTool(name, input, signal) {
     const awaited = `awaited ${name} ${body}`;
     // Read now: a decision that is under way answers this call too, though it is next in turn.
     const unheard = recall(awaited);
+    if (tool.prepares && !(await outcomeIsKnown(signal))) {
+      return signal?.aborted ? wire.cancelled() : wire.stillConfirming();
+    }
     const run = () => runTool(tool, body, awaited, recall(awaited) ?? unheard, signal);
     const result = await (tool.prepares ? inTurn(run) : run());
     if (result.code !== "CONFIRMATION_REQUIRED" && result.reason !== "SUMMARY_CHANGED") return result;

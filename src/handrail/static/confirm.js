@@ -1,8 +1,15 @@
 // The summary's dialog: it opens once, stays as it is, and ends by the person's decision.
+import { findEnding, sendDecision } from "./decisions.js";
 import { remember } from "./memory.js";
-import { announce, land, offlineNotice } from "./notices.js";
+import { announce, confirmingNotice, land, offlineNotice } from "./notices.js";
 import { catchUp, focusRegion, nextTicket, refresh, show } from "./regions.js";
 import * as wire from "./wire.js";
+
+// In milliseconds: when a commit is said to be slow, how often its outcome is then looked for,
+// and for how long after its summary has expired.
+const SLOW = 1000;
+const LOOK_AGAIN = 2000;
+const LOOK_UNTIL = 300000;
 
 /** @type {Shown | null} */
 let shown = null;
@@ -47,12 +54,12 @@ function open({ id, html, wait, expiresIn }, awaited) {
   const form = /** @type {HTMLFormElement} */ (decline.form);
   dialog.addEventListener("close", () => shown?.dialog === dialog && decideFrom(decline));
   origin = document.activeElement?.closest("[data-handrail-region]");
-  // The second half of a double click must not confirm a summary that the first half opened.
-  dialog.addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
   document.body.append(dialog);
   dialog.showModal();
-  decline.focus();
-  shown = { id, dialog, form, wait, awaited, waiting: new Set(), expiresAt: Date.now() + expiresIn * 1000 };
+  decline.focus({ preventScroll: true });
+  dialog.scrollTop = 0;
+  const expiresAt = Date.now() + expiresIn * 1000;
+  shown = { id, dialog, form, wait, awaited, expiresAt, waiting: new Set(), unanswered: 0 };
   if (awaited) remember(awaited, id);
 }
 
@@ -71,69 +78,125 @@ export async function decideFrom(button) {
   const decision = button?.getAttribute("value");
   if (!current || !decision) return;
   const { dialog, form, passkey } = current;
+  const confirms = decision === "confirm";
   let answer = "";
   // Outside the turn: while the prompt is up, a call can still resume and the person can decline.
-  if (passkey && decision === "confirm" && !current.busy) {
+  if (passkey && confirms && !current.busy) {
     if (current.asking) return;
     current.asking = true;
     answer = await import("./passkey.js").then(({ ask }) => ask(passkey, dialog), () => "");
     current.asking = false;
   }
-  if (current.busy) return;
+  if (current.busy) {
+    if (!confirms && current.unanswered) sayUnanswered(current, confirmingNotice());
+    return;
+  }
   current.busy = true;
+  if (confirms) current.unanswered++;
   form.setAttribute("aria-busy", "true");
-  await inTurn(async () => shown === current && decide(current, decision, answer));
+  await inTurn(async () => shown === current && (confirms ? confirm(current, answer) : decline(current)));
   current.busy = false;
   form.removeAttribute("aria-busy");
-  // Escape during a commit hid the dialog, but the commit left it undecided.
-  if (shown === current && !dialog.open) dialog.showModal();
+  keepOpen(current);
 }
 
-/** @param {Shown} current @param {string} decision */
-function send({ form }, decision, answer = "") {
-  const body = wire.formBody(form);
-  body.set("decision", decision);
-  body.set("passkey", answer);
-  return wire.send(form.action, { body });
+/** Escape hides the dialog even if the summary is then left undecided. @param {Shown} current */
+function keepOpen(current) {
+  if (shown === current && current.dialog.isConnected && !current.dialog.open) current.dialog.showModal();
+}
+
+/** @param {Shown} current @param {string} notice */
+function sayUnanswered(current, notice) {
+  keepOpen(current);
+  current.dialog.toggleAttribute("data-unanswered", true);
+  announce(notice);
+}
+
+/** @param {Shown} current @param {string} answer the authenticator's */
+async function confirm(current, answer) {
+  const ticket = nextTicket();
+  const slow = setTimeout(() => sayUnanswered(current, confirmingNotice()), SLOW);
+  current.sending = true;
+  const request = sendDecision(current, "confirm", answer).finally(() => {
+    current.sending = false;
+    clearTimeout(slow);
+  });
+  const reply = await Promise.race([request, wire.pause(wire.TIME_LIMIT)]);
+  if (reply !== undefined) await hear(current, reply, ticket);
+  // The request stays open, but gives up its turn: it may never be answered.
+  else request.then((late) => inTurn(() => hear(current, late, nextTicket())));
+  follow(current, request);
+}
+
+/** Take the answer to a confirmation, or its lack. @param {Shown} current @param {Reply | null} reply @param {number} ticket */
+async function hear(current, reply, ticket) {
+  if (current.ended) return;
+  if (!reply) return sayUnanswered(current, offlineNotice());
+  if (reply.closes) return conclude(current, reply, ticket);
+  // A database can fail after it has committed.
+  if (reply.result.reason !== "STORE_UNAVAILABLE") current.unanswered--;
+  current.dialog.toggleAttribute("data-unanswered", current.unanswered > 0);
+  if (reply.result.code !== "UNAUTHORIZED") return conclude(current, reply, ticket);
+  return current.unanswered ? dismiss(current) : conclude(current, { ...reply, closes: true }, ticket);
+}
+
+/** Look for the outcome for as long as it is unknown. @param {Shown} current @param {Promise<unknown>} request */
+async function follow(current, request) {
+  const isUnknown = () => current.unanswered && !current.ended;
+  while (isUnknown() && Date.now() < current.expiresAt + LOOK_UNTIL) {
+    await wire.pause(LOOK_AGAIN);
+    const ending = isUnknown() && await findEnding(current);
+    if (!ending) continue;
+    // The request's own reply says more, so it gets a moment to come first.
+    await Promise.race([request, wire.pause(SLOW)]);
+    await inTurn(() => conclude(current, ending, nextTicket()));
+  }
 }
 
 /** @param {Shown} current */
-const readOutcome = ({ form, id }) => wire.sendAgainIfLost(`${form.action}/${id}`);
-
-/** @param {Shown} current @param {string} decision @param {string} answer */
-async function decide(current, decision, answer) {
+async function decline(current) {
   const ticket = nextTicket();
-  let reply = await send(current, decision, answer);
-  // An intent works once, so after a lost reply the outcome is read, never asked for again.
-  if (!reply || reply.result.reason === "CONFIRMATION_INTENT_INVALID") {
-    reply = (await readOutcome(current)) ?? reply;
-  }
-  if (decision === "decline" && !reply?.closes) {
-    // A confirmation that got no answer may have been carried out.
-    reply = current.unsure
-      ? { result: wire.outcomeUnknown(), notice: offlineNotice(), closes: true }
-      : { result: declined(), closes: true };
-  }
-  // A database can fail after it has committed.
-  if (reply?.result.reason === "STORE_UNAVAILABLE") current.unsure = true;
-  if (reply && !reply.stillOpen) return conclude(current, reply, ticket);
-  current.unsure = true;
-  announce(offlineNotice());
+  const reply = await sendDecision(current, "decline");
+  if (reply?.closes) await conclude(current, reply, ticket);
+  else if (current.sending) sayUnanswered(current, confirmingNotice());
+  else dismiss(current);
+}
+
+/** Close the dialog without the server's word. @param {Shown} current */
+function dismiss(current) {
+  if (shown !== current) return;
+  present({ result: current.unanswered ? wire.outcomeUnknown() : wire.declined(), closes: true });
+  if (current.unanswered) announce(offlineNotice());
 }
 
 /** @param {Shown} current @param {Reply} reply @param {number} ticket */
 async function conclude(current, reply, ticket) {
+  if (current.ended) return;
+  current.ended = reply.closes;
   const { result } = reply;
   const waited = current.waiting.size > 0;
-  if (result.code === "UNAUTHORIZED") reply.closes = true;
   const visible = await show(reply, ticket, false);
-  const stale = result.ok ? !visible && !reply.landing : result.code === "CONFLICT";
+  const stale = result.ok ? !visible && !reply.landing : result.code === "CONFLICT" || reply.outdated;
   if (stale) await (result.ok ? refresh() : catchUp());
   result.uiUpdated = Boolean(reply.closes && (reply.notice || reply.confirmation));
-  present(reply);
+  // The dialog may have been closed since, and another opened.
+  if (shown === current) present(reply);
   announce(reply.notice);
   // A call loses its result if the page navigates, so it gets a moment to deliver it.
   if (result.ok && reply.landing) setTimeout(() => land(reply), waited ? 500 : 0);
+}
+
+/**
+ * Hold a call back while a confirmation has no answer. False if it still has none after the wait.
+ * @param {AbortSignal} [signal]
+ */
+export async function outcomeIsKnown(signal) {
+  const since = Date.now();
+  while (shownId() && shown?.unanswered) {
+    if (signal?.aborted || Date.now() - since > shown.wait * 1000) return false;
+    await wire.pause(50);
+  }
+  return true;
 }
 
 /**
@@ -150,7 +213,7 @@ export function waitForDecision(awaited, pending, signal) {
   if (pending.code === "CONFLICT") return pending;
   return new Promise((resolve) => {
     const expiry = setTimeout(() => expire(current), current.expiresAt - Date.now() + 50);
-    const limit = setTimeout(() => leave(pending), current.wait * 1000);
+    const limit = setTimeout(() => leave(current.unanswered ? wire.stillConfirming() : pending), current.wait * 1000);
     /** @param {Result} result */
     function leave(result) {
       clearTimeout(expiry);
@@ -167,12 +230,11 @@ export function waitForDecision(awaited, pending, signal) {
     async function withdraw() {
       leave(wire.cancelled());
       // If the person has decided already, the next call must still hear of it.
-      if (current.waiting.size || current.busy || current.unsure) return;
+      if (current.waiting.size || current.busy || current.unanswered) return;
       remember(awaited, undefined);
       close();
-      const reply = await send(current, "withdraw");
-      if (reply) show(reply, nextTicket(), false);
-      announce(reply?.notice);
+      const reply = await sendDecision(current, "withdraw");
+      if (reply?.closes) await conclude(current, reply, nextTicket());
     }
     current.waiting.add(finish);
     if (signal?.aborted) withdraw();
@@ -183,13 +245,8 @@ export function waitForDecision(awaited, pending, signal) {
 /** @param {Shown} current */
 function expire(current) {
   inTurn(async () => {
-    const reply = shown === current ? await readOutcome(current) : null;
-    if (reply?.closes) await conclude(current, reply, nextTicket());
+    // An unanswered confirmation is being followed already.
+    const ending = shown === current && !current.unanswered && await findEnding(current);
+    if (ending) await conclude(current, ending, nextTicket());
   });
 }
-
-const declined = () => ({
-  ...wire.failure("ABORTED", "DECLINED_BY_USER", "Declined. Nothing was changed.",
-    "The person said no: stop, and do not prepare it again unless they ask."),
-  data: { status: "cancelled" },
-});

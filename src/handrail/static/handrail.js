@@ -6,6 +6,7 @@ import { onTraverse } from "./handoff.js";
 import { announceArrival } from "./notices.js";
 import { refresh } from "./regions.js";
 import { activeTools, adopt, readManifest, start } from "./registry.js";
+import { guardTaps } from "./taps.js";
 import { restoreTimeline } from "./timeline.js";
 
 /** @param {SubmitEvent} event */
@@ -54,6 +55,7 @@ if (!window.handrail) {
   document.addEventListener("submit", onSubmit);
   addEventListener("popstate", onTraverse);
   addEventListener("pageshow", (event) => event.persisted && refresh());
+  guardTaps();
   start(callTool);
   window.handrail.update();
   restoreEntry();

@@ -1,30 +1,46 @@
 // Tells the person what happened: in a live region, in the dialog, or beside a control.
 
 /** @param {string} english @param {string} chinese */
-export function localNotice(english, chinese) {
+export function localNotice(english, chinese, tone = "refused") {
   const text = document.documentElement.lang.startsWith("zh") ? chinese : english;
-  return `<div class="handrail-notice" data-tone="refused"><p>${text}</p></div>`;
+  return `<div class="handrail-notice" data-tone="${tone}"><p>${text}</p></div>`;
 }
 
 export const offlineNotice = () =>
-  localNotice("No answer came from the site. Try again: nothing will happen twice.",
-    "網站沒有回應。請再試一次，不會重複送出。");
+  localNotice("No answer came from the site, so this may or may not be done. It is safe to try again.",
+    "網站沒有回應，無法確定是否已完成。可以放心再試一次，不會重複送出。");
+
+export const confirmingNotice = () =>
+  localNotice("You have confirmed. Waiting for the site to answer…", "你已確認，正在等候網站回應…", "waiting");
+
+/** @param {Element} parent */
+function addArea(parent) {
+  const area = parent.appendChild(document.createElement("div"));
+  area.className = "handrail-notices";
+  area.setAttribute("role", "status");
+  return area;
+}
+
+function noticeArea() {
+  // The page behind a modal dialog is inert, and would not be read out.
+  const dialog = document.querySelector("dialog[data-handrail]");
+  if (dialog) {
+    // With the question, which stays in view.
+    const question = dialog.querySelector(".handrail-question");
+    return dialog.querySelector(".handrail-notices") ?? addArea(question ?? dialog);
+  }
+  const area = document.querySelector("[data-handrail-notices]") ?? addArea(document.body);
+  area.toggleAttribute("data-handrail-notices", true);
+  area.toggleAttribute("data-live", true);
+  return area;
+}
 
 /** @param {string | undefined} html */
 export function announce(html) {
   if (!html) return;
-  const dialog = document.querySelector("dialog[data-handrail]");
-  // The page behind a modal dialog is inert, and would not be read out.
-  const parent = dialog ?? document.body;
-  let area = parent.querySelector("[data-handrail-notices]");
-  if (!area) {
-    area = parent.appendChild(document.createElement("div"));
-    area.className = "handrail-notices";
-    area.setAttribute("role", "status");
-    area.toggleAttribute("data-handrail-notices");
-  }
-  area.toggleAttribute("data-live", !dialog);
+  const area = noticeArea();
   area.innerHTML = html;
+  if (area.closest("dialog")) area.scrollIntoView({ block: "nearest" });
   const notice = /** @type {HTMLElement} */ (area.firstElementChild);
   notice.onclick = ({ target }) => /** @type {Element} */ (target).closest("form") || notice.remove();
   if (notice.dataset.tone === "done") {

@@ -1,5 +1,7 @@
 // Keeps the browser's tools equal to the page's active catalog.
 
+const LOOK_AGAIN = 250; // milliseconds
+
 /** @type {Manifest} */
 let manifest = { csrf: "", scope: "", tools: [] };
 /** @type {Map<string, {definition: string, controller: AbortController}>} */
@@ -10,9 +12,19 @@ let execute;
 export const activeTools = () => manifest.tools;
 export const csrfToken = () => manifest.csrf;
 
+const findContext = () => [document.modelContext, navigator.modelContext].find((context) => context?.registerTool);
+
 /** @param {Execute} callTool */
 export function start(callTool) {
   execute = callTool;
+  if (findContext()) return;
+  // An extension may bring WebMCP at any time. No event says so, and a setter of ours on the
+  // document would make it think that the browser has WebMCP already.
+  const looking = setInterval(() => {
+    if (!findContext()) return;
+    clearInterval(looking);
+    adopt(manifest);
+  }, LOOK_AGAIN);
 }
 
 /** @param {Document} page @returns {Manifest} */
@@ -27,8 +39,8 @@ export async function adopt(next) {
   const element = document.getElementById("handrail-manifest");
   if (element) element.textContent = JSON.stringify(next).replaceAll("<", "\\u003c");
   document.dispatchEvent(new Event("handrail:catalog"));
-  const context = document.modelContext ?? navigator.modelContext;
-  if (!context?.registerTool) return;
+  const context = findContext();
+  if (!context) return;
 
   // Whole definitions are compared: a tool whose schema changed is another tool.
   const wanted = new Map();

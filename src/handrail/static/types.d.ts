@@ -50,6 +50,7 @@ interface Reply {
   passkey?: Ceremonies;
   stillOpen?: boolean;
   closes?: boolean;
+  outdated?: boolean;
   landing?: string;
   home?: string;
   form?: string;
@@ -77,6 +78,7 @@ interface Sending {
   body?: string | URLSearchParams;
   headers?: Record<string, string>;
   signal?: AbortSignal;
+  limit?: number;
 }
 
 interface Manner {
@@ -103,7 +105,10 @@ interface Shown {
   busy?: boolean;
   waiting: Set<(result: Result) => void>;
   awaited?: string;
-  unsure?: boolean;
+  /** How many of its confirmations may have been carried out without our hearing of it. */
+  unanswered: number;
+  sending?: boolean;
+  ended?: boolean;
 }
 
 type Execute = (name: string, input: unknown, signal?: AbortSignal) => Promise<Result>;
