@@ -37,7 +37,7 @@ def test_the_runtime_as_served_is_at_most_sixteen_kilobytes_gzipped():
         sizes[name] = len(gzip.compress(module))
         imported = re.findall(r'(?:from |import\()"\./([\w.]+)"', module.decode())
         wanted += set(imported) - sizes.keys()
-    assert len(sizes) > 5
+    assert {"handrail.js", "passkey.js"} <= sizes.keys()
     assert sum(sizes.values()) <= 16_000
 
 

@@ -5,6 +5,7 @@ import re
 from functools import cached_property
 from pathlib import Path
 
+from handrail.web.linking import link
 from handrail.web.messages import Body
 
 _RUNTIME_FOLDER = Path(__file__).parent.parent / "static"
@@ -40,7 +41,11 @@ class Assets:
     @cached_property
     def _files(self) -> dict[str, bytes]:
         paths = (path for folder in self._folders for path in sorted(folder.glob("*.*")))
-        return {path.name: _read(path) for path in paths if path.suffix in _TYPES}
+        files = {path.name: _read(path) for path in paths if path.suffix in _TYPES}
+        if _RUNTIME_FOLDER in self._folders:
+            sources = {name.removesuffix(".js"): text.decode() for name, text in files.items()}
+            files["handrail.js"] = link("handrail", sources).encode()
+        return files
 
     @cached_property
     def _version(self) -> str:
