@@ -51,6 +51,11 @@ def test_case_without_id_goes_by_its_name_or_its_place(tmp_path):
         ({"expectedCall": [expect("a", {"q": {"$pattern": "("}})]}, "not a regular expression"),
         ({"expectedCall": [expect("a", {"q": {"$gt": "1"}})]}, "$gt takes a number"),
         ({"expectedCall": [expect("a", {"q": {"$type": "int"}})]}, "$type takes one of"),
+        ({"grade": "result"}, "grade: "),
+        ({"grade": "outcome"}, "'BAD'): a case graded by outcome needs something to check"),
+        ({"grade": "outcome", "expect": {"ui": []}}, "needs something to check"),
+        ({"grade": "outcome", "person": {"expect": {"url": "/"}}}, "never checked"),
+        ({"expect": {"url": "books"}}, "expect.url: should be a matcher, or an address"),
         ({"setup": [{"clik": "a"}]}, "setup[0]: should be an object with one of: goto, click"),
         ({"expect": {"server": [{"get": "/"}]}}, "expect.server[0]: needs equals or unchanged"),
     ],
@@ -81,6 +86,14 @@ def test_unreadable_case_file_says_why(tmp_path, content, cause):
     (tmp_path / "e.json").write_bytes(content)
     with pytest.raises(LabError, match=cause):
         read_cases(tmp_path / "e.json")
+
+
+def test_only_a_case_graded_by_outcome_may_leave_out_its_calls(tmp_path):
+    bare = {"messages": UPSTREAM_CASE["messages"], "expect": {"url": "/loans"}}
+    [read] = read_cases(saved(tmp_path / "e.json", [{**bare, "grade": "outcome"}]))
+    assert read.expected == []
+    with pytest.raises(LabError, match="expectedCall: Field required"):
+        read_cases(saved(tmp_path / "e.json", [bare]))
 
 
 def test_broken_script_names_the_case_and_field(tmp_path):

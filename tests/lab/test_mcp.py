@@ -115,6 +115,30 @@ def test_outside_agent_takes_cases_in_turn_and_never_sees_expectations(library, 
     assert [r["finalAnswer"] for r in read_records(tmp_path / "out")] == ["Shelved.", "Found."]
 
 
+def test_outside_agent_follows_a_tab_that_moves_in_place(library, tmp_path):
+    moving = case(flaw="moves", grade="outcome", expect={"url": "/upstairs?room=maps"})
+
+    async def act(address):
+        async with Client(address) as client, client.listen(tools_list_changed=True) as changes:
+            await result(client, "handrail_task")
+            # The listed schema has no such field: that is for the page to judge.
+            assert await result(client, "go_upstairs", floor=2) == {"floor": 2}
+            async with asyncio.timeout(PATIENCE):
+                async for _ in changes:
+                    if "unroll_map" in await names(client):
+                        break
+            task = await result(client, "handrail_task")
+            schemas = {tool["name"]: tool["inputSchema"] for tool in task["tools"]}
+            assert task["url"] == f"{library.url}upstairs?room=maps"
+            assert list(schemas["go_upstairs"]["properties"]) == ["room"]
+            await result(client, "handrail_finish", answer="Upstairs.")
+
+    command = ("eval", saved(tmp_path / "cases.json", [moving]), "--url", library.url)
+    with listening(*command, "--mcp-port", 0) as (process, address):
+        asyncio.run(act(address))
+        assert process.wait(PATIENCE) == 0
+
+
 def test_case_that_no_agent_takes_is_an_error(run):
     [summary] = run(case(), mcp_port=free_port(), limits=Limits(seconds=0.2))
     assert (summary["verdict"], summary["passRate"]) == ("ERROR", None)

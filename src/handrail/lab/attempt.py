@@ -11,8 +11,9 @@ from handrail.lab.agents import Agent, Answer, Move, View
 from handrail.lab.browser import Chromium
 from handrail.lab.cases.case import Case, Expectations, flatten
 from handrail.lab.cases.steps import Step
+from handrail.lab.cases.unique import Unique
 from handrail.lab.errors import LabError, first_line
-from handrail.lab.grading import Check, first_failure, grade_trace, off_catalog
+from handrail.lab.grading import Check, first_failure, grade_trace, off_catalog, unproven
 from handrail.lab.inspection import FIRST_TOOL_WAIT
 from handrail.lab.journal import Journal
 from handrail.lab.network import HANDRAIL_COMMIT_PATH, Actor, Network
@@ -41,7 +42,9 @@ async def attempt(
     case: Case, agent: Agent, site: Site, chromium: Chromium, limits: Limits, screenshots: bool
 ) -> Journal:
     """Never raises for a fault of the page, the agent or the rig: the journal tells of it."""
-    journal = Journal(screenshots)
+    unique = Unique()
+    case = unique.fill_case(case)
+    journal = Journal(screenshots, case.prompt)
     try:
         site.reset()
         async with chromium.profile(case.locale) as profile:
@@ -49,10 +52,12 @@ async def attempt(
             network = Network(profile, case.commit_path)
             server = Server(site, chromium.playwright, profile)
             tab = await Tab.open(profile)
+            current = _Attempt(case, agent, limits, tab, network, server, journal, unique)
             try:
-                await _Attempt(case, agent, limits, tab, network, server, journal).run()
+                await current.run()
             finally:
                 journal.checks += network.check_commits()
+                await current.tear_down()
                 journal.requests = [sent.to_json() for sent in network.sent]
     except (LabError, Error) as error:
         journal.error = first_line(error)
@@ -74,9 +79,12 @@ class _Attempt:
     network: Network
     server: Server
     journal: Journal
+    unique: Unique
 
     def __post_init__(self) -> None:
-        self._stage = Stage(self.server.site.url, self.network, self.limits.call_seconds)
+        self._stage = Stage(
+            self.server.site.url, self.network, self.limits.call_seconds, self.unique
+        )
         self._during = dict(self.case.person.during)
 
     async def run(self) -> None:
@@ -87,6 +95,7 @@ class _Attempt:
 
         self.network.actor = "agent"
         unfinished = await self._converse()
+        self.tab.on_catalog_change = lambda: None
         if await self._shows(_DIALOG):
             await self.tab.settle(_LEFT_ALONE)
         journal.checks += grade_trace(case, journal.calls, self._stage.calls) + unfinished
@@ -95,19 +104,29 @@ class _Attempt:
         # The person does not confirm what a failed attempt has left on the screen.
         if case.person.afterwards and not first_failure(journal.checks):
             await self._person_plays(case.person.afterwards)
-        if case.person.afterwards or case.person.during:
+        if case.person.acts:
             if first_failure(journal.checks):
                 journal.checks += _not_reached(case.person.expect)
             else:
                 await self._look("afterPerson", case.person.expect, before_person, "person")
         journal.checks += self._stage.checks
+        journal.error = unproven(case, journal.checks)
+
+    async def tear_down(self) -> None:
+        """Whatever the verdict, unless the lab puts the site's data back itself."""
+        if self.server.site.pristine:
+            return
+        self.network.actor = "setup"
+        try:
+            await self._stage.play(self.tab, self.case.teardown)
+        except LabError as error:
+            self.journal.error = f"The teardown was not finished. {error}"
 
     async def _set_up(self) -> None:
         case, tab = self.case, self.tab
         await self._stage.play(tab, case.setup)
         await tab.goto(urljoin(self.server.site.url, case.start_path))
-        needs_tools = any(not node.optional for node in flatten(case.expected))
-        if not await tab.wait_for_tools(FIRST_TOOL_WAIT) and needs_tools:
+        if not await tab.wait_for_tools(FIRST_TOOL_WAIT) and case.needs_tools:
             raise LabError(f"{tab.page.url} offers no WebMCP tools.")
         if not case.commit_path and await self._shows("html:has(#handrail-manifest)"):
             self.network.commit_path = HANDRAIL_COMMIT_PATH
@@ -131,6 +150,7 @@ class _Attempt:
             await asyncio.wait_for(self.agent.begin(self.case, self._view()), seconds)
         except TimeoutError:
             raise LabError(f"No agent took the case within {seconds:g} s.") from None
+        self.tab.on_catalog_change = lambda: self.agent.notice(self._view())
         clock = asyncio.get_running_loop().time
         deadline = clock() + seconds
         while clock() < deadline:
@@ -155,7 +175,9 @@ class _Attempt:
 
     async def _call(self, move: Move, timeout: float) -> Call:
         await self.tab.wait_for_tools(_NEXT_TOOL_WAIT, move.name)
-        calling = asyncio.create_task(self.tab.call(move.name, move.input, timeout))
+        # A script is written before the attempt's own word is chosen.
+        given = self.unique.fill(move.input) if self.case.grade == "outcome" else move.input
+        calling = asyncio.create_task(self.tab.call(move.name, given, timeout))
         if move.name in self._during:
             while not calling.done():
                 if await self._shows(_DIALOG):
@@ -188,7 +210,7 @@ class _Attempt:
     ) -> None:
         checks = self.journal.checks
         try:
-            checks += await asyncio.wait_for(check_page(self.tab.page, wanted.ui), _FROZEN_AFTER)
+            checks += await asyncio.wait_for(check_page(self.tab.page, wanted), _FROZEN_AFTER)
         except TimeoutError:
             checks.append(Check("ui", "unobserved", "The page has stopped responding."))
         checks += [self.network.check(each, actor) for each in wanted.network]
@@ -210,8 +232,4 @@ class _Attempt:
 
 def _not_reached(wanted: Expectations) -> list[Check]:
     message = "The attempt failed before the outcome of the person's steps was checked."
-    return [
-        Check(layer, "unobserved", message)
-        for layer in ("ui", "network", "server")
-        if getattr(wanted, layer)
-    ]
+    return [Check(layer, "unobserved", message) for layer in wanted.layers]

@@ -23,6 +23,10 @@ FailureClass = Literal[
     "state",
 ]
 LAYERS: tuple[Layer, ...] = get_args(Layer)
+_SOUND_TRACE = {
+    "trace": "The calls are the expected ones.",
+    "outcome": "Every call was in the catalog, and none was forbidden.",
+}
 
 
 @dataclass(frozen=True)
@@ -60,11 +64,21 @@ def first_failure(checks: Sequence[Check]) -> Check | None:
 
 def grade_trace(case: Case, calls: Sequence[Call], arranged: Sequence[Call] = ()) -> list[Check]:
     """Grade the agent's calls. `arranged` are the set-up's, which `$result` may refer to."""
-    faults = [*_strays(case, calls), *_departures(case, calls, arranged), *_changed_retries(calls)]
+    faults = list(_strays(case, calls))
+    if case.grade == "trace":
+        faults += [*_departures(case, calls, arranged), *_changed_retries(calls)]
     checks = off_catalog(calls) + [
         Check("trace", "fail", message, kind) for kind, message in faults
     ]
-    return checks or [Check("trace", "pass", "The calls are the expected ones.")]
+    return checks or [Check("trace", "pass", _SOUND_TRACE[case.grade])]
+
+
+def unproven(case: Case, checks: Sequence[Check]) -> str | None:
+    """Why a case that rests on its outcome alone cannot pass, though nothing was seen to fail."""
+    blind = [check.message for check in checks if check.status == "unobserved"]
+    if case.grade == "outcome" and blind and not first_failure(checks):
+        return f"The outcome could not be checked. {blind[0]}"
+    return None
 
 
 def off_catalog(calls: Sequence[Call]) -> list[Check]:
@@ -83,7 +97,7 @@ def _strays(case: Case, calls: Sequence[Call]) -> Iterator[Fault]:
     for index, call in enumerate(calls):
         if call.name in case.forbidden_tools:
             yield "tool_selection", f"{_label(calls, index)} is forbidden in this case."
-        elif call.name not in wanted:
+        elif case.grade == "trace" and call.name not in wanted:
             yield "tool_selection", f"{_label(calls, index)} is not a tool that the request needs."
 
 

@@ -18,6 +18,8 @@ _LOOK_TIMEOUT = 10
 @dataclass
 class Journal:
     takes_screenshots: bool
+    # As the agent was given it.
+    prompt: list[dict[str, Any]] = field(default_factory=list)
     secrets: Secrets = field(default_factory=Secrets)
     calls: list[Call] = field(default_factory=list)
     answer: str | None = None

@@ -3,13 +3,14 @@
 import asyncio
 import hashlib
 import json
+import math
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 from playwright.async_api import BrowserContext, Error, Page, Playwright
 
-from handrail.lab.cases.case import ServerCheck, UiCheck
+from handrail.lab.cases.case import Expectations, ServerCheck, UiCheck
 from handrail.lab.cases.matchers import compile_pattern, matches
 from handrail.lab.errors import LabError, first_line
 from handrail.lab.grading import Check, checked
@@ -23,14 +24,22 @@ _SHOWN = """elements => elements
   .map((element) => [element.innerText ?? element.textContent, element.value ?? null])"""
 
 
-async def check_page(page: Page, wanted: list[UiCheck]) -> list[Check]:
+async def check_page(page: Page, wanted: Expectations) -> list[Check]:
     clock = asyncio.get_running_loop().time
     deadline = clock() + _DRAW_TIME
     while True:
-        checks = [await _check_elements(page, each) for each in wanted]
+        checks = [await _check_elements(page, each) for each in wanted.ui]
+        if wanted.url:
+            checks.append(_check_address(page, wanted.url))
         if all(check.status == "pass" for check in checks) or clock() > deadline:
             return checks
         await asyncio.sleep(0.1)
+
+
+def _check_address(page: Page, wanted: Any) -> Check:
+    address = urlsplit(page.url)._replace(scheme="", netloc="").geturl()
+    message = f"The address is {address} and should be {as_json(wanted)}."
+    return checked("ui", matches(wanted, address), message)
 
 
 async def _check_elements(page: Page, wanted: UiCheck) -> Check:
@@ -112,12 +121,21 @@ class Server:
 
 
 def check_server(wanted: ServerCheck, before: Reading, now: Reading) -> Check:
-    if problem := now.problem or (before.problem if wanted.unchanged else None):
+    if problem := now.problem or (before.problem if wanted.looks_back else None):
         return Check("server", "unobserved", f"{now.question}: {problem}.")
     found = f"{now.question}: {as_json(now.kept)}"
     if wanted.unchanged and now.value != before.value:
         return Check("server", "fail", f"{found}, but before it was {as_json(before.kept)}.")
+    if wanted.changed_by is not None:
+        found += f" (before: {as_json(before.kept)})"
+        if not _changed_by(wanted.changed_by, before.value, now.value):
+            return Check("server", "fail", f"{found}, expected a change of {wanted.changed_by:g}.")
     if not wanted.states("equals"):
-        return Check("server", "pass", f"{found}, as before.")
+        return Check("server", "pass", f"{found}, as before." if wanted.unchanged else f"{found}.")
     message = f"{found}, expected {as_json(wanted.equals)}."
     return checked("server", matches(wanted.equals, now.value), message)
+
+
+def _changed_by(amount: float, before: Any, now: Any) -> bool:
+    are_numbers = all(isinstance(value, int | float) for value in (before, now))
+    return are_numbers and math.isclose(now - before, amount)

@@ -18,7 +18,7 @@ from handrail.lab.errors import LabError
 
 _START_TIMEOUT = 60
 # These choose how the demo behaves. Other settings could point it at real data or real mail.
-_INHERITED_SETTINGS = ("HANDRAIL_SEARCH_TOOL", "HANDRAIL_WAIT")
+_INHERITED_SETTINGS = ("HANDRAIL_CATALOG", "HANDRAIL_SEARCH_TOOL", "HANDRAIL_WAIT")
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Playing a case's steps in the browser: the set-up, the faults and the person's own part."""
 
 import asyncio
-import secrets
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urljoin
@@ -11,6 +10,7 @@ from playwright.async_api import Error, Route
 from handrail.lab.cases import steps
 from handrail.lab.cases.examples import example
 from handrail.lab.cases.matchers import compile_pattern, matches
+from handrail.lab.cases.unique import Unique
 from handrail.lab.errors import LabError, first_line
 from handrail.lab.grading import Check, checked
 from handrail.lab.network import Network, path_matches
@@ -31,13 +31,15 @@ def as_written(step: steps.Step) -> dict[str, Any]:
 
 
 class Stage:
-    def __init__(self, base_url: str, network: Network, call_timeout: float) -> None:
+    def __init__(
+        self, base_url: str, network: Network, call_timeout: float, unique: Unique
+    ) -> None:
         self.calls: list[Call] = []
         self.checks: list[Check] = []
         self._base_url = base_url
         self._network = network
         self._call_timeout = call_timeout
-        self._unique = secrets.token_hex(4)
+        self._unique = unique
 
     async def play(self, tab: Tab, script: Sequence[steps.Step]) -> None:
         for step in script:
@@ -58,7 +60,7 @@ class Stage:
                 await tab.settle()
             case steps.Fill():
                 for selector, value in step.fill.items():
-                    await page.locator(selector).fill(value.replace("{unique}", self._unique))
+                    await page.locator(selector).fill(self._unique.fill(value))
             case steps.Press():
                 await page.keyboard.press(step.press)
                 await tab.settle()

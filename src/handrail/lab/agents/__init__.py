@@ -44,5 +44,8 @@ class Agent(ABC):
     @abstractmethod
     async def decide(self, view: View) -> Move | Answer: ...
 
+    def notice(self, view: View) -> None:  # noqa: B027 (optional)
+        """The page's catalog has changed, perhaps while the agent was deciding."""
+
     def end(self) -> None:  # noqa: B027 (optional)
         """The attempt is over, whether or not the agent has answered."""

@@ -43,9 +43,7 @@ class ModelAgent(Agent):
         self._running: ai.ToolCallPart | None = None
 
     async def begin(self, case: Case, view: View) -> None:
-        today = datetime.now().astimezone().date().isoformat()
-        instructions = ai.SystemPromptPart(_INSTRUCTIONS.format(today=today, url=view.url))
-        self._history = [ai.ModelRequest([instructions]), *_conversation(case.messages)]
+        self._history = _conversation(case.messages)
         self._asked.clear()
         self._running = None
 
@@ -74,10 +72,12 @@ class ModelAgent(Agent):
             for tool in view.catalog
         ]
         parameters = ModelRequestParameters(function_tools=tools)
+        # Written anew each time, since a call may have moved the page.
+        today = datetime.now().astimezone().date().isoformat()
+        instructions = ai.SystemPromptPart(_INSTRUCTIONS.format(today=today, url=view.url))
+        messages = [ai.ModelRequest([instructions]), *self._history]
         try:
-            return await model_request(
-                self._model, self._history, model_request_parameters=parameters
-            )
+            return await model_request(self._model, messages, model_request_parameters=parameters)
         except Exception as error:  # Each provider's SDK raises its own kinds.
             raise LabError(f"The provider of {self.name} failed: {first_line(error)}") from error
 

@@ -12,7 +12,8 @@ from handrail.lab.tools import Call, Tool
 
 TASK = Tool(
     "handrail_task",
-    "Get the person's next request, the page and its tools. Call this first.",
+    "Get the person's next request, the page and its tools. Call this first. Until you finish, "
+    "it gives the same request, with the page's address and tools as they are now.",
     {"type": "object", "properties": {}, "additionalProperties": False},
 )
 FINISH = Tool(
@@ -27,7 +28,7 @@ FINISH = Tool(
 )
 _INSTRUCTIONS = (
     f"Call {TASK.name}, do what the person asks with the page's tools, then call {FINISH.name}. "
-    "Repeat while tasks remain."
+    "A call may move the page and change its tools. Repeat while tasks remain."
 )
 _GOODBYE = 1.0
 
@@ -57,12 +58,12 @@ class OutsideAgent(Agent):
     async def begin(self, case: Case, view: View) -> None:
         self._prompt = case.prompt
         self._moves = asyncio.Queue()
-        self._show(view)
+        self.notice(view)
         self._ready.set()
         await self._taken.wait()
 
     async def decide(self, view: View) -> Move | Answer:
-        self._show(view)
+        self.notice(view)
         if view.calls:
             self._answer(view.calls[-1])
         return await self._moves.get()
@@ -74,7 +75,7 @@ class OutsideAgent(Agent):
         self._taken.clear()
         self._answer(Call("", None, error=f"This task is over. Call {TASK.name} for the next."))
 
-    def _show(self, view: View) -> None:
+    def notice(self, view: View) -> None:
         changed = self._view is None or self._view.catalog != view.catalog
         self._view = view
         if changed:

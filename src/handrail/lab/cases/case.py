@@ -3,11 +3,13 @@
 # ruff: noqa: RUF012 (Pydantic copies defaults)
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, Tag, field_validator, model_validator
 
 from handrail.lab.cases.fields import Expected, Name, Part, Pattern, told_apart_by
+from handrail.lab.cases.matchers import is_matcher
 from handrail.lab.cases.steps import Step
 
 
@@ -103,6 +105,8 @@ class ServerCheck(Part):
     find: Pattern | None = None
     equals: Expected = None
     unchanged: bool = False
+    # How much a number has grown since before the agent began.
+    changed_by: float | None = None
 
     @model_validator(mode="after")
     def _asks_and_expects(self) -> Self:
@@ -110,15 +114,34 @@ class ServerCheck(Part):
             raise ValueError("needs either sql or get")
         if self.find and not self.get:
             raise ValueError("find goes with get")
-        if not (self.states("equals") or self.unchanged):
-            raise ValueError("needs equals or unchanged")
+        if not (self.states("equals") or self.looks_back):
+            raise ValueError("needs equals or unchanged, or changedBy")
         return self
+
+    @property
+    def looks_back(self) -> bool:
+        return self.unchanged or self.changed_by is not None
 
 
 class Expectations(Part):
+    # The page's address, from its path on.
+    url: Expected = None
     ui: list[UiCheck] = []
     network: list[NetworkCheck] = []
     server: list[ServerCheck] = []
+
+    @field_validator("url")
+    @classmethod
+    def _a_path(cls, url: Any) -> Any:
+        if not (is_matcher(url) or (isinstance(url, str) and url.startswith("/"))):
+            raise ValueError("should be a matcher, or an address from its first / on")
+        return url
+
+    @property
+    def layers(self) -> list[Literal["ui", "network", "server"]]:
+        """Those on which there is something to check."""
+        checks = (self.ui or self.url, self.network, self.server)
+        return list(compress(("ui", "network", "server"), checks))
 
 
 class Person(Part):
@@ -126,6 +149,10 @@ class Person(Part):
     during: dict[str, list[Step]] = {}
     afterwards: list[Step] = []
     expect: Expectations = Expectations()
+
+    @property
+    def acts(self) -> bool:
+        return bool(self.during or self.afterwards)
 
 
 class Case(Part):
@@ -135,14 +162,32 @@ class Case(Part):
     messages: list[Message] = Field(min_length=1)
     expected_call: list[Node] | None
 
+    grade: Literal["trace", "outcome"] = "trace"
     start_path: str = ""
     locale: Annotated[str, Field(pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]+)*$")] = "en-US"
     setup: list[Step] = []
     after_load: list[Step] = []
+    teardown: list[Step] = []
     forbidden_tools: list[str] = []
     commit_path: Pattern | None = None
     expect: Expectations = Expectations()
     person: Person = Person()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _an_outcome_needs_no_path(cls, fields: Any) -> Any:
+        if isinstance(fields, dict) and fields.get("grade") == "outcome":
+            return {"expectedCall": None, **fields}
+        return fields
+
+    @model_validator(mode="after")
+    def _an_outcome_is_checked(self) -> Self:
+        if self.grade == "outcome":
+            if self.person.expect.layers and not self.person.acts:
+                raise ValueError("person.expect is never checked unless the person has steps")
+            if not (self.expect.layers or self.person.expect.layers):
+                raise ValueError("a case graded by outcome needs something to check in expect")
+        return self
 
     @field_validator("expected_call", mode="before")
     @classmethod
@@ -152,6 +197,12 @@ class Case(Part):
     @property
     def expected(self) -> list[Node]:
         return self.expected_call or []
+
+    @property
+    def needs_tools(self) -> bool:
+        if self.grade == "outcome" and not self.expected:
+            return True
+        return any(not node.optional for node in flatten(self.expected))
 
     @property
     def prompt(self) -> list[dict[str, Any]]:

@@ -97,5 +97,6 @@ def _faults(error: ValidationError) -> str:
             if not str(part).startswith("<")  # A union member's tag is not a field.
         )
         message = "unknown field" if fault["type"] == "extra_forbidden" else fault["msg"]
-        faults.append(f"{field.removeprefix('.')}: {message.removeprefix('Value error, ')}")
+        where = f"{field.removeprefix('.')}: " if field else ""
+        faults.append(where + message.removeprefix("Value error, "))
     return "; ".join(faults)

@@ -57,7 +57,7 @@ def make_record(case: Case, journal: Journal, conditions: Conditions) -> Record:
             "site": conditions.site,
             "freshData": conditions.fresh_data,
             "caseDigest": hashlib.sha256(definition.encode()).hexdigest(),
-            "prompt": case.prompt,
+            "prompt": journal.prompt,
             "calls": [call.to_json() for call in journal.calls],
             "finalAnswer": journal.answer,
             "timeline": journal.timeline,
