@@ -54,7 +54,7 @@ def inspect(url: Url, json: AsJson = False) -> None:
 @commands.command("eval")
 def evaluate(
     file: Annotated[Path | None, Argument(help="Cases in the evals.json format.")] = None,
-    suite: Annotated[str | None, Option(help="Handrail's own cases: events or shop.")] = None,
+    suite: Annotated[str | None, Option(help="Our own cases: events, shop or errands.")] = None,
     url: Annotated[str | None, Option(help="The site. A suite without it starts a demo.")] = None,
     db: Annotated[Path | None, Option(help="The site's SQLite file, for sql checks.")] = None,
     case: Annotated[list[str] | None, Option(help="Run only this case. Repeatable.")] = None,

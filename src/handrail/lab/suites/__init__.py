@@ -6,7 +6,7 @@ from handrail.lab.cases.case import Case
 from handrail.lab.cases.files import parse_cases
 from handrail.lab.errors import LabError
 
-SUITES = ("events", "shop")
+SUITES = ("events", "shop", "errands")
 
 
 def load_suite(name: str) -> list[Case]:
