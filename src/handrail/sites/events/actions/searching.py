@@ -1,7 +1,7 @@
 """Finding events."""
 
 from datetime import date
-from typing import Any
+from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
 from pydantic import Field, ValidationInfo, field_validator
@@ -10,10 +10,12 @@ from handrail import Call, Input, Output
 from handrail.sites.events import search
 from handrail.sites.events.event import Event, Level, Price, State
 from handrail.sites.events.site import site
-from handrail.sites.events.store import events
+from handrail.sites.events.store import events, registrations, saves
 from handrail.sites.events.vocabulary import location_key
 
 PAGE = 12
+
+Mine = Literal["saved", "registered"]
 
 
 class Search(Input):
@@ -27,6 +29,9 @@ class Search(Input):
     level: Level | None = Field(None, description="The experience that the event is meant for.")
     date_from: date | None = Field(None, description="First day, YYYY-MM-DD, in the event's zone.")
     date_to: date | None = Field(None, description="Last day, YYYY-MM-DD, inclusive.")
+    mine: Mine | None = Field(
+        None, description="Only the events that this person has saved, or is registered for."
+    )
     offset: int | None = Field(
         None, ge=0, le=1_000_000, description="To get more: the last result's nextOffset."
     )
@@ -45,6 +50,7 @@ class Listed(Output):
     starts_at: str
     location: str | None
     price: Price
+    fee: str | None = Field(exclude_if=lambda fee: fee is None)  # only if it is paid
     level: Level | None
     state: State
     url: str
@@ -64,13 +70,15 @@ class Found(Output):
 @site.read(label="Search events", untrusted=True, home="/events")
 def search_events(call: Call, wanted: Search) -> Found:
     """Find upcoming public events, soonest first, and show them on the page. Every filter is
-    optional and none carries over from an earlier call. Returns the total, today's date and a
-    short list with each event's id."""
+    optional and none carries over from an earlier call. Use mine for what the person has saved or
+    is registered for. Returns the total, today's date and a short list with each event's id."""
     filters = {name: value for name, value in wanted if value and name != "offset"}
     if wanted.location:
         filters["location"] = location_key(wanted.location)
     offset = wanted.offset or 0
-    found = search.find(call.db, search.Filters(**filters), now=call.now, offset=offset, limit=PAGE)
+    found = search.find(
+        call.db, _for_the_index(call, filters), now=call.now, offset=offset, limit=PAGE
+    )
     page = [event for id in found.ids if (event := events.get(call.db, id))]
     return Found(
         total=found.total,
@@ -83,6 +91,19 @@ def search_events(call: Call, wanted: Search) -> Found:
     )
 
 
+def _for_the_index(call: Call, filters: dict[str, Any]) -> search.Filters:
+    public = {name: value for name, value in filters.items() if name != "mine"}
+    among = _own_event_ids(call, filters["mine"]) if "mine" in filters else None
+    return search.Filters(**public, among=among)
+
+
+def _own_event_ids(call: Call, mine: Mine) -> frozenset[str]:
+    if mine == "saved":
+        return frozenset(saves.event_ids(call.db, call.person))
+    theirs = registrations.of_person(call.db, call.person)
+    return frozenset(each.event_id for each in theirs if each.is_active)
+
+
 def _listed(call: Call, event: Event) -> Listed:
     return Listed(
         id=event.id,
@@ -90,6 +111,7 @@ def _listed(call: Call, event: Event) -> Listed:
         starts_at=event.starts_at.isoformat(),
         location=event.location,
         price=event.price,
+        fee=event.fee if event.price == "paid" else None,
         level=event.level,
         state=event.state(call.now),
         url=f"/events/{event.id}",

@@ -31,4 +31,4 @@ def find(db: Connection, filters: Filters, *, now: datetime, offset: int, limit:
     if window.first_day > window.last_day:
         return Matches(0, [])
     read = sqlite.read if db.dialect.name == "sqlite" else postgresql.read
-    return read(db, needs_of(filters), window, offset, limit)
+    return read(db, needs_of(filters), window, filters.among, offset, limit)

@@ -18,6 +18,7 @@ class Filters:
     level: Level | None = None
     date_from: date | None = None  # both inclusive, in the event's own zone
     date_to: date | None = None
+    among: frozenset[str] | None = None  # only the events with these IDs
 
 
 @dataclass(frozen=True, slots=True)

@@ -49,12 +49,20 @@ def write(db: Connection, public: Sequence[Event], drafts: Sequence[str]) -> Non
         _MERGE.run(db)
 
 
-def read(db: Connection, needs: Sequence[Need], window: Window, offset: int, limit: int) -> Matches:
+def read(
+    db: Connection,
+    needs: Sequence[Need],
+    window: Window,
+    among: frozenset[str] | None,
+    offset: int,
+    limit: int,
+) -> Matches:
     runs = [need for need in needs if need.kind == "run"]
-    total, ids = _search(bool(needs), len(runs)).one(
+    total, ids = _search(bool(needs), len(runs), among is not None).one(
         db,
         **window._asdict(),
         match=" & ".join(map(_expression, needs)),
+        among=list(among or ()),
         offset=min(offset, _MOST_ROWS),
         limit=min(limit, _MOST_ROWS),
         **{f"run{place}": need.text for place, need in enumerate(runs)},
@@ -80,10 +88,12 @@ def _expression(need: Need) -> str:
 
 
 @lru_cache(maxsize=64)
-def _search(has_needs: bool, runs: int) -> Query:
+def _search(has_needs: bool, runs: int, has_among: bool) -> Query:
     conditions = ["ends_at > :now AND last_day >= :first_day AND first_day <= :last_day"]
     if has_needs:
         conditions.append("tokens @@ CAST(:match AS tsquery)")
+    if has_among:
+        conditions.append("id = ANY(:among)")
     conditions += [
         f"(strpos(runs, :run{place}) > 0 OR tokens @@ CAST(:otherwise{place} AS tsquery))"
         for place in range(runs)

@@ -62,6 +62,19 @@ _LIST = f"""
     SELECT starts_at, id FROM search_tokens CROSS JOIN search_entries
     ON number = search_tokens.rowid WHERE {_MATCHING} AND {_IN_WINDOW} ORDER BY search_tokens.rowid
 """
+_CHOSEN = Query(
+    text(f"""
+        SELECT number, id FROM search_entries
+        WHERE id IN (SELECT value FROM json_each(:ids)) AND {_IN_WINDOW} ORDER BY starts_at, id
+    """)
+)
+# The plus makes it one pass over the matches. Without it, FTS5 starts again for each number.
+_MATCHING_NUMBERS = Query(
+    text(f"""
+        SELECT rowid AS number FROM search_tokens
+        WHERE {_MATCHING} AND +rowid IN (SELECT value FROM json_each(:numbers))
+    """)
+)
 
 
 def write(db: Connection, public: Sequence[Event], drafts: Sequence[str]) -> None:
@@ -80,7 +93,17 @@ def write(db: Connection, public: Sequence[Event], drafts: Sequence[str]) -> Non
         _MERGE.run(db)
 
 
-def read(db: Connection, needs: Sequence[Need], window: Window, offset: int, limit: int) -> Matches:
+def read(
+    db: Connection,
+    needs: Sequence[Need],
+    window: Window,
+    among: frozenset[str] | None,
+    offset: int,
+    limit: int,
+) -> Matches:
+    if among is not None:
+        ids = _among(db, needs, window, among)
+        return Matches(len(ids), ids[offset : offset + limit])
     match = " AND ".join(_expression(db, need) for need in needs or [_EVERYTHING])
     opens, closes = window.first_day * _DAY, (window.last_day + 1) * _DAY
     # A match either starts after this midnight, or is running at it.
@@ -104,6 +127,21 @@ def read(db: Connection, needs: Sequence[Need], window: Window, offset: int, lim
     if end > max(offset, len(ids)):
         ids += _soonest(db, later, enough=end - len(ids))
     return Matches(total, ids[offset:end])
+
+
+def _among(db: Connection, needs: Sequence[Need], window: Window, ids: frozenset[str]) -> list[str]:
+    chosen = dict(_CHOSEN.all(db, ids=json.dumps(list(ids)), **window._asdict()))
+    if not (chosen and needs):
+        return list(chosen.values())
+    rows = _MATCHING_NUMBERS.all(
+        db,
+        match=" AND ".join(_expression(db, need) for need in needs),
+        low=min(chosen),
+        high=max(chosen),
+        numbers=json.dumps(list(chosen)),
+    )
+    matching = {row.number for row in rows}
+    return [id for number, id in chosen.items() if number in matching]
 
 
 def _soonest(db: Connection, parameters: dict[str, Any], enough: int | None = None) -> list[str]:
