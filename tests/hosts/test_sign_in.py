@@ -69,3 +69,27 @@ def test_a_summary_belongs_to_its_browser_and_the_timeline_to_its_person(site):
     assert laptop.confirm()["ok"]
     assert "Confirmed" in phone.open("/").text
     assert site.count("handrail_audit WHERE person = '291' AND code = 'SUCCESS'") == 1
+
+
+@pytest.mark.parametrize(
+    ("signed_in", "then", "told"),
+    [
+        (True, "/sign-out", "You were signed out"),
+        (False, "/sign-in/292", "signed in from another tab"),
+        (True, "/sign-in/293", "signed in from another tab"),
+    ],
+)
+def test_a_page_is_told_that_another_tab_signed_in_or_out(site, signed_in, then, told):
+    page = Client(site.browser(signed_in)).open("/")
+    page.http.headers["sec-fetch-site"] = "same-origin"
+    form = form_for(page, "add_note")
+    page.http.get(then)
+    page.http.get("/")
+    assert told in page.call("add_note", {"text": "stale"})["message"]
+    assert outcome(page) == (401, "SESSION_EXPIRED")
+    assert told in post_plainly(page, form, text="stale").text
+
+    token = page._manifest["csrf"]
+    page._manifest["csrf"] = f"{token[0]}x{token[2:]}"
+    assert page.call("add_note", {"text": "stale"})["reason"] == "CSRF_INVALID"
+    assert site.notes("stale") == 0

@@ -7,6 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from handrail.lab.chromium import LAUNCH_ARGS, find_chromium
 from support.events import ATTENDEE, PREPARE
+from support.shop import sign_in
 from support.sites import INTRO, Live, eventually
 
 POLYFILL = Path(__file__).parents[2] / "node_modules/@mcp-b/webmcp-polyfill/dist/index.iife.js"
@@ -101,3 +102,25 @@ def test_a_host_with_only_register_tool_gets_script_tools_and_safe_stale_ones(tm
         assert call("get_event_details", {})["data"]["id"] == INTRO
         assert call("save_event", {"event_id": INTRO})["ok"]
         assert site.count("saves") == 1
+
+
+@pytest.mark.parametrize("owner", ["document", "navigator"])
+def test_tools_register_with_a_host_that_arrives_long_after_the_page(live, tab, owner):
+    tab.page.clock.install()
+    page = tab.open(f"{live.url}/events/{INTRO}").page
+    page.clock.fast_forward("02:00:00")
+    page.evaluate(f"() => {{ {ONLY_REGISTER_TOOL.replace('navigator', owner)} }}")
+    eventually(lambda: page.evaluate("'get_event_details' in registered"), 5)
+    assert page.evaluate("registered.get_event_details.execute({})")["data"]["id"] == INTRO
+
+
+def test_forms_work_without_what_safari_16_lacks(live, tab):
+    tab.page.add_init_script(
+        """delete AbortSignal.any; delete Promise.withResolvers; delete URL.canParse;
+        window.FormData = class extends FormData { constructor(form) { super(form); } };"""
+    )
+    # The account is the value of the button that was pressed.
+    page = sign_in(live, tab).page
+    page.locator("[data-handrail-action=prepare_checkout] button").first.click()
+    page.click("#review")
+    assert tab.decide("confirm")["data"]["orderId"] == "DEMO-001"

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.events import outcome
+from support.kiosk import Kiosk
 from support.shop import (
     DECISIONS,
     FIRST,
@@ -115,3 +116,43 @@ def test_without_javascript_a_confirmation_is_refused_and_says_why(shop, buyer, 
         plain.click("[value=confirm]")
     expect(plain.locator("main")).to_contain_text("this needs approval with your passkey")
     assert (answered.value.status, books(shop)) == (403, UNTOUCHED)
+
+
+def test_a_passkey_needs_none_of_webauthns_json_methods(shop, buyer):
+    Device(buyer)
+    buyer.page.evaluate(
+        """() => {
+            PublicKeyCredential.prototype.toJSON = () => { throw new TypeError("Illegal"); };
+            delete PublicKeyCredential.parseRequestOptionsFromJSON;
+            delete PublicKeyCredential.parseCreationOptionsFromJSON;
+        }"""
+    )
+    buyer.page.get_by_role("button", name="Approve orders with a passkey").click()
+    assert buyer.decide("confirm")["ok"]
+    expect(buyer.dialog).to_have_count(0)
+    await_decision(buyer, preview(buyer))
+    assert (buyer.decide("confirm")["data"], assurances(shop)) == (FIRST, ["passkey"])
+
+
+def test_a_prompt_that_fails_says_why_and_never_blames_javascript(shop, buyer, device):
+    await_decision(buyer, preview(buyer))
+    for prompt, why in (
+        ("throw new DOMException('', 'NotAllowedError')", "the prompt was closed"),
+        ("throw new DOMException('', 'SecurityError')", "this browser cannot use"),
+        ("return {get response() { throw new TypeError(); }}", "no valid one came"),
+        ("return null", "the prompt was closed"),
+    ):
+        buyer.page.evaluate(f"() => {{ navigator.credentials.get = async () => {{ {prompt} }} }}")
+        assert outcome(buyer.decide("confirm")) == REQUIRED
+        expect(buyer.dialog).to_contain_text(why)
+        assert "JavaScript" not in buyer.dialog.inner_text()
+    assert books(shop) == UNTOUCHED
+
+
+def test_a_summary_that_is_a_page_asks_for_the_passkey_too(tmp_path, tab):
+    with Kiosk(tmp_path / "kiosk.db").running() as kiosk:
+        Device(tab)
+        tab.open(kiosk.url).page.click("#add")
+        tab.page.wait_for_url("**/summaries/*")
+        tab.page.click("[value=confirm]")
+        expect(tab.page.get_by_role("status")).to_have_text("Your passkey is added.")

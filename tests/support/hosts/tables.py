@@ -5,7 +5,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 PAGE = """{{ ui.offer(*actions | selectattr("tool")) }}
 {{ ui.notices() }}{{ ui.timeline() }}
-{% for action in actions %}{% call ui.form(action) %}{% endcall %}{% endfor %}"""
+{% for action in actions %}{% call ui.form(action) %}<input name="text">{% endcall %}{% endfor %}"""
 
 
 class Base(DeclarativeBase):
