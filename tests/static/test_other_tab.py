@@ -26,13 +26,14 @@ def test_the_order_of_another_tab_is_what_agent_and_page_get(tmp_path, tab, monk
         if ending == "declined before":
             tab.page.reload()
             shop.rows("UPDATE handrail_intents SET status = 'closed', payload = ''")
+        move_clock(monkeypatch, 300)
         order_in_another_tab(shop, tab, chosen)
         if ending == "decline":
             tab.decide("decline")
         elif ending == "escape":
             tab.page.keyboard.press("Escape")
         elif ending == "expiry":
-            move_clock(monkeypatch, 601)
+            move_clock(monkeypatch, 301)
             tab.page.clock.fast_forward(601_000)
         elif ending == "abort":
             tab.abort_call(call)
@@ -52,7 +53,7 @@ def test_keep_my_seat_says_that_it_was_cancelled_in_another_tab(live, tab):
         each.open(f"{live.url}/registrations").call(CANCEL)
     other.decide("confirm")
     assert tab.decide("decline")["data"]["alreadyCancelled"] is True
-    expect(tab.page.get_by_role("status")).to_contain_text("The registration is cancelled.")
+    expect(tab.page.get_by_role("status")).to_contain_text("was cancelled already")
     expect(tab.page.locator(f"[data-handrail-action={CANCEL}]")).to_have_count(0)
     assert live.seats() == 8
 

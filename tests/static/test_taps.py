@@ -3,8 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from support.events import ATTENDEE, FULL, OTHER, PREPARE
+from support.events import ATTENDEE, FULL, OTHER, PREPARE, register
 from support.kiosk import BUY, TEA
+from support.organising import ORGANISER, make_organiser, sign_in_link
 from support.sites import INTRO, eventually
 
 PHONE = {"viewport": {"width": 360, "height": 560}, "has_touch": True}
@@ -93,3 +94,21 @@ def test_a_summary_that_opens_while_the_finger_is_down_is_not_decided(kiosk, new
     touch("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     tab.page.wait_for_timeout(200)
     assert (tab.dialog.count(), kiosk.sold) == (1, [])
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_double_tap_on_check_in_is_not_undone(live, new_tab, scripts):
+    register(live.person())
+    page = new_tab(java_script_enabled=scripts, has_touch=True).page
+    make_organiser(live)
+    page.goto(live.url + sign_in_link(live, ORGANISER))
+    page.locator("main").get_by_role("button", name="Sign in").click()
+    page.wait_for_url("**/organiser")
+    page.goto(f"{live.url}/organiser/events/{INTRO}/attendees")
+    page.get_by_role("button", name="Check in").tap()
+    undo = page.locator("main").get_by_role("button", name="Undo")
+    eventually(undo.count)
+    box = undo.bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.wait_for_timeout(300)
+    assert live.count("registrations WHERE checked_in_at IS NOT NULL") == 1

@@ -85,9 +85,10 @@ def decide(call: Call, token: str, decision: str, passkey: str, *, live: bool) -
     else:
         refusal = refusals.confirmation_expired() if expired else refusals.withdrawn()
     reply = _give_up(call, action, intent, refusal, live)
-    # Only a spent intent has a commit that succeeded.
-    is_commit = decision == "confirm" and not reply.result["ok"]
-    return audited(call, "commit" if is_commit else "decline", reply)
+    if reply.result["ok"]:
+        # Only a spent intent has a commit that succeeded. Here the prepare half found it done.
+        return audited(call, "prepare", reply)
+    return audited(call, "commit" if decision == "confirm" else "decline", reply)
 
 
 def outcome(call: Call, id: str) -> Reply:

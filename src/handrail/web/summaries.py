@@ -53,7 +53,8 @@ def _warning(call: Call, wording: Wording) -> Markup:
     """The changes are part of it, so that a site's own template shows them too."""
     if not wording.changed:
         return Markup()
-    sentence = call.say(refusals.summary_changed().message)
+    words = call.say(refusals.summary_changed().message)
+    sentence = Markup('<span class="handrail-not-done">{}</span>').format(words)
     return Markup(" ").join([sentence, *map(_change_html, wording.changes)])
 
 

@@ -86,7 +86,7 @@ def _outcome(say: Callable[[str], str], entry: Entry) -> tuple[str, str]:
         return "declined", say("Declined")
     if entry.code != "SUCCESS":
         return "refused", say("Refused")
-    if entry.step in ("prepare", "decline"):
+    if entry.step == "prepare":
         return "done", say("Already done")
     if entry.assurance == "passkey":
         return "done", say("Approved with a passkey")

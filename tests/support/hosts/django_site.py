@@ -11,7 +11,8 @@ from handrail.testing.conformance import conformance_site
 
 PAGE = """{% load handrail %}{{ messages | join:" " }}{% handrail_timeline %}
 {% handrail_tools TOOLS %}
-{% for name in names %}{% handrail_form name %}<input name="text">{% endhandrail_form %}{% endfor %}"""
+{% for name in names %}
+{% handrail_form name %}<input name="text">{% endhandrail_form %}{% endfor %}"""
 
 
 class Note(models.Model):
