@@ -5,7 +5,7 @@
 Events are seeded, and spread over the year behind and the year ahead. A title names one of 300
 topics, drawn by Zipf's law; a summary is 30 to 70 words drawn the same way from 8,000 (70% of
 events are in Chinese). Searches ask for topics as often as events are about them, in the shares
-that MIX states. Each asks for the exact total and the first ten.
+that MIX states. Each asks for the exact total and the first ten, or else for suggestions.
 
 LIKE gets every favour: one pass, over text that is already folded, skipping ended events by an
 index. It cannot tell "AI" from "email", so totals are checked against the matching rule instead.
@@ -20,22 +20,22 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
-from importlib import import_module
 from itertools import accumulate
 from statistics import median
 from zoneinfo import ZoneInfo
 
-from alembic.migration import MigrationContext
-from alembic.operations import Operations
 from sqlalchemy import create_engine, make_url, text
 
 from handrail.ledgers.sqlalchemy import Query
 from handrail.sites.events.event import Event
-from handrail.sites.events.search import Filters, find, index
+from handrail.sites.events.search import Filters, find, index, suggest
 from handrail.sites.events.search.filters import Span, Window
+from handrail.sites.events.search.tokens import glossary
+from handrail.sites.events.tables import MIGRATIONS
 from handrail.sites.events.vocabulary import LEVELS, LOCATIONS, PRICES
 from handrail.sites.text import fold
-from handrail.sites.text.matching import offer_of, terms_of
+from handrail.sites.text.conditions import holds
+from handrail.sites.text.matching import offer_of
 
 NOW = datetime(2031, 3, 8, 6, tzinfo=UTC)
 ZONE = ZoneInfo("Asia/Taipei")
@@ -240,11 +240,18 @@ def measure(postgresql=None, sizes=(10_000, 100_000)):
     )
 
 
+def answer(db, filters):
+    """As a search that nobody has made before."""
+    glossary().words.cache_clear()
+    if not find(db, filters, now=NOW, offset=0, limit=PAGE).total:
+        suggest(db, filters, now=NOW)
+
+
 def _time(small, large, searches):
     asked = [filters for _, filters in searches]
     ways = [
-        [partial(find, small, filters, now=NOW, offset=0, limit=PAGE) for filters in asked],
-        [partial(find, large, filters, now=NOW, offset=0, limit=PAGE) for filters in asked],
+        [partial(answer, small, filters) for filters in asked],
+        [partial(answer, large, filters) for filters in asked],
         [_like(large, filters) for filters in asked],
     ]
     # Each way runs the whole list in its turn, or LIKE would cool the caches for the next one.
@@ -324,11 +331,11 @@ def _fill(engine, events):
 
 
 def _check_totals(engine, events, searches):
-    coming = [(event, fold(_words(event))) for event in events if event.ends_at > NOW]
+    coming = [event for event in events if event.ends_at > NOW]
     offers = {}
 
-    def fits(event, filters, terms):
-        if terms and event.id not in offers:
+    def fits(event, filters, words):
+        if words and event.id not in offers:
             offers[event.id] = offer_of(_words(event))
         return (
             filters.location in (None, event.location)
@@ -336,14 +343,13 @@ def _check_totals(engine, events, searches):
             and filters.level in (None, event.level)
             and (not filters.date_to or event.starts_at.date() <= filters.date_to)
             and (not filters.date_from or event.ends_at.date() >= filters.date_from)
-            and all(offers[event.id].has(term) for term in terms)
+            and all(holds(word.condition, offers[event.id]) for word in words)
         )
 
     with engine.connect() as db:
         for filters in dict.fromkeys(searches):
-            terms = terms_of(filters.query or "")
-            hint = terms[0].text if terms else ""
-            expected = sum(fits(event, filters, terms) for event, words in coming if hint in words)
+            words = glossary().words(filters.query or "")
+            expected = sum(fits(event, filters, words) for event in coming)
             total = find(db, filters, now=NOW, offset=0, limit=PAGE).total
             if total != expected:
                 raise AssertionError(f"{filters} found {total} events, not {expected}")
@@ -364,8 +370,8 @@ def _database(postgresql):
             engine = create_engine(f"sqlite:///{folder}/search.db")
             stack.callback(engine.dispose)
             _execute(engine, "PRAGMA journal_mode = WAL")
-        with engine.begin() as db, Operations.context(MigrationContext.configure(db)):
-            import_module("handrail.sites.events.migrations.versions.0002_search").upgrade()
+        with engine.begin() as db:
+            MIGRATIONS.apply(db)
         yield engine
 
 

@@ -7,7 +7,9 @@ from datetime import date
 from handrail.sites.events.exporting import as_calendar, as_csv, as_json
 from handrail.sites.events.importing import ImportRefused, plan_import
 from handrail.sites.events.search.filters import Filters
-from handrail.sites.events.search.tokens import document_of, needs_of
+from handrail.sites.events.search.tokens import document_of, needs_of, token_of
+from handrail.sites.text.conditions import terms_in
+from handrail.sites.text.matching import terms_of
 from support.event_files import NOW, calendar, events_of, repacked, rows_of, workbook
 
 TABLE = (
@@ -61,14 +63,16 @@ def tokenize(data):
     """No token can be read as an operator, and a title is found by its own text."""
     text = data.decode(errors="ignore")[:100]
     document = document_of(replace(EVENT, title=text))
-    offered, needs = document.tokens.split(), needs_of(Filters(query=text))
-    for token in (*offered, *document.runs.split(), *(need.text for need in needs)):
+    offered = document.tokens.split()
+    asked = [term for need in needs_of(Filters(query=text)) for term in terms_in(need)]
+    asked = [term.text if term.kind == "run" else token_of(term.text) for term in asked]
+    for token in (*offered, *document.runs.split(), *asked):
         assert re.fullmatch(r"[a-z0-9.\x80-\U0010ffff]+", token), token
     if not any(map(str.isalnum, text)):
         return  # punctuation alone is meant to find nothing
-    for need in needs:
+    for need in terms_of(text):
         assert {
-            "token": need.text in offered,
+            "word": token_of(need.text) in offered,
             "prefix": any(token.startswith(need.text) for token in offered),
             "run": need.text in document.runs,
         }[need.kind], (text, need)

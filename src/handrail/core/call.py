@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from handrail.core import refusals
 from handrail.core.actions import Action, SetupError
-from handrail.core.inputs import gather, validate
+from handrail.core.inputs import InvalidField, gather, validate
 from handrail.core.ports import Entry, Ledger, Step, Via, Visitor
-from handrail.core.results import Result
+from handrail.core.results import Refusal, Result
 
 if TYPE_CHECKING:
     from handrail.core.pipeline import Pipeline
@@ -75,6 +75,12 @@ class Call:
         """`text` in the person's language, with `%(name)s` filled in."""
         translated = self._pipeline.site.translations.translate(self.language, text)
         return translated % values if values else translated
+
+    def explain(self, refusal: Refusal) -> str:
+        """A refusal in the person's language. One of input leaves out `data["field"]`'s name."""
+        if isinstance(refusal, InvalidField):
+            return self.say(refusal.problem, **refusal.limits)
+        return self.say(refusal.message)
 
     def sign(self, purpose: str, text: str) -> str:
         """`text` as a URL-safe token that only this site can make. It is not hidden."""

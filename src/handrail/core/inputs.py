@@ -27,6 +27,7 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _NUMBER = re.compile(r"[-+]?[\d.]+")
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9_.-]{1,40}")
 
+_NO_DATE = "Enter a date that exists, as YYYY-MM-DD."
 # The mistakes that people make in forms, in words that can be translated. Others keep Pydantic's.
 PROBLEMS = {
     "missing": "This field is required.",
@@ -35,6 +36,12 @@ PROBLEMS = {
     "greater_than_equal": "This must be at least %(ge)s.",
     "less_than_equal": "This must be at most %(le)s.",
     "int_parsing": "Enter a whole number.",
+    "int_parsing_size": "This number is too large.",
+    "float_parsing": "Enter a number.",
+    "finite_number": "Enter a number.",
+    "date_parsing": _NO_DATE,
+    "date_from_datetime_parsing": _NO_DATE,
+    "date_from_datetime_inexact": _NO_DATE,
     # Pydantic's words for these repeat the caller's own.
     "union_tag_invalid": "This must be one of %(expected_tags)s.",
     "uuid_parsing": "This must be a UUID.",

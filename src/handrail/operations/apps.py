@@ -19,6 +19,7 @@ from handrail.sites.events import routes as events
 from handrail.sites.events import tables as events_tables
 from handrail.sites.events.samples import add_samples
 from handrail.sites.events.settings import EventsSettings
+from handrail.sites.events.store import indexing
 from handrail.sites.shop import app as shop
 from handrail.sites.shop import tables as shop_tables
 
@@ -37,6 +38,11 @@ def upgrade(database: Database) -> None:
         with database.transaction(writes=False) as db:
             wanted = [h for h in HISTORIES if h is events_tables.MIGRATIONS or h.current(db)]
         database.migrate(*wanted)
+        with database.transaction(writes=False) as db:
+            is_stale = indexing.is_stale(db)
+        if is_stale:
+            with database.transaction() as db:
+                indexing.rebuild_if_stale(db)
 
     _patiently(migrate)
 

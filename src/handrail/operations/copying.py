@@ -1,6 +1,5 @@
 """Copy a whole site from SQLite into an empty PostgreSQL database."""
 
-from itertools import islice
 from typing import Any
 
 from sqlalchemy import Connection, MetaData, Table, column, func, inspect, select, table
@@ -9,10 +8,7 @@ from handrail import SetupError
 from handrail.ledgers.sqlalchemy import lock
 from handrail.ledgers.sqlalchemy.migrating import LEDGER
 from handrail.operations.apps import HISTORIES
-from handrail.sites.events import search
-from handrail.sites.events.store import events
-
-_INDEXED_AT_ONCE = 10_000
+from handrail.sites.events.store import indexing
 
 
 def copy_site(source: Connection, target: Connection) -> dict[str, int]:
@@ -41,9 +37,7 @@ def copy_site(source: Connection, target: Connection) -> dict[str, int]:
         target.execute(each.delete())
     counts = {each.name: _copy_table(source, target, each) for each in schema.sorted_tables}
 
-    every_event = events.every(target)
-    while some := list(islice(every_event, _INDEXED_AT_ONCE)):
-        search.index(target, some)
+    indexing.rebuild(target)
     for name in inspect(target).get_table_names():
         target.exec_driver_sql(f"ANALYZE {target.dialect.identifier_preparer.quote(name)}")
     return counts

@@ -39,6 +39,7 @@ class Event:
     all_day: bool = False
     status: Status = "published"
     seats_taken: int = 0  # active registrations and open waiting-list offers
+    topics: tuple[str, ...] = ()  # see topics.read_topics
 
     @property
     def closes_at(self) -> datetime:

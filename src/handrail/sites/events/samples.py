@@ -37,5 +37,6 @@ def _event(id: str, sample: dict[str, Any], now: datetime) -> Event:
     day = now.astimezone(ZoneInfo(_ZONE)).date() + timedelta(days=sample.pop("in_days"))
     start = datetime.combine(day, sample.pop("at"), ZoneInfo(_ZONE))
     end = start + timedelta(hours=sample.pop("hours", 2))
+    sample["topics"] = tuple(sample["topics"])
     price = "paid" if "fee" in sample else "free"
     return Event(id, starts_at=start, ends_at=end, timezone=_ZONE, price=price, **sample)  # type: ignore[arg-type]

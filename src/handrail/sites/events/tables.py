@@ -42,11 +42,15 @@ events = Table(
     Column("all_day", Integer, nullable=False),
     Column("status", Text, nullable=False),
     Column("seats_taken", Integer, nullable=False),
+    Column("topics", Text, nullable=False, server_default=""),  # one to a line
     CheckConstraint(
         "seats_taken >= 0 AND (capacity IS NULL OR seats_taken <= capacity)",
         name="events_never_oversold",
     ),
 )
+
+# A migration puts a row here to have the search index made again.
+search_stale = Table("search_stale", metadata, Column("since", Text, primary_key=True))
 
 saves = Table(
     "saves",

@@ -28,13 +28,14 @@ def products_page(call: Call, request: Request) -> Response:
     query = request.query_params
     asked = {name: query[name] for name in ("query", "maxPrice") if query.get(name)}
     try:
-        matching = call.read(search_products, asked).matching
-    except Refusal:
-        matching = None
+        results = {"found": call.read(search_products, asked)}
+    except Refusal as refusal:
+        field = (refusal.data or {}).get("field")
+        results = {"found": None, "error": call.explain(refusal), "refused_field": field}
     tools = [site.actions[name] for name in site.catalog]
-    context = {**_customer(call), **_checkout(call), "matching": matching, "asked": asked}
+    context = {**_customer(call), **_checkout(call), **results, "asked": asked}
     page = templates.render(call, "products.html", tools=tools, **context)
-    return HTMLResponse(page, 400 if matching is None else 200)
+    return HTMLResponse(page, 200 if results["found"] else 400)
 
 
 def checkout_page(call: Call, request: Request) -> Response:
@@ -54,7 +55,7 @@ def show_products(call: Call, wanted: Search, found: Found) -> Update:
     limit = None if wanted.max_price is None else str(wanted.max_price).removesuffix(".0")
     params = {"query": wanted.query or None, "maxPrice": limit}
     asked = {name: value for name, value in params.items() if value}
-    context = {**_customer(call), "matching": found.matching, "asked": asked}
+    context = {**_customer(call), "found": found, "asked": asked}
     return Update(_regions(call, ["search", "products"], context), params)
 
 

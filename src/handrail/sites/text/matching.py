@@ -1,4 +1,4 @@
-"""The matching rule: what a query asks for, and what a text offers.
+"""The literal rule: the terms of a query, and what a text offers. `glossary` builds on it.
 
 Every term of the query must occur. Chinese may occur anywhere. A word of three letters or more
 must begin a word, or a part of one such as the "MCP" of "WebMCP"; a shorter one must be all of it.
@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from handrail.sites.text.folding import fold, fold_keeping_case
+from handrail.sites.text.stemming import stem
 
 SHORTEST_PREFIX = 3
 LONGEST_WORD = 40  # letters beyond this are not compared
@@ -91,14 +92,15 @@ def _spellings(compound: str) -> tuple[str, ...]:
 
 
 def _spell(compound: str) -> tuple[str, ...]:
-    """Its words, their parts, and parts joined: "Node.js" is node, js and nodejs."""
+    """Its words, their parts, parts joined, and their stems: "Node.js" is node, js and nodejs."""
     words = _JOINERS.split(compound)
     parts = [part for word in words for part in _PART_BOUNDARIES.split(word)]
     joined = ("".join(parts[start : start + _MOST_JOINED]) for start in range(len(parts)))
     # Longer pairs are found as prefixes. This is for the "S3" of "S3Bucket".
     short_pairs = (pair for pair in map("".join, pairwise(parts)) if len(pair) < SHORTEST_PREFIX)
     spellings = (*words, *parts, *joined, *short_pairs)
-    return tuple({spelling.casefold()[:LONGEST_WORD] for spelling in spellings})
+    folded = {spelling.casefold()[:LONGEST_WORD] for spelling in spellings}
+    return tuple(folded.union(map(stem, folded)))
 
 
 _remembered = lru_cache(maxsize=8192)(_spell)

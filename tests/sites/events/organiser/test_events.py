@@ -58,6 +58,18 @@ def test_a_new_event_is_a_draft_until_publishing_is_confirmed(demo):
     assert stored_event(demo, id).ends_at.isoformat() == "2031-03-08T16:00:00+08:00"
 
 
+def test_topics_are_confirmed_kept_by_other_edits_and_copied(site):
+    add_event(site)
+    boss = organiser(site)
+    edit(boss, topics="Jazz、資安, jazz")
+    assert "Jazz, 資安" in boss.summary.text
+    boss.confirm()
+    edit(boss, title="Renamed")
+    boss.confirm()
+    assert stored_event(site, MEETUP).topics == ("Jazz", "資安")
+    assert Controls(boss.open(f"/organiser/new?copy={MEETUP}")).values["topics"] == "Jazz, 資安"
+
+
 def test_a_mistake_in_the_form_is_named_by_its_field_and_saves_nothing(site):
     boss, before = organiser(site, "/organiser/new"), site.count("events")
     for field, mistake in (
@@ -68,6 +80,7 @@ def test_a_mistake_in_the_form_is_named_by_its_field_and_saves_nothing(site):
         ("deadline", {"deadline": "soon"}),
         ("timezone", {"timezone": "../Mars"}),
         ("capacity", {"capacity": "-1"}),
+        ("topics", {"topics": "x" * 101}),
         ("fee", {"fee": "NT$300"}),
     ):
         refused = boss.submit("create_event", FORM | mistake)

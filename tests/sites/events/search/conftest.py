@@ -1,17 +1,14 @@
-from importlib import import_module
-
 import pytest
-from alembic.migration import MigrationContext
-from alembic.operations import Operations
 from sqlalchemy import create_engine
+
+from handrail.sites.events.tables import MIGRATIONS
 
 
 @pytest.fixture
 def engine(database_url):
-    """A database that holds the index's tables and no others."""
     engine = create_engine(database_url.replace("postgresql:", "postgresql+psycopg:"))
-    with engine.begin() as db, Operations.context(MigrationContext.configure(db)):
-        import_module("handrail.sites.events.migrations.versions.0002_search").upgrade()
+    with engine.begin() as db:
+        MIGRATIONS.apply(db)
     yield engine
     engine.dispose()
 

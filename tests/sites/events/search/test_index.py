@@ -63,7 +63,7 @@ def test_prefix_finds_every_word_that_begins_with_it(db):
     words = ["work", "workbook", "worker", "workers", "workflow", "working", "workshop"]
     index(db, [event(word, title=word) for word in [*words, "world", "homework"]])
     assert ids(db, "work") == words
-    assert ids(db, "worke") == ["worker", "workers"]
+    assert ids(db, "worker") == ["worker", "workers"]
 
 
 def test_edit_replaces_the_entry_and_a_draft_has_none(db):

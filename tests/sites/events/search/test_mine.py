@@ -48,6 +48,8 @@ def test_registered_events_are_listed_once_and_only_while_active(demo):
 
 
 def test_only_a_paid_event_is_listed_with_a_fee(site):
-    free, paid = (search(site.person(), query=query)["events"][0] for query in ("WebMCP", "Agent"))
+    free, paid = (
+        search(site.person(), query=query)["events"][0] for query in ("WebMCP", "Agent 測試")
+    )
     assert "fee" not in free
     assert paid["fee"] == "NT$800"

@@ -18,6 +18,7 @@ WORDS = [
     *("WebMCP", "mcp", "web", "AI", "email", "work", "workshop", "Testing", "C", "C++", "C#"),
     *(".NET", "network", "Node.js", "nodejs", "café", "ＣＡＦＥ", "100%", "2031", "S3", "x_y"),
     *("AND", "OR", "NOT", "NEAR", "免費", "Taipei", "paulo", "東京", "🎉"),
+    *("tests", "工作坊", "的", "活動", "資安", "security", "課", "screen readers", "螢幕閱讀器"),
 ]
 GLUE = ["", "", " ", " ", "　", "，", "-", '"', "'", "*", "%", ":", "\\", "("]
 MINUTES = [0, 30, 120, 120, 600, 1440, 3000, 20_000, 144_000, 900_000]

@@ -20,7 +20,10 @@ Mine = Literal["saved", "registered"]
 
 class Search(Input):
     query: str | None = Field(
-        None, max_length=100, description="Keywords in English or Chinese. Every word must match."
+        None,
+        max_length=100,
+        description="Words of a title, subject or kind, in English or Chinese. Each word that "
+        "carries meaning must match. Put dates in date_from and date_to.",
     )
     location: str | None = Field(
         None, max_length=80, description="A city or online, such as taipei, Kaohsiung or 台北."
@@ -62,25 +65,30 @@ class Found(Output):
     filters: dict[str, Any]
     events: list[Listed]
     next_offset: int | None = Field(exclude_if=lambda offset: offset is None)
+    # Only when nothing matches.
+    nearest: list[Listed] | None = Field(None, exclude_if=lambda listed: listed is None)
+    unmatched: list[str] | None = Field(None, exclude_if=lambda words: words is None)
     # For the page, which has no budget.
     offset: int = Field(exclude=True)
     page: list[Any] = Field(exclude=True)
+    suggested: list[Any] = Field([], exclude=True)
 
 
 @site.read(label="Search events", untrusted=True, home="/events")
 def search_events(call: Call, wanted: Search) -> Found:
-    """Find upcoming public events, soonest first, and show them on the page. Every filter is
-    optional and none carries over from an earlier call. Use mine for what the person has saved or
-    is registered for. Returns the total, today's date and a short list with each event's id."""
+    """Find events that have not ended, soonest first, and show them on the page. Every filter is
+    optional; none carries over from an earlier call. Use mine to learn what the person has saved
+    or is registered for. Returns total, today's date and events, each with its id. If total is 0,
+    unmatched has the words that found nothing and nearest has suggestions, which are not matches:
+    ask the person before acting on one, or search again with fewer words or filters."""
     filters = {name: value for name, value in wanted if value and name != "offset"}
     if wanted.location:
         filters["location"] = location_key(wanted.location)
     offset = wanted.offset or 0
-    found = search.find(
-        call.db, _for_the_index(call, filters), now=call.now, offset=offset, limit=PAGE
-    )
-    page = [event for id in found.ids if (event := events.get(call.db, id))]
-    return Found(
+    asked = _for_the_index(call, filters)
+    found = search.find(call.db, asked, now=call.now, offset=offset, limit=PAGE)
+    page = _events(call, found.ids)
+    result = Found(
         total=found.total,
         today=call.now.astimezone(ZoneInfo(call.settings.timezone)).date(),
         filters=filters,
@@ -89,6 +97,15 @@ def search_events(call: Call, wanted: Search) -> Found:
         offset=offset,
         page=page,
     )
+    if not found.total:
+        ids, result.unmatched = search.suggest(call.db, asked, now=call.now)
+        result.suggested = _events(call, ids)
+        result.nearest = [_listed(call, event) for event in result.suggested]
+    return result
+
+
+def _events(call: Call, ids: list[str]) -> list[Event]:
+    return [event for id in ids if (event := events.get(call.db, id))]
 
 
 def _for_the_index(call: Call, filters: dict[str, Any]) -> search.Filters:

@@ -22,6 +22,7 @@ class Details(Output):
     price: Price
     fee: str
     level: Level | None
+    topics: tuple[str, ...]
     remaining_capacity: int | None
     registration_deadline: str
     state: State
@@ -57,6 +58,7 @@ def get_event_details(call: Call, choice: EventChoice) -> Details:
         price=event.price,
         fee=event.fee,
         level=event.level,
+        topics=event.topics,
         remaining_capacity=event.seats_left,
         registration_deadline=event.closes_at.isoformat(),
         state=event.state(call.now),

@@ -63,5 +63,7 @@ def _entry(event: Event, base_url: str, now: datetime) -> bytes:
         if text:
             # Escaped here, because icalendar would turn the \N of C:\New into a line break.
             entry[key] = vInline(text.translate(_ESCAPES))
+    if event.topics:
+        entry["CATEGORIES"] = vInline(",".join(each.translate(_ESCAPES) for each in event.topics))
     written: bytes = entry.to_ical()
     return written

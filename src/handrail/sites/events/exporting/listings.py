@@ -6,6 +6,7 @@ from datetime import datetime
 
 from handrail.sites.events.event import Event
 from handrail.sites.events.exporting.spreadsheets import spreadsheet
+from handrail.sites.events.topics import write_topics
 
 _COLUMNS = (
     "id",
@@ -23,6 +24,7 @@ _COLUMNS = (
     "deadline",
     "status",
     "summary",
+    "topics",
 )
 
 
@@ -39,6 +41,8 @@ def as_csv(events: Iterable[Event]) -> bytes:
 
 
 def _cell(value: object) -> object:
+    if isinstance(value, tuple):
+        return write_topics(value)
     if isinstance(value, bool):
         return "yes" if value else "no"
     return value.isoformat() if isinstance(value, datetime) else value
@@ -66,4 +70,5 @@ def _details(event: Event, now: datetime) -> dict[str, object]:
         "allDay": event.all_day,
         "status": event.status,
         "closesAtStart": event.deadline is None,
+        "topics": event.topics,
     }

@@ -43,6 +43,13 @@ class Entry:
             except Unreadable as fault:
                 fault.field = name
                 faults.append(fault)
+        # An entry may have several such lines, each a list.
+        categories = ",".join(each.value for each in component.all("CATEGORIES"))
+        try:
+            self.stated |= values.read("topics", categories) if categories else {}
+        except Unreadable as fault:
+            fault.field = "CATEGORIES"
+            faults.append(fault)
         calendar = component.parent or component
         try:
             self._read_times(times, find_zone(calendar.text("X-WR-TIMEZONE")))

@@ -21,6 +21,7 @@ NAMES = {
     "price": "price, cost, 票價, 價格",
     "fee": "fee, 費用, 報名費",
     "level": "level, 程度, 難度",
+    "topics": "topics, topic, tags, tag, categories, 主題, 標籤",
     "capacity": "capacity, seats, max attendees, 名額, 人數上限",
     "deadline": "deadline, registration deadline, 報名截止, 報名截止日, 報名截止日期, 報名截止時間",
     "all_day": "all day, all day event, 全天",

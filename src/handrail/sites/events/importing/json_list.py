@@ -61,6 +61,10 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return item
 
 
+def _is_list_of_text(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(each, str) for each in value)
+
+
 def _record(number: int, item: Any, fields: dict[str, str], columns: dict[str, str]) -> Record:
     record = Record(number, {}, columns, [])
     if not isinstance(item, dict):
@@ -70,6 +74,8 @@ def _record(number: int, item: Any, fields: dict[str, str], columns: dict[str, s
     for name, value in item.items():
         if not (field := fields.get(name)):
             continue
+        if field == "topics" and _is_list_of_text(value):
+            value = ", ".join(value)
         if isinstance(value, list | dict):
             template = N_("Expected text or a number, not a list or an object.")
             record.faults.append(Unreadable(template, field=field))

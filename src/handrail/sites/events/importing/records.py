@@ -13,7 +13,14 @@ from handrail.sites.events.importing.problems import N_, Unreadable, two_values
 from handrail.sites.events.importing.row import DayOrder, Reading, Row
 
 _TIME_FIELDS = (*START_FIELDS, *END_FIELDS, "deadline")
-_CLEARED = {"summary": "", "venue": "", "location": None, "level": None, "capacity": None}
+_CLEARED = {
+    "summary": "",
+    "venue": "",
+    "location": None,
+    "level": None,
+    "capacity": None,
+    "topics": (),
+}
 Orders = Mapping[str, DayOrder | None]
 
 

@@ -20,7 +20,8 @@ Line = tuple[int, Sequence[str]]  # a row's number and its cells
 Grid = Callable[[], Iterator[Line]]  # read once to survey it and once for its values
 
 _HEADER_WITHIN = 50
-_JOINED = {"venue": ", ", "summary": "\n\n"}  # a place and its address make one venue
+# Columns of one field that add up: a place and its address make one venue.
+_JOINED = {"venue": ", ", "summary": "\n\n", "topics": ", "}
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cache, lru_cache, partial
 from typing import Any
 
-from handrail.sites.events import event, vocabulary
+from handrail.sites.events import event, topics, vocabulary
 from handrail.sites.events.importing.problems import N_, Unreadable, two_values
 from handrail.sites.events.importing.row import derived_id
 from handrail.sites.events.importing.zones import zone_name
@@ -124,6 +124,17 @@ def _id(text: str) -> str:
     return text if not text or _ID.fullmatch(text) else derived_id(text)
 
 
+def _topics(text: str) -> tuple[str, ...]:
+    listed = topics.read_topics(_text(text, limit=event.MAX_SUMMARY, one_line=False))
+    if topics.are_too_many(listed):
+        raise Unreadable(
+            N_("Give at most %(count)s topics of %(length)s characters, with commas between."),
+            count=topics.MAX_TOPICS,
+            length=topics.MAX_TOPIC,
+        )
+    return listed
+
+
 def _location(text: str) -> str:
     return _location_key(_text(text, limit=event.MAX_LOCATION))
 
@@ -198,6 +209,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "summary": partial(_text, limit=event.MAX_SUMMARY, one_line=False),
     "venue": partial(_text, limit=event.MAX_VENUE),
     "location": _location,
+    "topics": _topics,
     "timezone": zone_name,
     "capacity": _capacity,
     "level": partial(

@@ -9,6 +9,7 @@ from handrail.sites.events.organiser.form import EventEdit, EventForm, described
 from handrail.sites.events.schedule import Change, apply_changes
 from handrail.sites.events.site import site
 from handrail.sites.events.store import waiting
+from handrail.sites.events.topics import write_topics
 
 
 @site.write(tool=False, allow=is_organiser, label="Create event", done="The draft is saved.")
@@ -79,6 +80,7 @@ def _particulars(call: Call, event: Event) -> dict[str, object]:
         call.say("Where"): display.where(call, event) or "—",
         call.say("Fee"): display.price(call, event),
         call.say("Level"): display.names(call, "level").get(event.level or "", "—"),
+        call.say("Topics"): write_topics(event.topics) or "—",
         call.say("Seats"): call.say("No limit") if event.capacity is None else event.capacity,
         call.say("Register by"): display.moment(call, event.deadline) if event.deadline else "—",
     }

@@ -14,6 +14,7 @@ from handrail.sites.events.event import Event, Level, Price
 from handrail.sites.events.importing import ImportRefused, Row, plan_import
 from handrail.sites.events.importing.limits import YEARS
 from handrail.sites.events.importing.zones import find_zone
+from handrail.sites.events.topics import are_too_many, read_topics, write_topics
 from handrail.sites.events.vocabulary import location_key, location_name
 
 _TIMES = ("starts_at", "ends_at", "deadline")
@@ -32,6 +33,12 @@ def _title(text: str) -> str:
     if not (title := _line(text)):
         raise ValueError("Enter a title.")
     return title
+
+
+def _topics(text: str) -> str:
+    if are_too_many(read_topics(_text(text))):
+        raise ValueError("Give at most 30 topics of 100 characters, with commas between.")
+    return _text(text)
 
 
 def _a_moment(text: object) -> datetime:
@@ -67,6 +74,7 @@ class EventForm(Input):
     price: Price = "free"
     fee: Annotated[str, Field(max_length=limits.MAX_FEE), AfterValidator(_line)] = ""
     level: Level | None = None
+    topics: Annotated[str, AfterValidator(_topics)] = ""
     capacity: int | None = Field(None, ge=0, le=limits.MAX_CAPACITY)
 
 
@@ -81,6 +89,7 @@ def described(call: Call, form: EventForm, before: Event | None = None) -> Event
     stated: dict[str, Any] = {name: getattr(form, name) for name in EventForm.model_fields}
     stated |= {name: _time(form, name, before) for name in _TIMES}
     stated["location"] = location_key(form.location) if form.location else None
+    stated["topics"] = read_topics(form.topics)
     stated["id"] = f"evt-{secrets.token_hex(6)}"
     if stated["ends_at"] is None:
         del stated["ends_at"]
@@ -105,6 +114,7 @@ def filled_in(call: Call, event: Event | None) -> dict[str, Any]:
     values = {name: getattr(event, name) for name in EventForm.model_fields}
     values |= {name: f"{values[name]:%Y-%m-%dT%H:%M}" for name in _TIMES if values[name]}
     values["location"] = event.location and location_name(event.location, call.language)
+    values["topics"] = write_topics(event.topics)
     values["fee"] = event.fee if event.price == "paid" else ""
     return {name: "" if value is None else value for name, value in values.items()}
 

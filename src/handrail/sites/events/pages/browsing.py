@@ -28,11 +28,11 @@ def list_page(call: Call, request: Request) -> Response:
     # An address collects parameters of other people's, such as utm_source.
     query = request.query_params
     asked = {name: query[name] for name in Search.model_fields if query.get(name)}
-    details, found, error = None, None, None
+    details, found, error, refused_field = None, None, None, None
     try:
         found = call.read(search_events, asked)
     except Refusal as refusal:
-        error = refusal.message
+        error, refused_field = call.explain(refusal), (refusal.data or {}).get("field")
     if "event" in query:
         with suppress(Refusal):
             details = call.read(get_event_details, {"event_id": query["event"]})
@@ -44,6 +44,7 @@ def list_page(call: Call, request: Request) -> Response:
         state={"displayed": details.id} if details else {},
         details=details,
         error=error,
+        refused_field=refused_field,
         **_results(found) if found else {"found": None, "filters": asked},
     )
 
@@ -74,6 +75,7 @@ def show_results(call: Call, wanted: Search, found: Found) -> Update:
         found.page[: len(call.data["events"])],
         call.data.get("nextOffset"),
     )
+    found.suggested = found.suggested[: len(call.data.get("nearest", ()))]
     context = _results(found)
     regions = {"results": templates.render(call, "_results.html", **context), "details": Markup()}
     if call.settings.search_tool == "script":

@@ -1,17 +1,20 @@
 """Indexed search of events in Chinese and English."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from sqlalchemy import Connection
 
 from handrail.sites.events.event import Event
-from handrail.sites.events.search import postgresql, sqlite
+from handrail.sites.events.search import postgresql, spellings, sqlite
 from handrail.sites.events.search.filters import Filters, Matches, Window
-from handrail.sites.events.search.tokens import needs_of
-from handrail.sites.text import matches
+from handrail.sites.events.search.tokens import glossary, needs_of
+from handrail.sites.text import Nearest, nearest
+from handrail.sites.text.conditions import Condition
 
-__all__ = ["Filters", "Matches", "find", "index", "matches"]
+__all__ = ["Filters", "Matches", "find", "index", "matches", "suggest"]
 
 
 def index(db: Connection, events: Sequence[Event]) -> None:
@@ -21,6 +24,7 @@ def index(db: Connection, events: Sequence[Event]) -> None:
     drafts = [event.id for event in latest if event.status == "draft"]
     write = sqlite.write if db.dialect.name == "sqlite" else postgresql.write
     write(db, public, drafts)
+    spellings.add(db, public)
 
 
 def find(db: Connection, filters: Filters, *, now: datetime, offset: int, limit: int) -> Matches:
@@ -32,3 +36,20 @@ def find(db: Connection, filters: Filters, *, now: datetime, offset: int, limit:
         return Matches(0, [])
     read = sqlite.read if db.dialect.name == "sqlite" else postgresql.read
     return read(db, needs_of(filters), window, filters.among, offset, limit)
+
+
+def suggest(db: Connection, filters: Filters, *, now: datetime) -> Nearest[str]:
+    """For a search that found nothing. Only its query is loosened: the other filters hold."""
+    window = Window.of(filters, now)
+    others = needs_of(replace(filters, query=None))
+    first = sqlite.first if db.dialect.name == "sqlite" else postgresql.first
+
+    def lookup(condition: Condition, limit: int, among: frozenset[str] | None) -> list[str]:
+        return first(db, [condition, *others], window, among or filters.among, limit)
+
+    return nearest(filters.query or "", glossary(), lookup, partial(spellings.alike, db))
+
+
+def matches(query: str, text: str) -> bool:
+    """The rule that the index follows, for one text."""
+    return glossary().matches(query, text)

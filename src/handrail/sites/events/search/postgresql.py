@@ -15,7 +15,9 @@ from handrail.ledgers.sqlalchemy import Query
 from handrail.sites.events.event import Event
 from handrail.sites.events.search.batches import BATCH, encoded_batches
 from handrail.sites.events.search.filters import Matches, Span, Window
-from handrail.sites.events.search.tokens import Need, document_of
+from handrail.sites.events.search.tokens import document_of, is_phrase, token_of
+from handrail.sites.text.conditions import Condition, all_of, terms_in, written
+from handrail.sites.text.matching import Term
 
 _MOST_ROWS = 2**62
 
@@ -51,24 +53,28 @@ def write(db: Connection, public: Sequence[Event], drafts: Sequence[str]) -> Non
 
 def read(
     db: Connection,
-    needs: Sequence[Need],
+    needs: Sequence[Condition],
     window: Window,
     among: frozenset[str] | None,
     offset: int,
     limit: int,
 ) -> Matches:
-    runs = [need for need in needs if need.kind == "run"]
-    total, ids = _search(bool(needs), len(runs), among is not None).one(
-        db,
-        **window._asdict(),
-        match=" & ".join(map(_expression, needs)),
-        among=list(among or ()),
-        offset=min(offset, _MOST_ROWS),
-        limit=min(limit, _MOST_ROWS),
-        **{f"run{place}": need.text for place, need in enumerate(runs)},
-        **{f"otherwise{place}": need.otherwise for place, need in enumerate(runs)},
-    )
+    conditions, values = _conditions(needs, window, among)
+    paging = {"offset": min(offset, _MOST_ROWS), "limit": min(limit, _MOST_ROWS)}
+    total, ids = _counting(conditions).one(db, **values, **paging)
     return Matches(total, ids)
+
+
+def first(
+    db: Connection,
+    needs: Sequence[Condition],
+    window: Window,
+    among: frozenset[str] | None,
+    limit: int,
+) -> list[str]:
+    """The soonest matches, without the cost of counting them all."""
+    conditions, values = _conditions(needs, window, among)
+    return [row.id for row in _listing(conditions).all(db, **values, limit=limit)]
 
 
 def _encode(events: Sequence[Event]) -> str:
@@ -79,30 +85,54 @@ def _encode(events: Sequence[Event]) -> str:
     return json.dumps(rows, ensure_ascii=False)
 
 
-def _expression(need: Need) -> str:
-    if need.kind == "run":
-        tokens = " & ".join(f"'{character}'" for character in need.text)
-    else:
-        tokens = f"'{need.text}'" + (":*" if need.kind == "prefix" else "")
-    return f"({tokens} | '{need.otherwise}')" if need.otherwise else tokens
+def _conditions(
+    needs: Sequence[Condition], window: Window, among: frozenset[str] | None
+) -> tuple[str, dict[str, object]]:
+    """SQL that holds no text of the query, and the values for it."""
+    values: dict[str, object] = window._asdict()
 
+    def bound(value: object) -> str:
+        name = f"value{len(values)}"
+        values[name] = value
+        return f":{name}"
 
-@lru_cache(maxsize=64)
-def _search(has_needs: bool, runs: int, has_among: bool) -> Query:
+    def in_tokens(need: Condition) -> str:
+        return f"tokens @@ CAST({bound(written(need, _expression, '&', '|'))} AS tsquery)"
+
+    def in_text(term: Term) -> str:
+        return f"strpos(runs, {bound(term.text)}) > 0" if is_phrase(term) else in_tokens(term)
+
     conditions = ["ends_at > :now AND last_day >= :first_day AND first_day <= :last_day"]
-    if has_needs:
-        conditions.append("tokens @@ CAST(:match AS tsquery)")
-    if has_among:
-        conditions.append("id = ANY(:among)")
-    conditions += [
-        f"(strpos(runs, :run{place}) > 0 OR tokens @@ CAST(:otherwise{place} AS tsquery))"
-        for place in range(runs)
-    ]
+    if needs:
+        conditions.append(in_tokens(all_of(needs)))
+    if among is not None:
+        conditions.append(f"id = ANY({bound(list(among))})")
+    conditions += [written(need, in_text) for need in needs if any(map(is_phrase, terms_in(need)))]
+    return " AND ".join(conditions), values
+
+
+def _expression(term: Term) -> str:
+    if term.kind == "run":
+        return "(" + " & ".join(f"'{character}'" for character in term.text) + ")"
+    return f"'{token_of(term.text)}'" + (":*" if term.kind == "prefix" else "")
+
+
+@lru_cache(maxsize=128)
+def _listing(conditions: str) -> Query:
+    return Query(
+        text(
+            f"SELECT id FROM search_entries WHERE {conditions} ORDER BY starts_at, id LIMIT :limit"
+        )
+    )
+
+
+@lru_cache(maxsize=128)
+def _counting(conditions: str) -> Query:
     # One statement, so that the total and the list see the same events.
     return Query(
         text(f"""
             WITH found AS (
-                SELECT id, starts_at FROM search_entries WHERE {" AND ".join(conditions)}
+                SELECT id, starts_at FROM search_entries WHERE {conditions}
             )
             SELECT (SELECT count(*) FROM found) AS total, ARRAY(
                 SELECT id FROM found ORDER BY starts_at, id LIMIT :limit OFFSET :offset

@@ -7,6 +7,7 @@ search's window have to be looked up to be counted.
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -16,7 +17,9 @@ from handrail.ledgers.sqlalchemy import Query
 from handrail.sites.events.event import Event
 from handrail.sites.events.search.batches import BATCH, encoded_batches
 from handrail.sites.events.search.filters import Matches, Span, Window
-from handrail.sites.events.search.tokens import Need, document_of, facet, pairs_of
+from handrail.sites.events.search.tokens import document_of, facet, is_phrase, pairs_of, token_of
+from handrail.sites.text.conditions import Condition, all_of, written
+from handrail.sites.text.matching import Term
 
 _HOUR = 3600
 _DAY = 24 * _HOUR
@@ -24,7 +27,7 @@ _WIDEST_OFFSET = 16 * _HOUR  # no zone has been further from UTC
 _ROWS_AN_HOUR = 1 << 24
 _MOST_MIDNIGHTS = 100
 _MOST_COMPLETIONS = 4
-_EVERYTHING = Need(facet())
+_EVERYTHING = Term(facet(), "word")
 
 _DROP_TOKENS = Query(text("DELETE FROM search_tokens WHERE rowid = :number"))
 _LAST_NUMBER = Query(text("SELECT max(number) FROM search_entries WHERE number < :below"))
@@ -95,7 +98,7 @@ def write(db: Connection, public: Sequence[Event], drafts: Sequence[str]) -> Non
 
 def read(
     db: Connection,
-    needs: Sequence[Need],
+    needs: Sequence[Condition],
     window: Window,
     among: frozenset[str] | None,
     offset: int,
@@ -104,9 +107,35 @@ def read(
     if among is not None:
         ids = _among(db, needs, window, among)
         return Matches(len(ids), ids[offset : offset + limit])
-    match = " AND ".join(_expression(db, need) for need in needs or [_EVERYTHING])
+    running, later = _ranges(_match(db, needs), window)
+    ids = _soonest(db, running)
+    total = len(ids) + _COUNT.value(db, **later)
+    end = min(total, offset + limit)
+    if end > max(offset, len(ids)):
+        ids += _soonest(db, later, enough=end - len(ids))
+    return Matches(total, ids[offset:end])
+
+
+def first(
+    db: Connection,
+    needs: Sequence[Condition],
+    window: Window,
+    among: frozenset[str] | None,
+    limit: int,
+) -> list[str]:
+    """The soonest matches, without the cost of counting them all."""
+    if among is not None:
+        return _among(db, needs, window, among)[:limit]
+    running, later = _ranges(_match(db, needs), window)
+    ids = _soonest(db, running, enough=limit)
+    if len(ids) < limit:
+        ids += _soonest(db, later, enough=limit - len(ids))
+    return ids[:limit]
+
+
+def _ranges(match: str, window: Window) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A match is either running at one midnight, or starts after it. Parameters for each."""
     opens, closes = window.first_day * _DAY, (window.last_day + 1) * _DAY
-    # A match either starts after this midnight, or is running at it.
     midnight = max(window.now, opens - _WIDEST_OFFSET) // _DAY
     later = {
         **window._asdict(),
@@ -121,21 +150,18 @@ def read(
         "low": -(2**63),
         "high": _first_number(midnight * _DAY) - 1,
     }
-    ids = _soonest(db, running)
-    total = len(ids) + _COUNT.value(db, **later)
-    end = min(total, offset + limit)
-    if end > max(offset, len(ids)):
-        ids += _soonest(db, later, enough=end - len(ids))
-    return Matches(total, ids[offset:end])
+    return running, later
 
 
-def _among(db: Connection, needs: Sequence[Need], window: Window, ids: frozenset[str]) -> list[str]:
+def _among(
+    db: Connection, needs: Sequence[Condition], window: Window, ids: frozenset[str]
+) -> list[str]:
     chosen = dict(_CHOSEN.all(db, ids=json.dumps(list(ids)), **window._asdict()))
     if not (chosen and needs):
         return list(chosen.values())
     rows = _MATCHING_NUMBERS.all(
         db,
-        match=" AND ".join(_expression(db, need) for need in needs),
+        match=_match(db, needs),
         low=min(chosen),
         high=max(chosen),
         numbers=json.dumps(list(chosen)),
@@ -156,14 +182,16 @@ def _soonest(db: Connection, parameters: dict[str, Any], enough: int | None = No
     return [id for _, id in sorted(rows)]
 
 
-def _expression(db: Connection, need: Need) -> str:
-    if need.kind == "prefix":
-        choices = _completions(db, need.text)
-    else:
-        choices = [f'"{pairs_of(need.text) if need.kind == "run" else need.text}"']
-    if need.otherwise:
-        choices.append(f'"{need.otherwise}"')
-    return f"({' OR '.join(choices)})"
+def _match(db: Connection, needs: Sequence[Condition]) -> str:
+    return written(all_of(needs or [_EVERYTHING]), partial(_expression, db))
+
+
+def _expression(db: Connection, term: Term) -> str:
+    if term.kind == "prefix":
+        return f"({' OR '.join(_completions(db, token_of(term.text)))})"
+    if term.kind == "word":
+        return f'"{token_of(term.text)}"'
+    return f'"{pairs_of(term.text) if is_phrase(term) else term.text}"'
 
 
 def _completions(db: Connection, prefix: str) -> list[str]:
@@ -180,11 +208,11 @@ def _completions(db: Connection, prefix: str) -> list[str]:
 def _numbered(db: Connection, events: Sequence[Event]) -> Iterator[tuple[int, Event, Span]]:
     free: dict[int, Iterator[int]] = {}
     for span, event in sorted(((Span.of(e), e) for e in events), key=lambda pair: pair[0]):
-        first = _first_number(span.starts_at)
-        if first not in free:
-            last = _LAST_NUMBER.value(db, below=first + _ROWS_AN_HOUR)
-            free[first] = count(first if last is None else max(first, last + 1))
-        yield next(free[first]), event, span
+        lowest = _first_number(span.starts_at)
+        if lowest not in free:
+            last = _LAST_NUMBER.value(db, below=lowest + _ROWS_AN_HOUR)
+            free[lowest] = count(lowest if last is None else max(lowest, last + 1))
+        yield next(free[lowest]), event, span
 
 
 def _encode(entries: Sequence[tuple[int, Event, Span]]) -> str:

@@ -7,50 +7,56 @@ types can be read as an operator. Those that begin with a dot are ours, and neve
 from functools import cache, lru_cache
 from hashlib import blake2b
 from itertools import product
-from typing import Literal, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
 from handrail.sites.events.event import Event
 from handrail.sites.events.search.filters import Filters
 from handrail.sites.events.vocabulary import LEVELS, LOCATIONS, PRICES, Names, squeeze
-from handrail.sites.text import fold
-from handrail.sites.text.matching import Term, offer_of, terms_of
+from handrail.sites.text import Glossary, fold
+from handrail.sites.text.conditions import Condition
+from handrail.sites.text.matching import Term, offer_of
+
+_FACET = ".f"
 
 
 class Document(NamedTuple):
-    tokens: str  # words, single Chinese characters and facets, with spaces between
+    tokens: str  # words, their stems, single Chinese characters and facets, with spaces between
     runs: str  # the stretches of Chinese, with spaces between
 
 
-class Need(NamedTuple):
-    """One thing that a match must have, unless it has the token `otherwise`."""
-
-    text: str
-    kind: Literal["token", "prefix", "run"] = "token"
-    otherwise: str | None = None
+def text_of(event: Event) -> str:
+    """What the organiser wrote."""
+    return "\n".join([event.title, event.summary, event.venue, *event.topics])
 
 
 def document_of(event: Event) -> Document:
     names, facets = _labels(event.location, event.price, event.level)
-    runs, words = offer_of(f"{event.title}\n{event.summary}\n{event.venue}\n{names}")
-    return Document(" ".join([*set(runs), *map(_word, words), facets]), runs)
+    runs, words = offer_of(f"{text_of(event)}\n{names}")
+    return Document(" ".join([*set(runs), *map(token_of, words), facets]), runs)
 
 
-def needs_of(filters: Filters) -> list[Need]:
+def needs_of(filters: Filters) -> list[Condition]:
     """All that a match must have. A search for everything needs nothing."""
-    needs = []
-    before = ["", ""]
-    for term in terms_of(filters.query or ""):
-        needs.append(_need(term, _named(*before, term.text)))
-        before = [before[1], term.text]
+    needs = [word.condition for word in glossary().words(filters.query or "")]
     if filters.location or filters.price or filters.level:
-        needs.append(Need(facet(filters.location, filters.price, filters.level)))
-    return list(dict.fromkeys(needs))
+        needs.append(Term(facet(filters.location, filters.price, filters.level), "word"))
+    return needs
 
 
 def facet(location: str | None = None, price: str | None = None, level: str | None = None) -> str:
     """One token for a whole choice of filters: one short list to read instead of three long."""
     choice = f"{price or ''} {level or ''} {fold(location or '')}"
-    return ".f" + blake2b(choice.encode(errors="surrogatepass"), digest_size=8).hexdigest()
+    return _FACET + blake2b(choice.encode(errors="surrogatepass"), digest_size=8).hexdigest()
+
+
+def token_of(word: str) -> str:
+    return word if word.isalnum() or word.startswith(_FACET) else ".w" + word.encode().hex()
+
+
+def is_phrase(term: Term) -> bool:
+    """Whether it is Chinese that no one token holds."""
+    return term.kind == "run" and len(term.text) > 1
 
 
 def pairs_of(runs: str) -> str:
@@ -62,16 +68,17 @@ def pairs_of(runs: str) -> str:
     return pairs.tobytes().decode("utf-32-le")
 
 
-def _need(term: Term, otherwise: str | None) -> Need:
-    if term.kind == "prefix":
-        return Need(_word(term.text), "prefix", otherwise)
-    if term.kind == "word":
-        return Need(_word(term.text), "token", otherwise)
-    return Need(term.text, "run" if len(term.text) > 1 else "token", otherwise)
-
-
-def _word(word: str) -> str:
-    return word if word.isalnum() else ".w" + word.encode().hex()
+@cache
+def glossary() -> Glossary:
+    """With the names of places, prices and levels."""
+    terms = {}
+    for field, table in (("location", LOCATIONS), ("price", PRICES), ("level", LEVELS)):
+        for key, names in table.items():
+            # These count only when typed whole. As text, 市 would find every event in a city.
+            named = Term(facet(**{field: key}), "word")
+            terms |= dict.fromkeys(map(squeeze, names.others), named)
+            terms[fold(names.zh)] = Term(fold(names.zh), "run")
+    return Glossary(Path(__file__).with_name("glossary.toml"), terms)
 
 
 @lru_cache(maxsize=1024)
@@ -84,21 +91,3 @@ def _labels(location: str | None, price: str, level: str | None) -> tuple[str, s
         " ".join(f"{names.en} {names.zh}" for names in named if names),
         " ".join(facet(*choice) for choice in choices),
     )
-
-
-def _named(*words: str) -> str | None:
-    """The facet that the last word names, alone (新手) or with those before it (Taipei City)."""
-    known = _other_names()
-    endings = ("".join(words[start:]) for start in range(len(words)))
-    return next((known[ending] for ending in endings if ending in known), None)
-
-
-@cache
-def _other_names() -> dict[str, str]:
-    # These count only when typed whole. Indexed as text, 市 would find every event in a city.
-    return {
-        squeeze(name): facet(**{field: key})
-        for field, table in (("location", LOCATIONS), ("price", PRICES), ("level", LEVELS))
-        for key, names in table.items()
-        for name in names.others
-    }

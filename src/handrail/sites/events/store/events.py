@@ -92,6 +92,7 @@ def _event(row: Sequence[Any]) -> Event:
         if values[name] is not None:
             values[name] = datetime.fromtimestamp(values[name], zone)
     values["all_day"] = bool(values["all_day"])
+    values["topics"] = tuple(values["topics"].splitlines())
     return Event(**values)
 
 
@@ -104,4 +105,4 @@ def _row(event: Event) -> dict[str, Any]:
     for name in _TIMES:
         if row[name] is not None:
             row[name] = int(row[name].timestamp())
-    return row | {"all_day": int(event.all_day)}
+    return row | {"all_day": int(event.all_day), "topics": "\n".join(event.topics)}

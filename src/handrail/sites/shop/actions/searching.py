@@ -3,10 +3,10 @@
 from pydantic import Field
 
 from handrail import Call, Input, Output, Refusal
+from handrail.sites.shop import search
 from handrail.sites.shop.site import site
 from handrail.sites.shop.store import products
 from handrail.sites.shop.store.products import Product
-from handrail.sites.text import matches
 
 
 class Search(Input):
@@ -32,20 +32,31 @@ class Listing(Output):
 class Found(Output):
     total: int
     products: list[Listing]
-    matching: list[Product] = Field(exclude=True)  # for the page
+    # Only when nothing matches.
+    nearest: list[Listing] | None = Field(None, exclude_if=lambda listed: listed is None)
+    unmatched: list[str] | None = Field(None, exclude_if=lambda words: words is None)
+    # For the page.
+    matching: list[Product] = Field(exclude=True)
+    suggested: list[Product] = Field([], exclude=True)
 
 
 @site.read(label="Search products")
 def search_products(call: Call, wanted: Search) -> Found:
     """Find products by name or price, and show them on the page. With no input it lists them all.
-    Prices are in New Taiwan dollars. It needs no sign-in and changes nothing."""
-    matching = [
+    Prices are in New Taiwan dollars. It needs no sign-in and changes nothing. If total is 0,
+    unmatched has the words that found nothing and nearest has suggestions, which are not matches:
+    ask the person before acting on one."""
+    affordable = [
         product
         for product in products.everything(call.db)
-        if (wanted.max_price is None or product.price <= wanted.max_price)
-        and matches(wanted.query, product.name)
+        if wanted.max_price is None or product.price <= wanted.max_price
     ]
-    return Found(total=len(matching), products=list(map(listing, matching)), matching=matching)
+    matching = search.find(wanted.query, affordable)
+    found = Found(total=len(matching), products=list(map(listing, matching)), matching=matching)
+    if not matching:
+        found.suggested, found.unmatched = search.suggest(wanted.query, affordable)
+        found.nearest = list(map(listing, found.suggested))
+    return found
 
 
 def listing(product: Product) -> Listing:

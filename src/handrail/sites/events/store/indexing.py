@@ -1,0 +1,30 @@
+"""Making the search index again from the events."""
+
+from itertools import islice
+
+from sqlalchemy import Connection, delete, select
+
+from handrail.ledgers.sqlalchemy import lock
+from handrail.sites.events import search
+from handrail.sites.events.store import events
+from handrail.sites.events.tables import search_stale
+
+_AT_ONCE = 5000
+
+
+def rebuild(db: Connection) -> None:
+    every_event = events.every(db)
+    while some := list(islice(every_event, _AT_ONCE)):
+        search.index(db, some)
+
+
+def is_stale(db: Connection) -> bool:
+    return db.scalar(select(search_stale)) is not None
+
+
+def rebuild_if_stale(db: Connection) -> None:
+    """Once, however many processes start together."""
+    lock(db, "migrations")
+    if is_stale(db):
+        rebuild(db)
+        db.execute(delete(search_stale))
