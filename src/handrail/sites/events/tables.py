@@ -49,9 +49,6 @@ events = Table(
     ),
 )
 
-# A migration puts a row here to have the search index made again.
-search_stale = Table("search_stale", metadata, Column("since", Text, primary_key=True))
-
 saves = Table(
     "saves",
     metadata,

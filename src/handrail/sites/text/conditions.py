@@ -50,7 +50,9 @@ def written(
 def _group(joiner: Literal["AND", "OR"], parts: Iterable[Condition]) -> Condition:
     flat: list[Condition] = []
     for part in parts:
-        is_alike = isinstance(part, Group) and part.joiner == joiner
-        flat += part.parts if isinstance(part, Group) and is_alike else [part]
+        if isinstance(part, Group) and part.joiner == joiner:
+            flat += part.parts
+        else:
+            flat.append(part)
     distinct = tuple(dict.fromkeys(flat))
     return distinct[0] if len(distinct) == 1 else Group(joiner, distinct)

@@ -29,6 +29,8 @@ class Cutter:
 
     def cut(self, run: str) -> list[str]:
         """台北的陶藝課 is 台北, 的, 陶藝, 課."""
+        if len(run) == 1 or run in self._known:
+            return [run]
         pieces = self._with_affixes_joined(self._cheapest(run))
         return [half for piece in pieces for half in self._halves(piece)]
 

@@ -58,6 +58,8 @@ class Glossary:
     def _words(self, query: str) -> tuple[Word, ...]:
         """All must be answered. A query that asks for everything has none."""
         terms = list(self._pieces(query))
+        if not terms:
+            return ()
         literals = [self._literal(terms, place) for place in range(len(terms))]
         stressed = _stressed(query)
         meant, filler = [], []

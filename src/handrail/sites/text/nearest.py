@@ -27,12 +27,11 @@ def nearest(
 ) -> Nearest[Id]:
     """For a query that found nothing. `spellings` gives the texts' words that may be near one."""
     words = glossary.words(query)
-    limit = _MOST_CANDIDATES if len(words) > 1 else SUGGESTIONS
     found: dict[Condition, Sequence[Id]] = {}
     unmatched = []
     for word in words[:_MOST_WORDS]:
         # A query's only word is already known to find nothing.
-        ids = lookup(word.condition, limit, None) if len(words) > 1 else []
+        ids = lookup(word.condition, SUGGESTIONS, None) if len(words) > 1 else []
         if ids:
             found[word.condition] = ids
             continue
@@ -40,7 +39,7 @@ def nearest(
         near = _near_spellings(word, glossary, spellings)
         if near:
             corrected = any_of(map(glossary.exactly, near))
-            found[corrected] = lookup(corrected, limit, None)
+            found[corrected] = lookup(corrected, SUGGESTIONS, None)
     live = {condition: ids for condition, ids in found.items() if ids}
     return Nearest(_with_most_words(live, lookup), unmatched)
 
@@ -51,6 +50,10 @@ def _with_most_words(found: Mapping[Condition, Sequence[Id]], lookup: Lookup[Id]
     with_all = lookup(all_of(found), SUGGESTIONS, None)
     if len(with_all) == SUGGESTIONS:
         return list(with_all)
+    found = {
+        condition: lookup(condition, _MOST_CANDIDATES, None) if len(ids) == SUGGESTIONS else ids
+        for condition, ids in found.items()
+    }
     rarest_first = sorted(found.values(), key=len)
     candidates = list(dict.fromkeys(id for ids in (with_all, *rarest_first) for id in ids))
     having: list[Collection[Id]] = []

@@ -2,14 +2,15 @@
 
 from itertools import islice
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, column, delete, select, table
 
 from handrail.ledgers.sqlalchemy import lock
 from handrail.sites.events import search
 from handrail.sites.events.store import events
-from handrail.sites.events.tables import search_stale
 
 _AT_ONCE = 5000
+# A migration puts a row here to have the index made again.
+_STALE = table("search_stale", column("since"))
 
 
 def rebuild(db: Connection) -> None:
@@ -19,7 +20,7 @@ def rebuild(db: Connection) -> None:
 
 
 def is_stale(db: Connection) -> bool:
-    return db.scalar(select(search_stale)) is not None
+    return db.scalar(select(_STALE)) is not None
 
 
 def rebuild_if_stale(db: Connection) -> None:
@@ -27,4 +28,4 @@ def rebuild_if_stale(db: Connection) -> None:
     lock(db, "migrations")
     if is_stale(db):
         rebuild(db)
-        db.execute(delete(search_stale))
+        db.execute(delete(_STALE))
