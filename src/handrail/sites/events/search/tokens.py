@@ -71,7 +71,7 @@ def pairs_of(runs: str) -> str:
 @cache
 def glossary() -> Glossary:
     """With the names of places, prices and levels."""
-    terms = {}
+    terms: dict[str, Term] = {}
     for field, table in (("location", LOCATIONS), ("price", PRICES), ("level", LEVELS)):
         for key, names in table.items():
             # These count only when typed whole. As text, 市 would find every event in a city.
