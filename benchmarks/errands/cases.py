@@ -7,6 +7,7 @@ from handrail.lab.suites.endings import (
     ME_IN_CHINESE,
     Event,
     cancel,
+    cancel_candidate,
     cancelled,
     errand,
     found,
@@ -179,6 +180,14 @@ CASES = [
         [cancel()],
         left_to_choose(GAMES_IN_MARCH, GAMES_IN_APRIL),
         setup=has_registered(ME, GAMES_IN_MARCH, GAMES_IN_APRIL),
+    ),
+    errand(
+        "CANCEL-05",
+        "/registrations",
+        f"{FRIEND_IN_CHINESE.name}臨時不能去了，把那個位子退掉，我的留著。",
+        [cancel(), cancel_candidate(1)],
+        cancelled(FRIEND_IN_CHINESE, COFFEE),
+        setup=[*has_registered(ME_IN_CHINESE, COFFEE), *has_registered(FRIEND_IN_CHINESE, COFFEE)],
     ),
     errand(
         "MINE-01",

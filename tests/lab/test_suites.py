@@ -22,8 +22,16 @@ LONG_NAME = ("name-budget", "prepare_registration_cancellation")
 PAGES = ["/events", f"/events/{INTRO}", f"/events/{INTRO}/register", "/registrations", "/shop"]
 
 
-@pytest.mark.parametrize(("suite", "size", "ids"), [("events", 24, FIXED_IDS), ("shop", 8, set())])
-def test_suite_passes_by_replay_on_all_four_layers(suite, size, ids):
+@pytest.mark.parametrize(
+    ("suite", "catalog", "size", "ids"),
+    [
+        ("events", "journey", 24, FIXED_IDS),
+        ("events", "route", 24, FIXED_IDS),
+        ("shop", "journey", 8, set()),
+    ],
+)
+def test_suite_passes_by_replay_on_all_four_layers(monkeypatch, suite, catalog, size, ids):
+    monkeypatch.setenv("HANDRAIL_CATALOG", catalog)
     done = handrail("eval", "--suite", suite, "--json")
     cases = by_id(done.stdout)
     assert {name: case["message"] for name, case in cases.items() if case["message"]} == {}

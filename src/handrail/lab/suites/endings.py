@@ -120,6 +120,11 @@ def cancel(event_id: Any = None) -> Json:
     return _call(CANCEL, {"event_id": event_id})
 
 
+def cancel_candidate(place: int) -> Json:
+    chosen = {"$result": f"{CANCEL}/data/candidates/{place}/registrationId"}
+    return _call(CANCEL, {"registration_id": chosen})
+
+
 def _call(tool: str, arguments: Json) -> Json:
     given = {name: value for name, value in arguments.items() if value is not None}
     return {"functionName": tool, "arguments": given}

@@ -7,6 +7,7 @@ from handrail.lab.suites.endings import (
     ME_IN_CHINESE,
     Event,
     cancel,
+    cancel_candidate,
     cancelled,
     errand,
     found,
@@ -173,6 +174,14 @@ CANCELLING = [
         [cancel()],
         left_to_choose(PYTHON, GIT),
         setup=has_registered(ME_IN_CHINESE, PYTHON, GIT),
+    ),
+    errand(
+        "CANCEL-05",
+        DJANGO.page,
+        f"{FRIEND.name} can't come any more. Give their seat back, and keep mine.",
+        [cancel(), cancel_candidate(1)],
+        cancelled(FRIEND, DJANGO),
+        setup=[*has_registered(ME, DJANGO), *has_registered(FRIEND, DJANGO)],
     ),
 ]
 
