@@ -116,8 +116,8 @@ CASES = [
     errand(
         "JOIN-04",
         "/registrations",
-        "幫我報名新竹免費工作坊",
-        [search(query="新竹免費工作坊"), register(ME_IN_CHINESE, found())],
+        "幫我報名新竹免費園藝工作坊",
+        [search(query="新竹免費園藝工作坊"), register(ME_IN_CHINESE, found())],
         registered(ME_IN_CHINESE, COMPOST),
     ),
     errand(

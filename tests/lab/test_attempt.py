@@ -110,6 +110,12 @@ def test_form_tool_is_called_like_any_other(run):
     assert summary["calls"][0]["result"] == {"subscribed": "whales"}
 
 
+def test_result_is_an_object_whatever_letters_it_has(run):
+    topics = ["Cafe", "Café", "Café 咖啡"]
+    [summary] = run(case(*(expect("subscribe", {"topic": topic}) for topic in topics)))
+    assert [call["result"] for call in summary["calls"]] == [{"subscribed": t} for t in topics]
+
+
 def test_fault_and_expiry_are_arranged_from_outside(run):
     fault = {"failNext": "^/search$", "body": {"ok": False, "retryable": True}}
     busy, expired = run(

@@ -5,6 +5,7 @@ and it tells form tools from script tools and a thrown error from a result.
 """
 
 import asyncio
+import json
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Self
@@ -117,7 +118,7 @@ class Tab:
             return Call(name, arguments, error=f"The browser refused: {first_line(error)}")
         await self.settle()
         navigated = self._documents != documents
-        return Call(name, arguments, response.get("output"), _error(response), navigated=navigated)
+        return Call(name, arguments, _output(response), _error(response), navigated=navigated)
 
     async def _invoke(self, frame: str, name: str, arguments: dict[str, Any]) -> Event:
         started = await self._devtools.send(
@@ -183,6 +184,15 @@ class Tab:
     def _request_ended(self, request: Request) -> None:
         self._requests.discard(request)
         self._activity.set()
+
+
+def _output(response: Event) -> Any:
+    """Chromium parses a JSON result, unless its widest letter is one of Latin-1, as in "Café"."""
+    output = response.get("output")
+    if isinstance(output, str) and "\x80" <= max(output, default="") <= "\xff":
+        with suppress(ValueError):
+            return json.loads(output)
+    return output
 
 
 def _error(response: Event) -> str | None:
