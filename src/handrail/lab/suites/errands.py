@@ -64,8 +64,8 @@ SAVING = [
     errand(
         "SAVE-01",
         "/saved",
-        "Is there anything about screen readers? Keep it for later, but don't book it.",
-        [search(query="screen readers"), *SAVE_THE_FIRST],
+        "Is there anything online about screen readers? Keep it for later, but don't book it.",
+        [search(query="screen readers", location="online"), *SAVE_THE_FIRST],
         shown_as_saved(READER),
         saves=READER,
     ),
@@ -80,7 +80,7 @@ SAVING = [
     errand(
         "SAVE-03",
         RUST.page,
-        "bookmark the pyhton one instead",
+        "bookmark the pyhton study group instead",
         [search(query="pyhton"), show(found("nearest")), save(found("nearest"))],
         shown_as_saved(PYTHON),
         saves=PYTHON,
