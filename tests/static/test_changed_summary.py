@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.kiosk import BUY, TEA
-from support.shop import CONFIRM, change_headphones, customer, preview
+from support.shop import CONFIRM, DECISIONS, HeldReplies, change_headphones, customer, preview
 from support.sites import eventually
 
 PHONE = {"viewport": {"width": 360, "height": 560}, "has_touch": True}
@@ -94,3 +94,15 @@ def test_the_shop_shows_the_previews_total_beside_the_new_one(demo):
     change_headphones(demo, "price", 2000)
     buyer.call(CONFIRM, chosen)
     assert "Total: NT$1,740 → NT$2,060" in buyer.summary.text
+
+
+def test_after_a_lost_reply_nobody_is_sent_to_a_new_summary_that_is_not_there(kiosk, tab):
+    call = tab.open(kiosk.url).start_call(BUY, TEA)
+    expect(tab.dialog).to_be_visible()
+    kiosk.lines = {"Price": 250}
+    held = HeldReplies(tab, DECISIONS, times=1)
+    tab.dialog.locator("[value=confirm]").click()
+    held.lose()
+    result = tab.finish_call(call)
+    assert (result["reason"], tab.dialog.count()) == ("SUMMARY_CHANGED", 0)
+    assert "prepare it again" in result["nextAction"]

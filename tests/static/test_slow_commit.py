@@ -117,3 +117,25 @@ def test_a_confirmation_that_never_arrived_can_be_declined(kiosk, tab, call):
     tab.dialog.locator("[value=decline]").click()
     assert (tab.finish_call(call)["reason"], kiosk.sold) == ("DECLINED_BY_USER", [])
     held[0].abort()
+
+
+def test_a_not_now_that_gets_no_answer_leaves_the_call_waiting_for_the_commit(kiosk, tab, call):
+    confirm(kiosk, tab)
+    tab.page.clock.fast_forward(9_000)
+    tab.page.route("**/confirmations", lambda route: route.abort())
+    with tab.page.expect_event("requestfailed"):
+        tab.dialog.locator("[value=decline]").click()
+    expect(tab.page.locator("form[aria-busy]")).to_have_count(0)
+    kiosk.may_commit.set()
+    assert_bought_once(kiosk, tab, tab.finish_call(call))
+
+
+def test_a_call_for_what_the_person_is_committing_opens_no_second_summary(kiosk, tab):
+    kiosk.may_commit.clear()
+    tab.open(kiosk.url).page.get_by_label("Item").fill("tea")
+    tab.page.click("#review")
+    confirm(kiosk, tab)
+    call = tab.page.evaluate_handle("given => ({result: handrail.call(...given)})", [BUY, TEA])
+    kiosk.may_commit.set()
+    expect(tab.dialog).to_have_count(0)
+    assert_bought_once(kiosk, tab, tab.finish_call(call))

@@ -73,6 +73,8 @@ def test_what_a_closed_dialog_uncovers_ignores_the_second_tap(live, new_tab):
             const link = Object.assign(document.createElement("a"), {href: "/saved"});
             link.style.cssText = "position: fixed; inset: 0; z-index: 99";
             document.body.append(link);
+            // Nor may the tap fall through to what is around the link, such as a card.
+            document.body.onclick = ({target}) => target.closest("dialog") || link.click();
         }"""
     )
     tab.call(PREPARE, ATTENDEE)

@@ -193,7 +193,10 @@ def _commit(call: Call, action: Action, intent: Intent, passkey: str, live: bool
                 answer = action.invoke(action.commit_half, call, given)
             reply = succeeded(call, action, given, answer, live=live)
     except _Changed as changed:
-        reply = _close(call, action, intent, refusals.summary_changed())
+        # Only this reply carries the new summary, so a later reader is not sent to it.
+        intents.close(call, intent, refusals.summary_had_changed().result)
+        reply = refused(action, refusals.summary_changed())
+        reply.closes = True
         reply.opened = intents.issue(call, action, changed.summary, intent.asked, replaces=intent)
         reply.passkey = passkeys.request(call, action, reply.opened.intent)
         return audited(call, "commit", reply)

@@ -186,6 +186,15 @@ def summary_changed() -> Refusal:
     )
 
 
+def summary_had_changed() -> Refusal:
+    return Refusal(
+        "CONFLICT",
+        "SUMMARY_CHANGED",
+        "The details had changed, so this confirmation did nothing. Start again to see them.",
+        "Tell the person that the details changed, and prepare it again if they still want it.",
+    )
+
+
 def withdrawn() -> Refusal:
     return Refusal(
         "ABORTED",

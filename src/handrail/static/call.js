@@ -1,6 +1,6 @@
 // A tool's call and a person's form, which take the same way to the server and back.
 import { currentPage } from "./address.js";
-import { inTurn, outcomeIsKnown, present, shownId, waitForDecision } from "./confirm.js";
+import { inTurn, outcomeIsKnown, present, shownId, unansweredId, waitForDecision } from "./confirm.js";
 import { display } from "./display.js";
 import { recall, remember } from "./memory.js";
 import { announce, clearErrors, land, markField, offlineNotice } from "./notices.js";
@@ -23,7 +23,7 @@ export async function callTool(name, input, signal) {
     const body = JSON.stringify({ input: input ?? {} });
     const awaited = `awaited ${name} ${body}`;
     // Read now: a decision that is under way answers this call too, though it is next in turn.
-    const unheard = recall(awaited);
+    const unheard = recall(awaited) ?? unansweredId();
     if (tool.prepares && !(await outcomeIsKnown(signal))) {
       return signal?.aborted ? wire.cancelled() : wire.stillConfirming();
     }

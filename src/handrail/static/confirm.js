@@ -22,6 +22,9 @@ let origin;
 // A page that navigates without reloading takes the dialog away with the old body.
 export const shownId = () => (shown?.dialog.isConnected ? shown.id : "");
 
+/** The summary on screen, if it is confirmed and the outcome is not known. */
+export const unansweredId = () => (shown?.unanswered ? shownId() : "");
+
 /**
  * Preparations and decisions run one at a time, so each knows what is on screen.
  * @template T @param {() => Promise<T>} step @returns {Promise<T>}
@@ -192,7 +195,7 @@ async function conclude(current, reply, ticket) {
  */
 export async function outcomeIsKnown(signal) {
   const since = Date.now();
-  while (shownId() && shown?.unanswered) {
+  while (shown && unansweredId()) {
     if (signal?.aborted || Date.now() - since > shown.wait * 1000) return false;
     await wire.pause(50);
   }
