@@ -14,7 +14,7 @@ from handrail.sites.events.search.tokens import glossary, needs_of
 from handrail.sites.text import Nearest, nearest
 from handrail.sites.text.conditions import Condition
 
-__all__ = ["Filters", "Matches", "find", "index", "matches", "suggest"]
+__all__ = ["Filters", "Matches", "find", "index", "matches", "merge", "suggest"]
 
 
 def index(db: Connection, events: Sequence[Event]) -> None:
@@ -25,6 +25,11 @@ def index(db: Connection, events: Sequence[Event]) -> None:
     write = sqlite.write if db.dialect.name == "sqlite" else postgresql.write
     write(db, public, drafts)
     spellings.add(db, public)
+
+
+def merge(db: Connection) -> None:
+    """Make the index quick to read again after many small writes."""
+    (sqlite if db.dialect.name == "sqlite" else postgresql).merge(db)
 
 
 def find(db: Connection, filters: Filters, *, now: datetime, offset: int, limit: int) -> Matches:

@@ -48,7 +48,11 @@ def write(db: Connection, public: Sequence[Event], drafts: Sequence[str]) -> Non
     for batch in encoded_batches(ordered, _encode):
         _PUT.run(db, batch=batch)
     if len(ordered) >= BATCH:
-        _MERGE.run(db)
+        merge(db)
+
+
+def merge(db: Connection) -> None:
+    _MERGE.run(db)
 
 
 def read(

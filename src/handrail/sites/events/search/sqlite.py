@@ -93,7 +93,11 @@ def write(db: Connection, public: Sequence[Event], drafts: Sequence[str]) -> Non
         _ADD_TOKENS.run(db, batch=batch)
     # Merging rewrites the whole index, so it waits for an import that is a good part of it.
     if len(entries) >= BATCH and len(entries) * 4 >= _SIZE.value(db):
-        _MERGE.run(db)
+        merge(db)
+
+
+def merge(db: Connection) -> None:
+    _MERGE.run(db)
 
 
 def read(

@@ -8,7 +8,8 @@ from handrail.ledgers.sqlalchemy import lock
 from handrail.sites.events import search
 from handrail.sites.events.store import events
 
-_AT_ONCE = 5000
+# Few, because the process that rebuilds goes on to serve, and keeps the memory that it took.
+_AT_ONCE = 250
 # A migration puts a row here to have the index made again.
 _STALE = table("search_stale", column("since"))
 
@@ -17,6 +18,7 @@ def rebuild(db: Connection) -> None:
     every_event = events.every(db)
     while some := list(islice(every_event, _AT_ONCE)):
         search.index(db, some)
+    search.merge(db)
 
 
 def is_stale(db: Connection) -> bool:
