@@ -74,12 +74,12 @@ def test_what_a_closed_dialog_uncovers_ignores_the_second_tap(live, new_tab):
             link.style.cssText = "position: fixed; inset: 0; z-index: 99";
             document.body.append(link);
             // Nor may the tap fall through to what is around the link, such as a card.
-            document.body.onclick = ({target}) => target.closest("dialog") || link.click();
+            document.body.onclick = ({target}) => target.closest("dialog") || (window.hit = true);
         }"""
     )
     tab.call(PREPARE, ATTENDEE)
     tap_twice(page, tab.dialog.locator("[value=decline]"), "touch", lambda: not tab.dialog.count())
-    assert page.url.endswith("/register")
+    assert page.url.endswith("/register") and not page.evaluate("window.hit")
 
 
 def test_a_summary_that_opens_while_the_finger_is_down_is_not_decided(kiosk, new_tab):
