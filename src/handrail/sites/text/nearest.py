@@ -26,10 +26,10 @@ def nearest(
     query: str, glossary: Glossary, lookup: Lookup[Id], spellings: Callable[[str], Iterable[str]]
 ) -> Nearest[Id]:
     """For a query that found nothing. `spellings` gives the texts' words that may be near one."""
-    words = glossary.words(query)
+    words = glossary.words(query)[:_MOST_WORDS]
     found: dict[Condition, Sequence[Id]] = {}
     unmatched = []
-    for word in words[:_MOST_WORDS]:
+    for word in words:
         # A query's only word is already known to find nothing.
         ids = lookup(word.condition, SUGGESTIONS, None) if len(words) > 1 else []
         if ids:
@@ -41,10 +41,15 @@ def nearest(
             corrected = any_of(map(glossary.exactly, near))
             found[corrected] = lookup(corrected, SUGGESTIONS, None)
     live = {condition: ids for condition, ids in found.items() if ids}
-    return Nearest(_with_most_words(live, lookup), unmatched)
+    half = (len(words) + 1) // 2
+    return Nearest(_with_most_words(live, lookup, at_least=half), unmatched)
 
 
-def _with_most_words(found: Mapping[Condition, Sequence[Id]], lookup: Lookup[Id]) -> list[Id]:
+def _with_most_words(
+    found: Mapping[Condition, Sequence[Id]], lookup: Lookup[Id], at_least: int
+) -> list[Id]:
+    if len(found) < at_least:
+        return []
     if len(found) <= 1:
         return [id for ids in found.values() for id in ids[:SUGGESTIONS]]
     with_all = lookup(all_of(found), SUGGESTIONS, None)
@@ -61,9 +66,10 @@ def _with_most_words(found: Mapping[Condition, Sequence[Id]], lookup: Lookup[Id]
         if len(ids) == _MOST_CANDIDATES:  # the list was cut short
             ids = lookup(condition, len(candidates), frozenset(candidates))
         having.append(set(ids))
+    counts = {id: sum(id in ids for ids in having) for id in candidates}
     # The sort is stable, so of equals the one with the rarer word comes first.
-    candidates.sort(key=lambda id: -sum(id in ids for ids in having))
-    return candidates[:SUGGESTIONS]
+    candidates.sort(key=lambda id: -counts[id])
+    return [id for id in candidates[:SUGGESTIONS] if counts[id] >= at_least]
 
 
 def _near_spellings(

@@ -34,7 +34,8 @@ def test_a_slip_anywhere_in_a_word_suggests_what_was_meant(db):
 def test_events_with_most_of_the_words_come_first_however_late(db):
     early = [event(f"{word}{n}", word, n + 1) for word in ("jazz", "piano") for n in range(30)]
     index(db, [*early, event("both", "jazz piano", 90), event("rare", "piano oboe", 99)])
-    assert near(db, "jazz piano 量子") == (["both", "jazz0", "jazz1"], ["量子"])
+    assert near(db, "jazz piano 量子") == (["both"], ["量子"])
+    assert near(db, "oboe xyzzy plugh") == ([], ["xyzzy", "plugh"])
     ids, unmatched = near(db, "jazz piano oboe")
     assert (ids[0], unmatched) == ("rare", [])
 
