@@ -78,9 +78,14 @@ class Call:
 
     def explain(self, refusal: Refusal) -> str:
         """A refusal in the person's language. One of input leaves out `data["field"]`'s name."""
-        if isinstance(refusal, InvalidField):
-            return self.say(refusal.problem, **refusal.limits)
-        return self.say(refusal.message)
+        if not isinstance(refusal, InvalidField):
+            return self.say(refusal.message)
+        words = self.say(refusal.problem, **refusal.limits)
+        if refusal.is_pydantics and words == refusal.problem:
+            # It says less, but in a language that the person reads.
+            plain = self.say("This value is not accepted.")
+            return words if plain == "This value is not accepted." else plain
+        return words
 
     def sign(self, purpose: str, text: str) -> str:
         """`text` as a URL-safe token that only this site can make. It is not hidden."""

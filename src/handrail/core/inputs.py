@@ -5,10 +5,11 @@ import re
 from collections.abc import Mapping
 from functools import cache
 from itertools import accumulate
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar, get_args
 
 from pydantic import ValidationError
 from pydantic_core import to_json
+from pydantic_core.core_schema import ErrorType
 
 from handrail.core import refusals
 from handrail.core.models import Input
@@ -26,6 +27,9 @@ _ALL_BUT_BRACKETS = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[^\[\]{}"]+', re.DOTALL)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _NUMBER = re.compile(r"[-+]?[\d.]+")
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9_.-]{1,40}")
+
+# The other two carry the words of a site's own validator.
+_PYDANTICS_OWN = frozenset(get_args(ErrorType)) - {"value_error", "assertion_error"}
 
 _NO_DATE = "Enter a date that exists, as YYYY-MM-DD."
 # The mistakes that people make in forms, in words that can be translated. Others keep Pydantic's.
@@ -56,6 +60,7 @@ class InvalidField(Refusal):
         self.field = field if _PLAIN_NAME.fullmatch(field) else "input"
         self.problem = problem
         self.limits = limits
+        self.is_pydantics = False  # whether `problem` is in Pydantic's words, which are English
         super().__init__(
             "INVALID_INPUT",
             "INVALID_FIELD",
@@ -126,7 +131,9 @@ def validate(model: type[Model], source: str, *, strict: bool) -> Model:
         if problem := PROBLEMS.get(first["type"]):
             raise InvalidField(field, problem, **first.get("ctx", {})) from None
         problem = first["msg"].removeprefix("Value error, ")
-        raise InvalidField(field, problem[:_LONGEST_PROBLEM]) from None
+        refusal = InvalidField(field, problem[:_LONGEST_PROBLEM])
+        refusal.is_pydantics = first["type"] in _PYDANTICS_OWN
+        raise refusal from None
 
 
 @cache

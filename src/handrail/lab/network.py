@@ -16,7 +16,7 @@ from handrail.lab.text import as_json
 Actor = Literal["setup", "agent", "person"]
 
 HANDRAIL_COMMIT_PATH = "/_handrail/confirmations$"
-_DECLINE = re.compile(rb"\bdecision\W+decline\b")
+_DECLINE = re.compile(rb"\bdecision\W+(decline|withdraw)\b")
 
 
 def path_matches(pattern: str, url: str) -> bool:
@@ -53,7 +53,7 @@ class Network:
         return list(self._sent.values())
 
     def is_decision(self, request: Request) -> bool:
-        """Whether the request goes where commits go. Handrail's declines go there too."""
+        """Whether the request goes where commits go. Handrail's other decisions go there too."""
         writes = request.method not in ("GET", "HEAD", "OPTIONS")
         return writes and path_matches(self.commit_path or HANDRAIL_COMMIT_PATH, request.url)
 

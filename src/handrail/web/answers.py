@@ -180,7 +180,7 @@ def _notice(call: Call, reply: Reply) -> str:
     if result["code"] == "CONFIRMATION_REQUIRED":
         return ""
     if isinstance(reply.refusal, InvalidField):
-        return call.say(reply.refusal.problem, **reply.refusal.limits)
+        return call.explain(reply.refusal)
     return explain(call, result)
 
 

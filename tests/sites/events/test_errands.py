@@ -122,3 +122,10 @@ def test_a_save_that_is_answered_after_a_move_is_not_claimed_to_be_on_screen(liv
     held[0].continue_()
     result = tab.finish_call(saving)
     assert (result["ok"], result["uiUpdated"]) == (True, False)
+
+
+@pytest.mark.parametrize("start", ["/events", "/saved"])
+def test_on_a_phone_what_a_search_found_is_in_view(live, new_tab, start):
+    tab = new_tab(viewport={"width": 360, "height": 560}).open(live.url + start)
+    tab.call("search_events", {"query": "python"})
+    expect(tab.page.locator("[data-event-id] h3").first).to_be_in_viewport()
