@@ -1,26 +1,16 @@
 """The two halves of a consequential action: prepare, and the person's decision."""
 
-import json
-from contextlib import suppress
-from typing import NamedTuple
-
 from pydantic_core import to_json
 
-from handrail.core import intents, passkeys, refusals
+from handrail.core import endings, intents, passkeys, refusals
 from handrail.core.actions import Action
 from handrail.core.budget import fit
 from handrail.core.call import Call
 from handrail.core.models import Input, Summary
 from handrail.core.ports import Intent, Receipt
+from handrail.core.rehearsals import rehearse
 from handrail.core.replies import Ask, Opened, Reply, audited, refused, succeeded
-from handrail.core.results import Refusal, Result, log, not_done, success
-
-# How far back the person's trail is read for what they did while a summary was open.
-_RECENT_ENTRIES = 100
-
-
-class _Rollback(Exception):
-    pass
+from handrail.core.results import Refusal, Result, not_done
 
 
 class _Changed(Exception):
@@ -28,17 +18,10 @@ class _Changed(Exception):
         self.summary = summary
 
 
-class _Twin(NamedTuple):
-    """Another summary of the same thing, which the person confirmed while this one was open."""
-
-    intent: Intent
-    is_latest: bool  # False if they have changed something since, which may have undone it
-
-
 def prepare(call: Call, ask: Ask, given: Input) -> Reply:
     action = ask.action
     asked = intents.input_digest(call, action)
-    answer = _rehearse(call, action, given)
+    answer = rehearse(call, action, given)
     shown = intents.own(call, ask.shown)
     if ask.shown and not (shown and _is_same(call, action, shown, asked, answer)):
         raise refusals.confirmation_open()
@@ -47,13 +30,13 @@ def prepare(call: Call, ask: Ask, given: Input) -> Reply:
     if earlier and earlier.status != "open" and (shown or earlier.asked == asked):
         # The caller never heard how it ended. A handler that can say "done already" says it best.
         if isinstance(answer, Summary | Refusal):
-            return _settled(call, earlier)
+            return endings.settled(call, earlier)
         shown = None
 
     if isinstance(answer, Summary):
         return _present(call, action, given, answer, shown, asked)
     if isinstance(answer, Refusal):
-        reply = (shown and _done_by_twin(call, shown)) or refused(action, answer)
+        reply = (shown and endings.done_by_twin(call, shown)) or refused(action, answer)
     else:
         reply = succeeded(call, action, given, answer, live=ask.live)
     if shown:
@@ -72,7 +55,7 @@ def decide(call: Call, token: str, decision: str, passkey: str, *, live: bool) -
     call.about(intent.target, intent.title)
     if intent.status != "open":
         reply = Reply(refusals.intent_invalid().result, action, closes=True)
-        reply.earlier = _settled(call, intent)
+        reply.earlier = endings.settled(call, intent)
         return audited(call, "commit" if decision == "confirm" else "decline", reply)
 
     expired = intents.has_expired(call, intent)
@@ -84,7 +67,7 @@ def decide(call: Call, token: str, decision: str, passkey: str, *, live: bool) -
         refusal = refusals.declined()
     else:
         refusal = refusals.confirmation_expired() if expired else refusals.withdrawn()
-    reply = _give_up(call, action, intent, refusal, live)
+    reply = endings.give_up(call, action, intent, refusal, live)
     if reply.result["ok"]:
         # Only a spent intent has a commit that succeeded. Here the prepare half found it done.
         return audited(call, "prepare", reply)
@@ -98,7 +81,7 @@ def outcome(call: Call, id: str) -> Reply:
         return Reply(refusals.intent_invalid().result, closes=True)
     action = call._pipeline.site.actions[intent.action]
     if intent.status != "open":
-        return _settled(call, intent)
+        return endings.settled(call, intent)
     if intents.has_expired(call, intent):
         overdue = refusals.confirmation_overdue().result
         return Reply(overdue, action, still_open=True, closes=True)
@@ -126,24 +109,10 @@ def after_sign_out(call: Call, id: str, *, replayed: bool) -> Reply:
     intent = intents.own(call, id)
     if intent is None or intent.status != "spent":
         raise refusals.session_expired()
-    done = _settled(call, intent)
+    done = endings.settled(call, intent)
     if replayed:
         return Reply(refusals.intent_invalid().result, done.action, closes=True, earlier=done)
     return done
-
-
-def _rehearse(call: Call, action: Action, given: Input) -> object:
-    """Run the prepare half and undo anything that it wrote: preparing never changes data."""
-    answer = None
-    try:
-        with suppress(_Rollback), call._open_ledger().savepoint():
-            answer = action.invoke(action.handler, call, given)
-            raise _Rollback
-        if isinstance(answer, Summary):
-            passkeys.demanded(call, action)
-    except Refusal as refusal:
-        return refusal
-    return answer
 
 
 def _is_same(call: Call, action: Action, shown: Intent, asked: str, answer: object) -> bool:
@@ -162,7 +131,7 @@ def _present(
     # An expired summary is renewed only if the person would see no difference.
     if shown and shown.digest != intents.summary_digest(call, action, summary):
         return audited(
-            call, "prepare", _close(call, action, shown, refusals.confirmation_expired())
+            call, "prepare", endings.close(call, action, shown, refusals.confirmation_expired())
         )
     if summary.changed:
         reply.result = refusals.summary_changed().result
@@ -208,95 +177,13 @@ def _commit(call: Call, action: Action, intent: Intent, passkey: str, live: bool
     except Refusal as refusal:
         if refusal.code == "TEMPORARY_FAILURE":
             return audited(call, "commit", refused(action, refusal))
-        return audited(call, "commit", _close(call, action, intent, refusal))
+        return audited(call, "commit", endings.close(call, action, intent, refusal))
     result, now = to_json(reply.result).decode(), call.now.timestamp()
     ledger.add_receipt(
         Receipt(call.person, intent.id, "intent", intent.digest, result, reply.landing, now)
     )
     reply.closes = True
     return audited(call, "commit", reply, assurance)
-
-
-def _give_up(call: Call, action: Action, intent: Intent, ending: Refusal, live: bool) -> Reply:
-    """End a summary without a commit.
-
-    `ending` says that nothing changed, which is false if the thing was done in another tab. So the
-    prepare half is asked once more, and a success takes the place of `ending`.
-    """
-    now = _ask_again(call, action, intent, live)
-    done = _done_by_twin(call, intent) if now is None else now
-    if not isinstance(done, Reply):
-        twin = _twin(call, intent)
-        reply = _close(call, action, intent, refusals.but_done_before(ending) if twin else ending)
-        reply.outdated = now is None or twin is not None
-        return reply
-    if not call._notice:
-        usual = call.say(action.done) if action.done else ""
-        call.tell(f"{call.say('This had been done already.')} {usual}".strip())
-    intents.close(call, intent, done.result)
-    done.closes = True
-    return done
-
-
-def _ask_again(call: Call, action: Action, intent: Intent, live: bool) -> Summary | Reply | None:
-    """A summary if it can still be done, a success if it has been, and otherwise None."""
-    if not intent.payload:
-        return None
-    try:
-        with call._open_ledger().savepoint():
-            given = intents.restore(call, action, intent)
-            call._authorise(action)
-            answer = _rehearse(call, action, given)
-            if isinstance(answer, Refusal):
-                return None
-            if isinstance(answer, Summary):
-                return answer
-            return succeeded(call, action, given, answer, live=live)
-    except Refusal:
-        return None
-    except Exception:
-        # A fault in the site must not keep a person from saying no.
-        log.exception("%s failed while its summary was being closed", action.name)
-        return None
-
-
-def _done_by_twin(call: Call, intent: Intent) -> Reply | None:
-    """For a handler that cannot say "done already", and refuses to do it twice."""
-    twin = _twin(call, intent)
-    return _settled(call, twin.intent) if twin and twin.is_latest else None
-
-
-def _twin(call: Call, intent: Intent) -> _Twin | None:
-    ledger, since = call._open_ledger(), intents.issued_at(call, intent)
-    changes = [
-        entry
-        for entry in ledger.entries(call.person, _RECENT_ENTRIES)
-        if entry.at > since and entry.code == "SUCCESS" and entry.step in ("write", "commit")
-    ]
-    for entry in changes:
-        other = ledger.intent(entry.confirmation) if entry.action == intent.action else None
-        if other and (other.resolved, other.target) == (intent.resolved, intent.target):
-            return _Twin(other, is_latest=entry is changes[0])
-    return None
-
-
-def _close(call: Call, action: Action, intent: Intent, refusal: Refusal) -> Reply:
-    reply = refused(action, refusal)
-    reply.closes = True
-    intents.close(call, intent, reply.result)
-    return reply
-
-
-def _settled(call: Call, intent: Intent) -> Reply:
-    """What a settled intent led to. Results that were erased since are told by their code."""
-    action = call._pipeline.site.actions[intent.action]
-    if intent.status == "closed":
-        result = json.loads(intent.outcome) if intent.outcome else refusals.intent_invalid().result
-        return Reply(result, action, closes=True)
-    receipt = call._open_ledger().receipt(call.person, intent.id)
-    assert receipt is not None, "a spent intent has a receipt"
-    result = json.loads(receipt.result) if receipt.result else success({})
-    return Reply(result, action, landing=receipt.landing, closes=True)
 
 
 def _pending(action: Action, data: dict[str, object]) -> Result:

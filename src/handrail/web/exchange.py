@@ -11,7 +11,7 @@ from handrail.core.pipeline import Pipeline
 from handrail.core.ports import Job, Visitor
 from handrail.core.replies import Ask, Reply
 from handrail.core.results import Refusal, failure
-from handrail.web import answers, cookies
+from handrail.web import answers, cookies, documents
 from handrail.web.manifest import read_binding
 from handrail.web.messages import Document, HttpRequest, HttpResponse, Redirect, Render
 from handrail.web.widgets import BACK_FIELD, KEY_FIELD
@@ -73,9 +73,9 @@ class Exchange:
         if self.wants_json:
             return answers.for_runtime(self.call, reply, self._render)
         if self._kind == "summaries":
-            return answers.for_summary_page(self.call, reply, self._render)
+            return documents.for_summary_page(self.call, reply, self._render)
         navigating = self._is_navigation()
-        response = answers.for_plain_form(
+        response = documents.for_plain_form(
             self.call, reply, self._render, self._values, navigating=navigating
         )
         if isinstance(response, Document) and navigating and not reply.opened:

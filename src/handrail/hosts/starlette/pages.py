@@ -12,7 +12,8 @@ from starlette.types import Scope
 from handrail.core.call import Call
 from handrail.core.results import Refusal, failure, http_status
 from handrail.hosts.starlette.visit import Visit
-from handrail.web.answers import explain, outcome_context
+from handrail.web.answers import explain
+from handrail.web.documents import outcome_context
 from handrail.web.messages import Document
 from handrail.web.rendering import render_with
 
