@@ -57,6 +57,7 @@ def page(call, request):
     tools = [visit, ring_bell, prepare_loan] if place != "desk" else [visit, prepare_loan]
     html = f"""<!doctype html><html lang="{"fr" if place == "salon" else "en"}">
         <head><title>The {place}</title><link rel="stylesheet" href="/{place}/own.css">
+        {"<style>h1 { font-size: 7px }</style>" if place == "salon" else ""}
         <script nonce="{nonce}">window.ran = [...window.ran ?? [], "shared"]</script></head>
         <body>{"" if place == "bare" else Widgets(call).offer(*tools)}<h1>{place}</h1>
         {CONTROLS if place == "hall" else ""}
@@ -114,6 +115,9 @@ def test_the_address_title_content_and_styles_change_with_no_reload(hall):
     expect(heading).to_be_focused()
     expect(heading).to_have_css("font-style", "italic")
     expect(heading).to_have_css("color", "rgb(0, 0, 0)")
+    expect(heading).to_have_css("font-size", "7px")
+    page.go_back()
+    expect(heading).to_have_css("font-size", "32px")
 
 
 def test_only_the_new_pages_own_trusted_scripts_run(hall):

@@ -1,12 +1,11 @@
 """An action's home: the page that the tab moves to when its tool is called from another."""
 
-from collections.abc import Mapping
 from string import Formatter
-from typing import Any
 from urllib.parse import quote
 
 from handrail.core.actions import Action, SetupError
 from handrail.core.call import Call
+from handrail.core.inputs import InvalidField
 from handrail.core.models import Input
 from handrail.core.replies import Reply
 
@@ -45,17 +44,19 @@ def leads_home(reply: Reply, *, by_tool: bool) -> bool:
     return by_tool and bool(reply.result["ok"] or reply.opened or reply.still_open)
 
 
-def repeated_fields(values: Mapping[str, Any], bound: Mapping[str, Any]) -> list[str]:
-    """The fields in which a caller only says again what the page has fixed.
-
-    A call that moved the tab is repeated with the same input, at a page that now binds part of it.
-    """
-    return [name for name in bound if name in values and _is_same(values[name], bound[name])]
-
-
-def _is_same(given: object, fixed: object) -> bool:
+def is_repeat(given: object, bound: object) -> bool:
+    """Whether a caller only says again what the page has bound."""
     # To Python, True is 1.
-    return type(given) is type(fixed) and given == fixed
+    return type(given) is type(bound) and given == bound
+
+
+def about_another(field: str) -> InvalidField:
+    refusal = InvalidField(field, "This page is about another one.")
+    refusal.next_action = (
+        "Here this tool acts only on what the page is about: first use a tool that leads to "
+        "another page, such as a search, or ask the person to open the right one."
+    )
+    return refusal
 
 
 def _require_local(action: Action, path: str) -> None:

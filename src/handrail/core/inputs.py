@@ -70,15 +70,6 @@ class InvalidField(Refusal):
         )
 
 
-def fixed_by_the_page(field: str) -> InvalidField:
-    refusal = InvalidField(field, "This page has fixed this field.")
-    refusal.next_action = (
-        "Leave that field out to act on what this page shows. For anything else, first use a "
-        "tool that leads to another page, or ask the person to open it."
-    )
-    return refusal
-
-
 def _no_constant(name: str) -> NoReturn:
     raise ValueError(name)
 
@@ -107,9 +98,7 @@ def gather(model: type[Input], given: Mapping[str, Any], bound: Mapping[str, Any
     required = fields_of(model)
     values = dict(bound)
     for name, value in given.items():
-        if name in bound:
-            raise fixed_by_the_page(name)
-        if name not in required:
+        if name not in required or name in bound:
             raise InvalidField(name, "This field is not accepted here.")
         if _unstorable(value):
             raise InvalidField(name, "This contains a character that is not allowed.")

@@ -12,7 +12,7 @@ from pydantic_core import to_json
 from handrail.core import confirmations, homes, intents, refusals
 from handrail.core.actions import SetupError
 from handrail.core.call import Call
-from handrail.core.inputs import InvalidField, fixed_by_the_page, gather, validate
+from handrail.core.inputs import InvalidField, gather, validate
 from handrail.core.models import Input
 from handrail.core.ports import Job, Ledger, Receipt, Step
 from handrail.core.replies import Ask, Reply, audited, refused, succeeded
@@ -116,13 +116,18 @@ def _act(call: Call, ask: Ask) -> Reply:
 
 
 def _input(call: Call, ask: Ask) -> Input:
+    """A call that moved the tab is repeated at a page that now binds part of its input."""
     action, bound = ask.action, ask.binding.fields
-    repeated = homes.repeated_fields(ask.values, bound) if action.home else []
-    values = {name: value for name, value in ask.values.items() if name not in repeated}
+    named = [name for name in bound if name in ask.values] if action.home else []
+    values = {name: value for name, value in ask.values.items() if name not in named}
     call._source = gather(action.model, values, bound)
     given = validate(action.model, call._source, strict=call._via == "tool")
-    if repeated and homes.path_of(call, action, given) is None:
-        raise fixed_by_the_page(repeated[0])
+    if named and homes.path_of(call, action, given) is None:
+        raise InvalidField(named[0], "This field is not accepted here.")
+    for name in named:
+        if not homes.is_repeat(ask.values[name], bound[name]):
+            is_frozen = action.prepares and ask.shown
+            raise refusals.confirmation_open() if is_frozen else homes.about_another(name)
     return given
 
 

@@ -1,6 +1,7 @@
 // Moves the tab to a tool's home, and back. The document stays, so the call keeps its result.
 import { currentPage, noteArrival, noteDeparture, pushAddress, restoreEntry, withParams } from "./address.js";
 import { decideFrom, inTurn, shownId } from "./confirm.js";
+import { announce } from "./notices.js";
 import { fetchPage, replacePage } from "./page.js";
 import { claimScreen, focusRegion, isOvertaken, nextTicket, refresh } from "./regions.js";
 import { activeTools, adopt, readManifest } from "./registry.js";
@@ -72,7 +73,9 @@ async function enter(fetched, ticket) {
   // A form tool takes its name as soon as it is on the page, so a script of that name goes first.
   const forms = manifest.tools.filter(({ declarative }) => declarative).map(({ name }) => name);
   adopt({ ...manifest, tools: activeTools().filter(({ name }) => !forms.includes(name)) });
+  const notice = document.querySelector("[data-live] > [data-tone=done]");
   replacePage(fetched);
+  announce(notice?.outerHTML);
   restoreTimeline(manifest.scope);
   focusHeading();
   const registered = adopt(manifest);

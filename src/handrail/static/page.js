@@ -3,6 +3,9 @@
 const TIME_LIMIT = 8000;
 const RUNTIME_STYLES = 'link[href$="/handrail.css"]';
 
+/** @type {WeakSet<Element>} what came into the head with a fetched page */
+const brought = new WeakSet();
+
 /** Null unless this site answered with a page. @param {string} url @returns {Promise<Fetched | null>} */
 export async function fetchPage(url) {
   try {
@@ -53,8 +56,10 @@ function replaceHead(head) {
   for (const element of [...document.head.children]) {
     const stays = wanted.delete(identity(element));
     // Scripts add style elements of their own, and would not add them again.
-    if (!stays && !element.matches("style")) element.remove();
+    const mayBeAScripts = element.matches("style") && !brought.has(element);
+    if (!stays && !mayBeAScripts) element.remove();
   }
+  wanted.forEach((element) => brought.add(element));
   document.head.append(...wanted.values());
 }
 

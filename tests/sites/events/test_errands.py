@@ -61,10 +61,24 @@ def test_under_the_summary_a_repeat_is_a_repeat_and_nothing_else_moves(live, tab
         result = tab.call(read)
         assert (result["ok"], result["uiUpdated"]) == (True, False)
     assert outcome(tab.call(CANCEL)) == ("CONFLICT", "CONFIRMATION_OPEN")
-    assert tab.call(PREPARE, {"event_id": OTHER, **ATTENDEE})["reason"] == "INVALID_FIELD"
+    assert tab.call(PREPARE, {"event_id": OTHER, **ATTENDEE})["reason"] == "CONFIRMATION_OPEN"
     assert address(tab) == f"/events/{INTRO}/register"
     assert tab.dialog.locator("[name=intent]").input_value() == intent
     assert (filled(tab, PREPARE), live.count("handrail_intents")) == (ATTENDEE, 2)
+
+
+def test_an_events_form_does_not_prepare_another_event_nor_advise_leaving_it_out(live, tab):
+    tab.open(f"{live.url}/events/{INTRO}/register")
+    refused = tab.call(PREPARE, {"event_id": OTHER, **ATTENDEE})
+    assert (refused["reason"], tab.dialog.count()) == ("INVALID_FIELD", 0)
+    assert "first use a tool that leads to another page" in refused["nextAction"]
+    assert "leads to the list page" in tab.tools()["search_events"]["description"]
+
+
+def test_a_move_keeps_the_notice_of_what_was_just_done(live, tab):
+    register_in_browser(live, tab)
+    tab.call("search_events")
+    expect(tab.page.get_by_role("status")).to_contain_text("You are registered")
 
 
 def test_details_stay_on_the_form_and_back_returns_to_what_was_typed_there(live, tab):
@@ -124,8 +138,20 @@ def test_a_save_that_is_answered_after_a_move_is_not_claimed_to_be_on_screen(liv
     assert (result["ok"], result["uiUpdated"]) == (True, False)
 
 
-@pytest.mark.parametrize("start", ["/events", "/saved"])
-def test_on_a_phone_what_a_search_found_is_in_view(live, new_tab, start):
+@pytest.mark.parametrize(("start", "query"), [("/events", "python"), ("/saved", "pyhton")])
+def test_on_a_phone_what_a_search_found_is_in_view(live, new_tab, start, query):
     tab = new_tab(viewport={"width": 360, "height": 560}).open(live.url + start)
-    tab.call("search_events", {"query": "python"})
+    tab.call("search_events", {"query": query})
     expect(tab.page.locator("[data-event-id] h3").first).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(
+    ("query", "answer"),
+    [
+        ("query=python", "[data-event-id] h3"),
+        ("date_from=2031-03-02&date_to=2031-03-01", "#search-problem"),
+    ],
+)
+def test_on_a_phone_the_answer_to_the_persons_own_search_is_in_view(live, new_tab, query, answer):
+    tab = new_tab(viewport={"width": 360, "height": 560}).open(f"{live.url}/events?{query}")
+    expect(tab.page.locator(answer).first).to_be_in_viewport()

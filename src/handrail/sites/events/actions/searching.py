@@ -76,11 +76,12 @@ class Found(Output):
 
 @site.read(label="Search events", untrusted=True, home="/events")
 def search_events(call: Call, wanted: Search) -> Found:
-    """Find events that have not ended, soonest first, and show them on the page. Every filter is
-    optional; none carries over from an earlier call. Use mine to learn what the person has saved
-    or is registered for. Returns total, today's date and events, each with its id. If total is 0,
-    unmatched has the words that found nothing and nearest has suggestions, which are not matches:
-    ask the person before acting on one, or search again with fewer words or filters."""
+    """Find events that have not ended, soonest first. This leads to the list page, where any event
+    can be shown, saved or registered for by its id. Filters are optional and never carry over. Use
+    mine to learn what the person has saved or is registered for. Returns total, today's date and
+    events. If total is 0, unmatched has the words that found nothing under these filters, and
+    nearest has suggestions, not matches: ask before acting on one, or search with fewer words or
+    filters."""
     filters = {name: value for name, value in wanted if value and name != "offset"}
     if wanted.location:
         filters["location"] = location_key(wanted.location)
