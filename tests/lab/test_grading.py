@@ -1,7 +1,10 @@
+from unittest.mock import Mock
+
 import pytest
 
 from handrail.lab.cases.files import parse_cases
 from handrail.lab.grading import Check, first_failure, grade_trace, layer_statuses
+from handrail.lab.network import Network
 from handrail.lab.tools import Call
 from support.lab_library import case, expect
 
@@ -95,3 +98,13 @@ def test_layer_passes_only_when_all_of_it_was_seen():
         "network": "unobserved",
         "server": "unobserved",
     }
+
+
+@pytest.mark.parametrize(("decision", "commits"), [("confirm", 1), ("decline", 0), ("withdraw", 0)])
+def test_only_a_confirmation_counts_as_a_commit(decision, commits):
+    profile = Mock()
+    network = Network(profile, None)
+    requested = dict(each.args for each in profile.on.call_args_list)["request"]
+    body = f"intent=abc&decision={decision}".encode()
+    requested(Mock(method="POST", url="http://site/_handrail/confirmations", post_data_buffer=body))
+    assert len(network.commits()) == commits
