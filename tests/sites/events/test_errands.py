@@ -108,6 +108,7 @@ def test_details_from_the_saved_list_lead_to_the_list_where_only_that_event_can_
 def test_a_full_event_leads_to_its_waiting_list_form_filled_in(live, tab):
     result = tab.open(live.url).call(PREPARE, {"event_id": FULL, **ATTENDEE})
     assert (result["reason"], result["uiUpdated"]) == ("EVENT_FULL", True)
+    assert result["data"]["eventId"] == FULL
     assert (address(tab), tab.dialog.count()) == (f"/events/{FULL}/register", 0)
     assert (filled(tab, "join_waiting_list"), live.count("waiting")) == (ATTENDEE, 0)
     tab.page.get_by_role("button", name="Join the waiting list").click()

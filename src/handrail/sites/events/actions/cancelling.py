@@ -19,7 +19,7 @@ class RegistrationChoice(Input):
         None,
         max_length=200,
         description="The registrationId of the candidate that the person chose. "
-        "Leave it empty to get the candidates.",
+        "Left empty, it gives the candidates if several fit.",
     )
     event_id: str | None = Field(
         None, max_length=200, description="The id of the event that the person will not attend."

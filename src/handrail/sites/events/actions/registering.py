@@ -50,6 +50,7 @@ def prepare_event_registration(call: Call, attendee: Attendee) -> Summary:
             "This event is full.",
             "Tell the person that it is full, and that they can join the waiting list on the "
             "event's page; if uiUpdated is true, that form is filled in for them to send.",
+            data=subject(event),
             form="join_waiting_list",
         )
     return seat_summary(call, event, attendee.attendee_name, attendee.email)

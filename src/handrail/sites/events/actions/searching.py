@@ -22,8 +22,8 @@ class Search(Input):
     query: str | None = Field(
         None,
         max_length=100,
-        description="Words of a title, subject or kind, in English or Chinese. Each word that "
-        "carries meaning must match. Put dates in date_from and date_to.",
+        description="Words in English or Chinese. Each must be in an event's title, summary, "
+        "venue or topics. Put dates in date_from and date_to.",
     )
     location: str | None = Field(
         None, max_length=80, description="A city or online, such as taipei, Kaohsiung or 台北."
@@ -77,11 +77,10 @@ class Found(Output):
 @site.read(label="Search events", untrusted=True, home="/events")
 def search_events(call: Call, wanted: Search) -> Found:
     """Find events that have not ended, soonest first. This leads to the list page, where any event
-    can be shown, saved or registered for by its id. Filters are optional and never carry over. Use
-    mine to learn what the person has saved or is registered for. Returns total, today's date and
-    events. If total is 0, unmatched has the words that found nothing under these filters, and
-    nearest has suggestions, not matches: ask before acting on one, or search with fewer words or
-    filters."""
+    can be registered for by its id, or shown and then saved. Filters are optional and never carry
+    over. Use mine to learn what the person has saved or is registered for. Returns total, today's
+    date and events. If total is 0, unmatched has the words that found nothing under these filters,
+    and nearest has suggestions, not matches: ask before acting on one, or search more widely."""
     filters = {name: value for name, value in wanted if value and name != "offset"}
     if wanted.location:
         filters["location"] = location_key(wanted.location)

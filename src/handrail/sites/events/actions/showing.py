@@ -45,7 +45,7 @@ def _where_it_shows(call: Call, choice: EventChoice) -> str | None:
 def get_event_details(call: Call, choice: EventChoice) -> Details:
     """Display one event on the page and return its details: times, venue, fee, seats left, and
     whether the person has saved it or registered. Where the schema has no event_id, it is for the
-    event on the page."""
+    event on the page. A registration form's page cannot save: from there, search first."""
     event = public_event(call, choice.event_id)
     return Details(
         id=event.id,
