@@ -183,6 +183,11 @@ class Visitors(RuleBasedStateMachine):
     def decline(self, back):
         self.decide(pick(self.summaries, back), confirms=False)
 
+    def is_done(self, summary):
+        if summary.cancels:
+            return not summary.seat.active
+        return self.obstacle(summary.seat, committing=False) == "DUPLICATE_REGISTRATION"
+
     def decide(self, summary, confirms):
         seat, tab, expect = summary.seat, summary.tab, self.world.expect
         tab.http = self.browser(seat.owner)
@@ -192,9 +197,15 @@ class Visitors(RuleBasedStateMachine):
         status, summary.status = summary.status, "settled"
         if status != "open":
             return expect(result, INVALID)
+        expired = self.world.later - summary.made_at > SUMMARY_TTL
+        if result["ok"] and (expired or not confirms):
+            # Only what was done in another tab ends well with no commit.
+            assert self.is_done(summary)
+            return None
         if not confirms:
+            assert expired or not (summary.cancels and self.is_done(summary))
             return expect(result, "DECLINED_BY_USER")
-        if self.world.later - summary.made_at > SUMMARY_TTL:
+        if expired:
             return expect(result, "CONFIRMATION_EXPIRED")
         if not summary.cancels and (obstacle := self.obstacle(seat, committing=True)):
             return expect(result, obstacle)

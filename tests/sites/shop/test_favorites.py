@@ -79,7 +79,8 @@ def test_a_search_shows_its_filters_and_products_as_text_and_survives_a_reload(s
         expect(tab.page.locator("#maxPrice")).to_have_value("320")
         tab.page.reload()
     markup = '"><img id=planted>'
-    assert tab.call("search_products", {"query": markup})["data"] == {"total": 0, "products": []}
+    found = tab.call("search_products", {"query": markup})["data"]
+    assert (found["total"], found["products"], found["nearest"]) == (0, [], [])
     expect(tab.page.locator("#query")).to_have_value(markup)
     expect(tab.page.locator("#maxPrice")).to_have_value("")
     expect(tab.page.locator("#planted, .product")).to_have_count(0)
