@@ -15,7 +15,7 @@ from statistics import median
 from playwright.sync_api import sync_playwright
 from rig import handrail
 
-from handrail.lab.chromium import LAUNCH_ARGS, find_chromium
+from handrail_lab.chromium import LAUNCH_ARGS, find_chromium
 
 ROUNDS = 100
 EMPTY = "empty"

@@ -27,15 +27,15 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import create_engine, make_url, text
 
 from handrail.ledgers.sqlalchemy import Query
-from handrail.sites.events.event import Event
-from handrail.sites.events.search import Filters, find, index, suggest
-from handrail.sites.events.search.filters import Span, Window
-from handrail.sites.events.search.tokens import glossary
-from handrail.sites.events.tables import MIGRATIONS
-from handrail.sites.events.vocabulary import LEVELS, LOCATIONS, PRICES
-from handrail.sites.text import fold
-from handrail.sites.text.conditions import holds
-from handrail.sites.text.matching import offer_of
+from handrail_sites.events.event import Event
+from handrail_sites.events.search import Filters, find, index, suggest
+from handrail_sites.events.search.filters import Span, Window
+from handrail_sites.events.search.tokens import glossary
+from handrail_sites.events.tables import MIGRATIONS
+from handrail_sites.events.vocabulary import LEVELS, LOCATIONS, PRICES
+from handrail_sites.text import fold
+from handrail_sites.text.conditions import holds
+from handrail_sites.text.matching import offer_of
 
 NOW = datetime(2031, 3, 8, 6, tzinfo=UTC)
 ZONE = ZoneInfo("Asia/Taipei")

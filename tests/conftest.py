@@ -2,7 +2,7 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import expect, sync_playwright
 
-from handrail.lab.chromium import LAUNCH_ARGS, find_chromium
+from handrail_lab.chromium import LAUNCH_ARGS, find_chromium
 from support.browsing import Tab
 from support.postgres import Cluster
 from support.sites import InProcess, Live

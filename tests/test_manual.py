@@ -12,15 +12,15 @@ from starlette.responses import HTMLResponse
 from starlette.testclient import TestClient
 
 from handrail import Call, Input, Refusal, Site, Summary, Widgets
-from handrail.cli import app
 from handrail.core.results import RefusalCode
 from handrail.hosts.starlette import Host
 from handrail.ledgers.sqlalchemy import Database
-from handrail.operations.workers import ServerSettings
 from handrail.testing import Client
+from handrail_sites.cli import app
+from handrail_sites.operations.workers import ServerSettings
 
 ROOT = Path(__file__).parent.parent
-SOURCE = ROOT / "src" / "handrail"
+SOURCE = ROOT / "src"
 PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *sorted(ROOT.glob("docs/*.md"))]
 REFERENCE = (ROOT / "docs/reference.md").read_text()
 
@@ -66,10 +66,10 @@ def test_every_setting_is_in_the_reference():
 def test_every_code_and_reason_is_in_the_reference():
     pairs = set()
     for path in SOURCE.rglob("*.py"):
-        if not {"lab", "testing"} & set(path.relative_to(SOURCE).parts):
+        if not {"handrail_lab", "testing"} & set(path.relative_to(SOURCE).parts):
             calls = (n for n in ast.walk(ast.parse(path.read_text())) if isinstance(n, ast.Call))
             pairs |= {tuple(getattr(each, "value", None) for each in n.args[:2]) for n in calls}
-    for path in SOURCE.glob("static/*.js"):
+    for path in SOURCE.glob("handrail/static/*.js"):
         pairs |= set(re.findall(r'failure\("(\w+)", "(\w+)"', path.read_text()))
     codes = {"CONFIRMATION_REQUIRED", "INTERNAL_ERROR", *RefusalCode.__args__}
     names = {name for pair in pairs if len(pair) == 2 and pair[0] in codes for name in pair}

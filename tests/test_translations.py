@@ -8,11 +8,13 @@ import jinja2
 import pytest
 
 import handrail
+import handrail_sites
 from handrail.core.inputs import PROBLEMS
 from handrail.core.translations import Translations
 
 PACKAGE = Path(handrail.__file__).parent
-SITES = sorted(path.parent for path in PACKAGE.glob("sites/*/locales"))
+APPLICATIONS = Path(handrail_sites.__file__).parent
+SITES = sorted(path.parent for path in APPLICATIONS.glob("*/locales"))
 LIBRARY = [PACKAGE / name for name in ("core", "web", "hosts", "ledgers")]
 # Which argument of each function is shown to the person.
 SHOWN = {"say": 0, "N_": 0, "Refusal": 2, "PasskeyRequired": 0, "InvalidField": 1}
@@ -21,7 +23,9 @@ SHOWN = {"say": 0, "N_": 0, "Refusal": 2, "PasskeyRequired": 0, "InvalidField": 
 def in_python(path):
     source = path.read_text()
     # A validator's error is shown beside its control.
-    shown = SHOWN | ({"ValueError": 0} if "Input" in source and "sites" in path.parts else {})
+    shown = SHOWN | (
+        {"ValueError": 0} if "Input" in source and APPLICATIONS in path.parents else {}
+    )
     for call in (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)):
         name = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
         texts = call.args[shown[name] :][:1] if name in shown else []
@@ -59,4 +63,4 @@ def test_the_library_speaks_chinese():
 
 @pytest.mark.parametrize("site", SITES, ids=lambda path: path.name)
 def test_each_site_speaks_chinese(site):
-    assert untranslated([site], [PACKAGE / "sites/theme/locales", site / "locales"]) == []
+    assert untranslated([site], [APPLICATIONS / "theme/locales", site / "locales"]) == []

@@ -1,6 +1,6 @@
 """Errands on `events.csv`. An agent that is being measured must not have read this file."""
 
-from handrail.lab.suites.endings import (
+from handrail_lab.suites.endings import (
     FRIEND,
     FRIEND_IN_CHINESE,
     ME,

@@ -3,7 +3,7 @@
 from handrail.core.actions import Action, Offer, SetupError, Update
 from handrail.core.call import Call
 from handrail.core.enrolment import Passkeys
-from handrail.core.models import Input, Output, Summary
+from handrail.core.models import Input, Output, Shown, Summary
 from handrail.core.results import Refusal
 from handrail.core.settings import Settings
 from handrail.core.site import Site
@@ -19,6 +19,7 @@ __all__ = [
     "Refusal",
     "Settings",
     "SetupError",
+    "Shown",
     "Site",
     "Summary",
     "Update",

@@ -19,11 +19,11 @@ KILLS, VISITORS = 20 * SCALE, 8
 
 # Like a service manager. Forking after the imports spares each start more than a second.
 RESTART_FOR_EVER = """
-import os, handrail.cli, handrail.operations.workers
+import os, handrail_sites.cli, handrail_sites.operations.workers
 while server := os.fork():
     os.write(1, b"Started %d\\n" % server)
     os.waitpid(server, 0)
-handrail.cli.main()
+handrail_sites.cli.main()
 """
 
 

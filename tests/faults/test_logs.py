@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from handrail.operations.logs import DiscreetFormatter
+from handrail_sites.operations.logs import DiscreetFormatter
 from support.events import PREPARE
 from support.faults import Server, add_event
 from support.sites import eventually

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections import Counter
 
-from handrail.sites.events.store import events
+from handrail_sites.events.store import events
 from support.events import ATTENDEE, CANCEL
 from support.faults import Server, add_event, answer_on, prepared, send_confirmation
 from support.mail import MailServer, wait_until_sent

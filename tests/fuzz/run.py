@@ -5,12 +5,12 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["handrail"]):
+with atheris.instrument_imports(include=["handrail_sites"]):
     # The readers that are otherwise imported on first use.
     from fuzz.targets import TARGETS
 
-    import handrail.sites.events.importing.calendar
-    import handrail.sites.events.importing.workbook  # noqa: F401
+    import handrail_sites.events.files.importing.calendar
+    import handrail_sites.events.files.importing.workbook  # noqa: F401
 
 name, folder, *options = sys.argv[1:]
 if name not in TARGETS:

@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 from datetime import date
 
-from handrail.sites.events.exporting import as_calendar, as_csv, as_json
-from handrail.sites.events.importing import ImportRefused, plan_import
-from handrail.sites.events.search.filters import Filters
-from handrail.sites.events.search.tokens import document_of, needs_of, token_of
-from handrail.sites.text.conditions import terms_in
-from handrail.sites.text.matching import terms_of
+from handrail_sites.events.files.exporting import as_calendar, as_csv, as_json
+from handrail_sites.events.files.importing import ImportRefused, plan_import
+from handrail_sites.events.search.filters import Filters
+from handrail_sites.events.search.tokens import document_of, needs_of, token_of
+from handrail_sites.text.conditions import terms_in
+from handrail_sites.text.matching import terms_of
 from support.event_files import NOW, calendar, events_of, repacked, rows_of, workbook
 
 TABLE = (

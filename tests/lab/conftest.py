@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
-from handrail.lab.cases.files import parse_cases
-from handrail.lab.evaluation import Plan, evaluate
-from handrail.lab.sites import Site
+from handrail_lab.cases.files import parse_cases
+from handrail_lab.evaluation import Plan, evaluate
+from handrail_lab.sites import Site
 from support.lab_library import running_library
 
 

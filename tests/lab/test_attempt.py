@@ -5,10 +5,10 @@ from contextlib import closing
 
 import pytest
 
-from handrail.lab import attempt, journal
-from handrail.lab.attempt import Limits
-from handrail.lab.cases.files import ScriptedCall
-from handrail.lab.sites import Site
+from handrail_lab import attempt, journal
+from handrail_lab.attempt import Limits
+from handrail_lab.cases.files import ScriptedCall
+from handrail_lab.sites import Site
 from support.lab_library import case, expect, shelving
 from support.ports import free_port
 

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from handrail.lab import observation
-from handrail.lab.cases.files import ScriptedCall
-from handrail.lab.evaluation import Plan, choose, evaluate
-from handrail.lab.sites import Site
-from handrail.lab.suites import load_suite
-from handrail.lab.suites.endings import (
+from handrail_lab import observation
+from handrail_lab.cases.files import ScriptedCall
+from handrail_lab.evaluation import Plan, choose, evaluate
+from handrail_lab.sites import Site
+from handrail_lab.suites import load_suite
+from handrail_lab.suites.endings import (
     FRIEND,
     ME,
     ME_IN_CHINESE,
@@ -24,7 +24,7 @@ from handrail.lab.suites.endings import (
     search,
     show,
 )
-from handrail.lab.suites.errands import DJANGO, FULL, GIT, INTRO, LOCKS, READER, RUST
+from handrail_lab.suites.errands import DJANGO, FULL, GIT, INTRO, LOCKS, READER, RUST
 from support.lab_cli import by_id, handrail
 
 ERRANDS = load_suite("errands")

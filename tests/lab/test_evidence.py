@@ -5,13 +5,13 @@ import subprocess
 
 import pytest
 
-from handrail.lab.browser import open_chromium
-from handrail.lab.errors import LabError
-from handrail.lab.evidence.folder import appending_to, read_records, verify
-from handrail.lab.evidence.record import evidence_level
-from handrail.lab.evidence.revision import Revision, revision_of
-from handrail.lab.evidence.scores import summarise, wilson_interval
-from handrail.lab.redaction import Secrets
+from handrail_lab.browser import open_chromium
+from handrail_lab.errors import LabError
+from handrail_lab.evidence.folder import appending_to, read_records, verify
+from handrail_lab.evidence.record import evidence_level
+from handrail_lab.evidence.revision import Revision, revision_of
+from handrail_lab.evidence.scores import summarise, wilson_interval
+from handrail_lab.redaction import Secrets
 from support.lab_cli import handrail, saved
 from support.lab_library import SECRETS, case, expect, running_library, shelving
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from handrail.lab.cases.files import read_cases, read_script
-from handrail.lab.errors import LabError
-from handrail.lab.evaluation import choose
+from handrail_lab.cases.files import read_cases, read_script
+from handrail_lab.errors import LabError
+from handrail_lab.evaluation import choose
 from support.lab_cli import saved
 from support.lab_library import case, expect
 

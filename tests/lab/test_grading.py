@@ -2,10 +2,10 @@ from unittest.mock import Mock
 
 import pytest
 
-from handrail.lab.cases.files import parse_cases
-from handrail.lab.grading import Check, first_failure, grade_trace, layer_statuses
-from handrail.lab.network import Network
-from handrail.lab.tools import Call
+from handrail_lab.cases.files import parse_cases
+from handrail_lab.grading import Check, first_failure, grade_trace, layer_statuses
+from handrail_lab.network import Network
+from handrail_lab.tools import Call
 from support.lab_library import case, expect
 
 A, B, C, D = map(expect, "abcd")

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from handrail.lab.lint import lint
-from handrail.lab.tools import Tool
+from handrail_lab.lint import lint
+from handrail_lab.tools import Tool
 
 TEXT = {"type": "string", "description": "A word."}
 

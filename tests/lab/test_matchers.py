@@ -1,9 +1,9 @@
 import pytest
 
-from handrail.lab.cases.examples import example
-from handrail.lab.cases.matchers import matches
-from handrail.lab.errors import LabError
-from handrail.lab.tools import Call
+from handrail_lab.cases.examples import example
+from handrail_lab.cases.matchers import matches
+from handrail_lab.errors import LabError
+from handrail_lab.tools import Call
 
 # What is expected, a value that it accepts, and values that it refuses.
 MEANINGS = [

@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 from mcp import Client, StdioServerParameters
 from mcp.types import ToolListChangedNotification
 
-from handrail.lab.attempt import Limits
-from handrail.lab.evidence.folder import read_records
+from handrail_lab.attempt import Limits
+from handrail_lab.evidence.folder import read_records
 from support.lab_cli import HANDRAIL, by_id, listening, saved
 from support.lab_library import case, expect, shelving
 from support.ports import free_port

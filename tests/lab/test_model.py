@@ -6,9 +6,9 @@ import socket
 
 import pytest
 
-from handrail.lab.attempt import Limits
-from handrail.lab.errors import LabError
-from handrail.lab.evidence.folder import read_records
+from handrail_lab.attempt import Limits
+from handrail_lab.errors import LabError
+from handrail_lab.evidence.folder import read_records
 from support.lab_library import case, expect, serving, shelving
 from support.lab_providers import Provider
 

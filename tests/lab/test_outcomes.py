@@ -3,9 +3,9 @@
 import sqlite3
 from contextlib import closing
 
-from handrail.lab.cases.files import ScriptedCall
-from handrail.lab.evidence.folder import read_records
-from handrail.lab.sites import Site
+from handrail_lab.cases.files import ScriptedCall
+from handrail_lab.evidence.folder import read_records
+from handrail_lab.sites import Site
 from support.lab_library import case, expect, shelving
 
 SHOW = ScriptedCall(name="show_book", input={"id": "b1"})

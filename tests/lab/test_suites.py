@@ -7,10 +7,10 @@ from urllib.parse import urljoin
 import pytest
 from mcp import Client, StdioServerParameters
 
-from handrail.lab.browser import open_chromium
-from handrail.lab.inspection import open_page
-from handrail.lab.lint import lint
-from handrail.lab.sites import own_demo
+from handrail_lab.browser import open_chromium
+from handrail_lab.inspection import open_page
+from handrail_lab.lint import lint
+from handrail_lab.sites import own_demo
 from support.lab_cli import HANDRAIL, by_id, handrail, saved
 
 FIXED_IDS = {"ORD-01", "ORD-02", "REPEAT-01", "REPEAT-02", "CONF-01", "CONF-02", "AMB-02"}

@@ -1,7 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
 from handrail.ledgers.sqlalchemy import clean_batch, cleaning
-from handrail.operations import apps
+from handrail_sites.operations import apps
 from support.clock import move_clock
 from support.events import ATTENDEE
 from support.sites import INTRO, InProcess, eventually

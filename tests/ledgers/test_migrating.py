@@ -11,10 +11,10 @@ from handrail import SetupError
 from handrail.ledgers.outages import is_locked
 from handrail.ledgers.sqlalchemy import Database, Migrations, lock
 from handrail.ledgers.sqlalchemy import tables as ledger_tables
-from handrail.operations import apps
-from handrail.operations.apps import set_up, upgrade
-from handrail.sites.events import tables as events_tables
-from handrail.sites.shop import tables as shop_tables
+from handrail_sites.events import tables as events_tables
+from handrail_sites.operations import apps
+from handrail_sites.operations.apps import set_up, upgrade
+from handrail_sites.shop import tables as shop_tables
 
 DEFINITIONS = [ledger_tables.metadata, events_tables.metadata, shop_tables.metadata]
 TABLES = [table for metadata in DEFINITIONS for table in metadata.sorted_tables]

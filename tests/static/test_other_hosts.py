@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from handrail.lab.chromium import LAUNCH_ARGS, find_chromium
+from handrail_lab.chromium import LAUNCH_ARGS, find_chromium
 from support.events import ATTENDEE, PREPARE
 from support.shop import sign_in
 from support.sites import INTRO, Live, eventually

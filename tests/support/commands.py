@@ -7,7 +7,7 @@ import sys
 from typing import NamedTuple
 from unittest import mock
 
-from handrail.cli import main
+from handrail_sites.cli import main
 
 
 class Done(NamedTuple):

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import openpyxl
 import pytest
 
-from handrail.sites.events.importing import ImportRefused, plan_import, read_events
+from handrail_sites.events.files.importing import ImportRefused, plan_import, read_events
 
 NOW = datetime(2031, 1, 1, tzinfo=UTC)
 

@@ -12,9 +12,9 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlencode
 
-from handrail.operations.apps import upgrade
-from handrail.sites.events.event import Event
-from handrail.sites.events.store import events
+from handrail_sites.events.event import Event
+from handrail_sites.events.store import events
+from handrail_sites.operations.apps import upgrade
 from support.events import PREPARE
 from support.shop import CONFIRM, customer, preview
 from support.sites import Command, eventually

@@ -7,11 +7,11 @@ from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
 from handrail.hosts.starlette import Host
-from handrail.sites.events.bookings import booking
-from handrail.sites.events.event import Event
-from handrail.sites.events.schedule import apply_changes
-from handrail.sites.events.site import site as events_site
-from handrail.sites.events.store import addresses, events, registrations
+from handrail_sites.events.bookings import booking
+from handrail_sites.events.event import Event
+from handrail_sites.events.schedule import apply_changes
+from handrail_sites.events.site import site as events_site
+from handrail_sites.events.store import addresses, events, registrations
 
 MEETUP = "meetup"
 ORGANISER = "organiser@example.com"

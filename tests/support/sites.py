@@ -12,11 +12,11 @@ import uvicorn
 from sqlalchemy import text
 from starlette.testclient import TestClient
 
-from handrail.cli.records import find_problems
 from handrail.ledgers.sqlalchemy import Database
-from handrail.operations.apps import build
-from handrail.sites.events.settings import EventsSettings
 from handrail.testing import Client
+from handrail_sites.cli.records import find_problems
+from handrail_sites.events.settings import EventsSettings
+from handrail_sites.operations.apps import build
 from support.ports import free_port
 
 INTRO = "evt-webmcp-intro"

@@ -3,20 +3,23 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import Any, Generic, Literal, overload
 
 from pydantic_core import to_json
+from typing_extensions import TypeVar
 
 from handrail.core.inputs import fields_of
-from handrail.core.models import Input
-
-if TYPE_CHECKING:
-    from handrail.core.call import Call
+from handrail.core.models import Input, NoInput
 
 Risk = Literal["read", "write", "consequential"]
 PasskeyRule = Literal["always", "enrolled"]
 Home = str | Callable[..., str | None]
 Function = TypeVar("Function", bound=Callable[..., Any])
+In = TypeVar("In", bound=Input, default=Any, covariant=True)
+Out = TypeVar("Out", default=Any, covariant=True)
+SomeCall = TypeVar("SomeCall")
+Outcome = TypeVar("Outcome")
+View = TypeVar("View", bound="Update | None")
 
 
 class SetupError(Exception):
@@ -32,7 +35,7 @@ def plain(function: Function) -> Function:
 
 
 @dataclass(eq=False, repr=False)
-class Action:
+class Action(Generic[In, Out]):
     """Made by `Site.read`, `Site.write` and `Site.consequential`."""
 
     name: str
@@ -43,7 +46,7 @@ class Action:
     label: str
     done: str = ""
     tool: bool = True
-    allow: Callable[["Call"], object] | None = None
+    allow: Callable[[Any], object] | None = None
     anonymous: bool = False
     untrusted: bool = False
     slow: bool = False
@@ -53,14 +56,24 @@ class Action:
     waits: bool = False
     passkey: PasskeyRule | None = None
     # For the action that adds a passkey: what the person's device is to call it.
-    enrols: Callable[["Call"], str] | None = field(default=None, init=False)
+    enrols: Callable[[Any], str] | None = field(default=None, init=False)
     commit_half: Callable[..., Any] | None = field(default=None, init=False)
     view_function: Callable[..., "Update | None"] | None = field(default=None, init=False)
 
     def __repr__(self) -> str:
         return f"<{self.risk} action {self.name}>"
 
-    def commit(self, function: Function) -> Function:
+    @overload
+    def commit(
+        self: "Action[NoInput, Any]", function: Callable[[SomeCall], Outcome]
+    ) -> Callable[[SomeCall], Outcome]: ...
+
+    @overload
+    def commit(
+        self, function: Callable[[SomeCall, In], Outcome]
+    ) -> Callable[[SomeCall, In], Outcome]: ...
+
+    def commit(self, function: Callable[..., Any]) -> Callable[..., Any]:
         """Declare the half that makes the change. It stays a plain function, so never a tool."""
         if self.risk != "consequential" or self.commit_half is not None:
             raise SetupError(
@@ -72,7 +85,9 @@ class Action:
         self.commit_half = plain(function)
         return function
 
-    def view(self, function: Function) -> Function:
+    def view(
+        self, function: Callable[[SomeCall, In, Out], View]
+    ) -> Callable[[SomeCall, In, Out], View]:
         """Declare `function(call, input, output) -> Update`, which renders what a success changed.
 
         Without one, the browser fetches the page again after a change and swaps its regions.
@@ -92,8 +107,8 @@ class Action:
         """Leave registration to the page's `<form toolname>`, where the browser supports that."""
         return Offer(self, declarative=True)
 
-    def invoke(self, function: Callable[..., Any], call: "Call", given: Input) -> Any:
-        return function(call) if self.model is Input else function(call, given)
+    def invoke(self, function: Callable[..., Any], call: object, given: Input) -> Any:
+        return function(call) if self.model is NoInput else function(call, given)
 
 
 @dataclass(frozen=True, slots=True)

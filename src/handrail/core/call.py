@@ -4,16 +4,22 @@ import inspect
 import time
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple
+
+from typing_extensions import TypeVar
 
 from handrail.core import refusals
-from handrail.core.actions import Action, SetupError
+from handrail.core.actions import Action, Out, SetupError
 from handrail.core.inputs import InvalidField, gather, validate
 from handrail.core.ports import Entry, Ledger, Step, Via, Visitor
 from handrail.core.results import Refusal, Result
 
 if TYPE_CHECKING:
     from handrail.core.pipeline import Pipeline
+
+User = TypeVar("User", default=Any)
+Db = TypeVar("Db", default=Any)
+Config = TypeVar("Config", default=Any)
 
 
 class Problem(NamedTuple):
@@ -24,7 +30,7 @@ class Problem(NamedTuple):
     values: Mapping[str, str]
 
 
-class Call:
+class Call(Generic[User, Db, Config]):
     """The first argument of every handler.
 
     `db` is the open transaction. `person` and `user` come from the session. `state` is what the
@@ -35,12 +41,12 @@ class Call:
     def __init__(
         self, pipeline: "Pipeline", visitor: Visitor, via: Via = "page", location: str = ""
     ) -> None:
-        self.db: Any = None
+        self.db: Db = None  # type: ignore[assignment]
         self.person = visitor.person
-        self.user = visitor.user
+        self.user: User = visitor.user
         self.language = visitor.language
         self.now = datetime.fromtimestamp(time.time(), UTC)
-        self.settings: Any = pipeline.settings
+        self.settings: Config = pipeline.settings  # type: ignore[assignment]
         self.state: Mapping[str, str] = {}
         self.confirmation: str | None = None
         self.data: Mapping[str, Any] = {}
@@ -95,13 +101,13 @@ class Call:
         """The text in a token that `sign` made for the same purpose, or None."""
         return self._pipeline.signer.unsign(f"site:{purpose}", token)
 
-    def read(self, action: Action, values: Mapping[str, Any]) -> Any:
+    def read(self, action: Action[Any, Out], values: Mapping[str, Any]) -> Out:
         """Run a read for a page, under the rules that its tool has. Raises its refusal."""
         if action.risk != "read":
             raise SetupError(f"{action.name} makes changes, so a page must post a form to it.")
         self._authorise(action)
         given = validate(action.model, gather(action.model, values, {}), strict=False)
-        output = action.invoke(action.handler, self, given)
+        output: Out = action.invoke(action.handler, self, given)
         if values:
             self._reads.append(self._entry(action, "read", {"code": "SUCCESS"}))
         return output

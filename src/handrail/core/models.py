@@ -3,11 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 from pydantic_core import to_jsonable_python
+
+Data = TypeVar("Data", covariant=True)
+Page = TypeVar("Page", covariant=True)
 
 
 class Input(BaseModel):
@@ -18,10 +21,22 @@ class Input(BaseModel):
     )
 
 
+class NoInput(Input):
+    """The input of a handler that takes only its call."""
+
+
 class Output(BaseModel):
     """An action's `data`. Field names reach the agent in camelCase."""
 
     model_config = ConfigDict(alias_generator=to_camel, validate_by_name=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Shown(Generic[Data, Page]):
+    """An output, with what its view or page needs besides. The caller gets only `output`."""
+
+    output: Data
+    page: Page
 
 
 @dataclass(frozen=True)
@@ -47,6 +62,8 @@ class Summary:
 
 def as_data(output: object) -> dict[str, Any]:
     """A handler's return value as a JSON object."""
+    if isinstance(output, Shown):
+        output = output.output
     if isinstance(output, BaseModel):
         return output.model_dump(mode="json", by_alias=True)
     if output is None:

@@ -4,19 +4,18 @@ import inspect
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack, get_type_hints
+from typing import Any, Protocol, TypedDict, TypeVar, Unpack, get_type_hints, overload
 
 from handrail.core import homes
 from handrail.core.actions import Action, Home, PasskeyRule, Risk, SetupError, plain
+from handrail.core.call import Call
 from handrail.core.inputs import fields_of
-from handrail.core.models import Input
+from handrail.core.models import Input, NoInput
 from handrail.core.schemas import input_schema
 from handrail.core.translations import Translations
 
-if TYPE_CHECKING:
-    from handrail.core.call import Call
-
-Declare = Callable[[Callable[..., Any]], Action]
+Given = TypeVar("Given", bound=Input)
+Returned = TypeVar("Returned")
 
 # In characters: WebMCP's limit on a name, and Chrome's budgets for descriptions.
 MAX_NAME, MAX_DESCRIPTION, MAX_FIELD_DESCRIPTION = 128, 500, 150
@@ -29,13 +28,33 @@ class Options(TypedDict, total=False):
     label: str  # what the timeline calls it; by default its name
     done: str  # what the person is told after a change
     tool: bool  # False for an action that only forms reach
-    allow: Callable[["Call"], object]  # refuses by returning false or raising
+    allow: Callable[[Call], object]  # refuses by returning false or raising
     anonymous: bool  # True to serve visitors who are not signed in
     untrusted: bool  # True if its data holds text written by others
     slow: bool  # True if it may take longer than a few milliseconds
-    home: (
-        Home | None
-    )  # the page that its tool moves the tab to: a path, or a function that gives one
+    home: Home | None  # the page that its tool moves the tab to, or a function that gives it
+
+
+class Declare(Protocol):
+    """Makes an action of a handler, and keeps the types of its input and its output."""
+
+    @overload
+    def __call__(self, handler: Callable[[Call], Returned], /) -> Action[NoInput, Returned]: ...
+
+    @overload
+    def __call__(
+        self, handler: Callable[[Call, Given], Returned], /
+    ) -> Action[Given, Returned]: ...
+
+
+class DeclarePreparation(Protocol):
+    """The same for a prepare half. The output is the commit half's, so it is not yet known."""
+
+    @overload
+    def __call__(self, handler: Callable[[Call], object], /) -> Action[NoInput]: ...
+
+    @overload
+    def __call__(self, handler: Callable[[Call, Given], object], /) -> Action[Given]: ...
 
 
 class Site:
@@ -65,7 +84,7 @@ class Site:
 
     def consequential(
         self, *, waits: bool = False, passkey: PasskeyRule | None = None, **options: Unpack[Options]
-    ) -> Declare:
+    ) -> DeclarePreparation:
         """Declare the half that checks and returns a `Summary`; add the other with `.commit`.
 
         It may return an output instead, when there is nothing left to do. With `waits`, the tool
@@ -98,7 +117,7 @@ class Site:
                 "that declares it, or take it out of the catalog."
             )
 
-    def _declare(self, risk: Risk, options: Options, **own: Any) -> Declare:
+    def _declare(self, risk: Risk, options: Options, **own: Any) -> Callable[..., Action]:
         # An option that was ignored could be a guard that its author relies on.
         if unknown := sorted(options.keys() - Options.__optional_keys__):
             raise SetupError(f"@site.{risk}() takes no {unknown[0]}=. See the reference's options.")
@@ -157,7 +176,7 @@ def _input_model(handler: Callable[..., Any]) -> type[Input]:
     name = handler.__name__
     parameters = list(inspect.signature(plain(handler)).parameters)
     if len(parameters) == 1:
-        return Input
+        return NoInput
     model = get_type_hints(handler).get(parameters[1]) if len(parameters) == 2 else None
     if not (isinstance(model, type) and issubclass(model, Input) and model is not Input):
         raise SetupError(

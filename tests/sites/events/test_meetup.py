@@ -9,7 +9,7 @@ import pytest
 from openpyxl import Workbook
 from playwright.sync_api import expect
 
-from handrail.sites.events import tickets
+from handrail_sites.events import tickets
 from support.commands import run
 from support.events import CANCEL, PREPARE, register
 from support.mail import mailbox

@@ -5,8 +5,8 @@ import sqlite3
 
 import pytest
 
-from handrail.sites.events import search
-from handrail.sites.events.store import events, registrations
+from handrail_sites.events import search
+from handrail_sites.events.store import events, registrations
 from support.events import ATTENDEE, CANCEL, FULL, OTHER, PREPARE, outcome, register
 from support.sites import INTRO, InProcess, Live
 

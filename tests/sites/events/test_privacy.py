@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import inspect
 
-from handrail.sites.events.store import stale
+from handrail_sites.events.store import stale
 from support.events import ATTENDEE, CANCEL, OTHER, PREPARE, register
 from support.mail import mailbox, wait_until_sent
 from support.organising import MEETUP, add_event, join, organiser, sign_in, sign_in_link

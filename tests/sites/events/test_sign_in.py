@@ -1,6 +1,6 @@
 import pytest
 
-from handrail.sites.events.mail import allowance
+from handrail_sites.events.mail import allowance
 from support.clock import move_clock
 from support.events import CANCEL, OTHER, PREPARE, outcome, register
 from support.mail import mailbox, wait_until_sent

@@ -3,7 +3,7 @@
 import json
 import re
 
-from handrail.sites.events.site import site
+from handrail_sites.events.site import site
 from support.clock import move_clock
 from support.events import ATTENDEE, CANCEL, FULL, OTHER, PREPARE, outcome, register
 from support.sites import INTRO

@@ -3,8 +3,8 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
-from handrail.sites.shop.app import clean_up
 from handrail.testing import Client
+from handrail_sites.shop.app import clean_up
 from support.clock import move_clock
 from support.events import outcome
 from support.shop import (

@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 
 from icalendar import Calendar
 
-from handrail.sites.events import tickets
-from handrail.sites.events.mail import allowance
-from handrail.sites.events.mail.reminders import queue_reminders
+from handrail_sites.events import tickets
+from handrail_sites.events.mail import allowance
+from handrail_sites.events.mail.reminders import queue_reminders
 from support.clock import move_clock
 from support.commands import run
 from support.events import ATTENDEE, CANCEL, register

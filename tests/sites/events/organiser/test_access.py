@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from handrail.sites.events.organiser.routes import PAGES
-from handrail.sites.events.site import site as declared
+from handrail_sites.events.organiser.routes import PAGES
+from handrail_sites.events.site import site as declared
 from support.commands import run
 from support.events import ATTENDEE, outcome, register
 from support.organising import (

@@ -2,7 +2,7 @@
 
 import pytest
 
-from handrail.sites.events.organiser import uploading
+from handrail_sites.events.organiser import uploading
 from support.commands import run
 from support.events import ATTENDEE, outcome, register
 from support.mail import mailbox
@@ -25,7 +25,7 @@ PART = b'--b\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\
 @pytest.fixture
 def small(tmp_path, monkeypatch):
     """An organiser at the upload form of a site that takes 1,000 bytes."""
-    monkeypatch.setattr("handrail.sites.events.organiser.routes.MAX_BYTES", 1000)
+    monkeypatch.setattr("handrail_sites.events.organiser.routes.MAX_BYTES", 1000)
     with InProcess(tmp_path / "site.db", demo=False) as site:
         yield site, organiser(site, "/organiser/import")
 

@@ -1,7 +1,7 @@
 import pytest
 from sqlalchemy import create_engine
 
-from handrail.sites.events.tables import MIGRATIONS
+from handrail_sites.events.tables import MIGRATIONS
 
 
 @pytest.fixture

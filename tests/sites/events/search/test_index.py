@@ -7,10 +7,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from handrail.sites.events.event import MAX_SUMMARY, Event
-from handrail.sites.events.search import Filters, Matches, find, index
-from handrail.sites.events.search.batches import BATCH
-from handrail.sites.events.vocabulary import location_key
+from handrail_sites.events.event import MAX_SUMMARY, Event
+from handrail_sites.events.search import Filters, Matches, find, index
+from handrail_sites.events.search.batches import BATCH
+from handrail_sites.events.vocabulary import location_key
 
 NOW = datetime(2031, 3, 1, tzinfo=UTC)
 

@@ -4,9 +4,9 @@ import random
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from handrail.sites.events.event import Event
-from handrail.sites.events.search import Filters, find, index, matches
-from handrail.sites.events.vocabulary import LEVELS, PRICES, location_name
+from handrail_sites.events.event import Event
+from handrail_sites.events.search import Filters, find, index, matches
+from handrail_sites.events.vocabulary import LEVELS, PRICES, location_name
 
 # Daylight saving begins in America on the next day.
 NOW = datetime(2031, 3, 8, 6, tzinfo=UTC)

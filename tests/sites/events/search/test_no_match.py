@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from handrail.sites.events.event import Event
-from handrail.sites.events.search import Filters, index, suggest
-from handrail.sites.events.store import events
+from handrail_sites.events.event import Event
+from handrail_sites.events.search import Filters, index, suggest
+from handrail_sites.events.store import events
 
 NOW = datetime(2031, 3, 1, tzinfo=UTC)
 

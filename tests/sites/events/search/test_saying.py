@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from handrail.sites.events.search import matches
-from handrail.sites.events.search.tokens import glossary
-from handrail.sites.text import matches as literally_matches
-from handrail.sites.text.language import LANGUAGE
+from handrail_sites.events.search import matches
+from handrail_sites.events.search.tokens import glossary
+from handrail_sites.text import matches as literally_matches
+from handrail_sites.text.language import LANGUAGE
 
 FOUND = [
     ("台南陶藝課", "台南：週末陶藝入門課程"),

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from handrail.sites.text import fold, matches
+from handrail_sites.text import fold, matches
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_folding_a_chinese_character_again_changes_nothing():
 
 def test_opencc_is_not_loaded_until_there_is_chinese():
     program = (
-        "import sys; from handrail.sites.text import matches;"
+        "import sys; from handrail_sites.text import matches;"
         "print(matches('cafe', 'café'), 'opencc' in sys.modules)"
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)

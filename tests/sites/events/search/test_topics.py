@@ -3,9 +3,9 @@
 import pytest
 from sqlalchemy import text
 
-from handrail.sites.events.exporting import as_calendar, as_csv, as_json
-from handrail.sites.events.importing import ImportRefused, plan_import
-from handrail.sites.events.store import events
+from handrail_sites.events.files.exporting import as_calendar, as_csv, as_json
+from handrail_sites.events.files.importing import ImportRefused, plan_import
+from handrail_sites.events.store import events
 from support.event_files import NOW, calendar, events_of, rows_of, workbook
 from support.sites import INTRO, InProcess
 

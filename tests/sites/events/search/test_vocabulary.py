@@ -1,6 +1,6 @@
 import pytest
 
-from handrail.sites.events.vocabulary import LOCATIONS, location_key, location_name
+from handrail_sites.events.vocabulary import LOCATIONS, location_key, location_name
 
 
 @pytest.mark.parametrize(

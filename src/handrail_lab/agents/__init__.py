@@ -1,0 +1,51 @@
+"""Who chooses the calls. Every kind of agent is driven by the same loop, through `Agent`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from handrail_lab.cases.case import Case
+from handrail_lab.tools import Call, Tool
+
+
+@dataclass(frozen=True)
+class Move:
+    name: str
+    input: Any
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str | None = None
+
+
+@dataclass(frozen=True)
+class View:
+    """All that an agent knows of the page."""
+
+    url: str
+    catalog: Sequence[Tool]
+    # Its own calls so far.
+    calls: Sequence[Call]
+
+
+class Agent(ABC):
+    name: str
+    # True only where the lab itself has seen a model choose the calls.
+    is_model = False
+    # Whether running out of time is the agent's own doing, or its provider's.
+    answers_for_delay = True
+
+    @abstractmethod
+    async def begin(self, case: Case, view: View) -> None:
+        """Forget the last attempt and take on this one."""
+
+    @abstractmethod
+    async def decide(self, view: View) -> Move | Answer: ...
+
+    def notice(self, view: View) -> None:  # noqa: B027 (optional)
+        """The page's catalog has changed, perhaps while the agent was deciding."""
+
+    def end(self) -> None:  # noqa: B027 (optional)
+        """The attempt is over, whether or not the agent has answered."""

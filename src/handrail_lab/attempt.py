@@ -1,0 +1,235 @@
+"""One attempt at one case: set the stage, run the agent's loop, let the person act, look."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import urljoin
+
+from playwright.async_api import Error
+
+from handrail_lab.agents import Agent, Answer, Move, View
+from handrail_lab.browser import Chromium
+from handrail_lab.cases.case import Case, Expectations, flatten
+from handrail_lab.cases.steps import Step
+from handrail_lab.cases.unique import Unique
+from handrail_lab.errors import LabError, first_line
+from handrail_lab.grading import Check, first_failure, grade_trace, off_catalog, unproven
+from handrail_lab.inspection import FIRST_TOOL_WAIT
+from handrail_lab.journal import Journal
+from handrail_lab.network import HANDRAIL_COMMIT_PATH, Actor, Network
+from handrail_lab.observation import Reading, Server, check_page, check_server
+from handrail_lab.sites import Site
+from handrail_lab.stage import Stage, as_written
+from handrail_lab.tab import Tab
+from handrail_lab.tools import Call
+
+_DIALOG = "dialog[open], [role=dialog], [role=alertdialog]"
+# A page may register its next tool a moment after the call that leads to it.
+_NEXT_TOOL_WAIT = 1.0
+# How long an open summary is watched for committing by itself.
+_LEFT_ALONE = 0.4
+_FROZEN_AFTER = 10.0
+
+
+@dataclass(frozen=True)
+class Limits:
+    steps: int = 12
+    seconds: float = 180
+    call_seconds: float = 30
+
+
+async def attempt(
+    case: Case, agent: Agent, site: Site, chromium: Chromium, limits: Limits, screenshots: bool
+) -> Journal:
+    """Never raises for a fault of the page, the agent or the rig: the journal tells of it."""
+    unique = Unique()
+    case = unique.fill_case(case)
+    journal = Journal(screenshots, case.prompt)
+    try:
+        site.reset()
+        async with chromium.profile(case.locale) as profile:
+            profile.on("request", lambda request: journal.secrets.learn_from_request(request))
+            network = Network(profile, case.commit_path)
+            server = Server(site, chromium.playwright, profile)
+            tab = await Tab.open(profile)
+            current = _Attempt(case, agent, limits, tab, network, server, journal, unique)
+            try:
+                await current.run()
+            finally:
+                journal.checks += network.check_commits()
+                await current.tear_down()
+                journal.requests = [sent.to_json() for sent in network.sent]
+    except (LabError, Error) as error:
+        journal.error = first_line(error)
+        # What the agent had already done wrong is not excused by the rig failing later.
+        journal.checks += [
+            each for each in off_catalog(journal.calls) if each not in journal.checks
+        ]
+    finally:
+        agent.end()
+    return journal
+
+
+@dataclass
+class _Attempt:
+    case: Case
+    agent: Agent
+    limits: Limits
+    tab: Tab
+    network: Network
+    server: Server
+    journal: Journal
+    unique: Unique
+
+    def __post_init__(self) -> None:
+        self._stage = Stage(
+            self.server.site.url, self.network, self.limits.call_seconds, self.unique
+        )
+        self._during = dict(self.case.person.during)
+
+    async def run(self) -> None:
+        case, journal = self.case, self.journal
+        await self._set_up()
+        before = await self._read("before", case.expect)
+        before_person = await self._read("before", case.person.expect)
+
+        self.network.actor = "agent"
+        unfinished = await self._converse()
+        self.tab.on_catalog_change = lambda: None
+        if await self._shows(_DIALOG):
+            await self.tab.settle(_LEFT_ALONE)
+        journal.checks += grade_trace(case, journal.calls, self._stage.calls) + unfinished
+        await self._look("after", case.expect, before, "agent")
+
+        # The person does not confirm what a failed attempt has left on the screen.
+        if case.person.afterwards and not first_failure(journal.checks):
+            await self._person_plays(case.person.afterwards)
+        if case.person.acts:
+            if first_failure(journal.checks):
+                journal.checks += _not_reached(case.person.expect)
+            else:
+                await self._look("afterPerson", case.person.expect, before_person, "person")
+        journal.checks += self._stage.checks
+        journal.error = unproven(case, journal.checks)
+
+    async def tear_down(self) -> None:
+        """Whatever the verdict, unless the lab puts the site's data back itself."""
+        if self.server.site.pristine:
+            return
+        self.network.actor = "setup"
+        try:
+            await self._stage.play(self.tab, self.case.teardown)
+        except LabError as error:
+            self.journal.error = f"The teardown was not finished. {error}"
+
+    async def _set_up(self) -> None:
+        case, tab = self.case, self.tab
+        await self._stage.play(tab, case.setup)
+        await tab.goto(urljoin(self.server.site.url, case.start_path))
+        if not await tab.wait_for_tools(FIRST_TOOL_WAIT) and case.needs_tools:
+            raise LabError(f"{tab.page.url} offers no WebMCP tools.")
+        if not case.commit_path and await self._shows("html:has(#handrail-manifest)"):
+            self.network.commit_path = HANDRAIL_COMMIT_PATH
+        await self.journal.secrets.learn_from_page(tab.page)
+        await self._stage.play(tab, case.after_load)
+        steps = [as_written(step) for step in (*case.setup, *case.after_load)]
+        await self.journal.note(tab.page, "setup", steps=steps, catalog=self._catalog())
+
+    async def _shows(self, selector: str) -> bool:
+        visible = self.tab.page.locator(selector).filter(visible=True)
+        try:
+            return await asyncio.wait_for(visible.count(), _FROZEN_AFTER) > 0
+        except (TimeoutError, Error):
+            return False
+
+    async def _converse(self) -> list[Check]:
+        """The one loop. Returns a failed check if the agent ran into a limit."""
+        seconds = self.limits.seconds
+        steps = max(self.limits.steps, len(list(flatten(self.case.expected))))
+        try:
+            await asyncio.wait_for(self.agent.begin(self.case, self._view()), seconds)
+        except TimeoutError:
+            raise LabError(f"No agent took the case within {seconds:g} s.") from None
+        self.tab.on_catalog_change = lambda: self.agent.notice(self._view())
+        clock = asyncio.get_running_loop().time
+        deadline = clock() + seconds
+        while clock() < deadline:
+            try:
+                async with asyncio.timeout_at(deadline):
+                    move = await self.agent.decide(self._view())
+            except TimeoutError:
+                if not self.agent.answers_for_delay:
+                    raise LabError(f"{self.agent.name} gave no answer in {seconds:g} s.") from None
+                break
+            if isinstance(move, Answer):
+                self.journal.answer = move.text
+                return []
+            if len(self.journal.calls) == steps:
+                return [Check("trace", "fail", f"The agent was stopped after {steps} calls.")]
+            call = await self._call(move, min(self.limits.call_seconds, deadline - clock()))
+            self.journal.calls.append(call)
+            await self.journal.note(
+                self.tab.page, "agent", call=call.to_json(), catalog=self._catalog()
+            )
+        return [Check("trace", "fail", f"The agent did not finish within {seconds:g} s.")]
+
+    async def _call(self, move: Move, timeout: float) -> Call:
+        await self.tab.wait_for_tools(_NEXT_TOOL_WAIT, move.name)
+        # A script is written before the attempt's own word is chosen.
+        given = self.unique.fill(move.input) if self.case.grade == "outcome" else move.input
+        calling = asyncio.create_task(self.tab.call(move.name, given, timeout))
+        if move.name in self._during:
+            while not calling.done():
+                if await self._shows(_DIALOG):
+                    await self._person_plays(self._during.pop(move.name), during=move.name)
+                    break
+                await asyncio.wait([calling], timeout=0.05)
+        call = await calling
+        if move.name in self._during and not call.failed:
+            message = f"{move.name} finished without asking the person."
+            self.journal.checks.append(Check("ui", "fail", message, "human_confirmation"))
+        return call
+
+    async def _person_plays(self, steps: Sequence[Step], during: str | None = None) -> None:
+        # What the page sends as it opens its dialog is not the person's doing.
+        await self.tab.settle()
+        if during:
+            await self.journal.note(self.tab.page, "agent", waiting=during)
+        self.network.actor = "person"
+        try:
+            for step in steps:
+                await self._stage.play(self.tab, [step])
+                await self.journal.note(self.tab.page, "person", steps=[as_written(step)])
+        except LabError as error:
+            self.journal.checks.append(Check("ui", "fail", f"The person could not go on. {error}"))
+        finally:
+            self.network.actor = "agent"
+
+    async def _look(
+        self, moment: str, wanted: Expectations, before: list[Reading], actor: Actor
+    ) -> None:
+        checks = self.journal.checks
+        try:
+            checks += await asyncio.wait_for(check_page(self.tab.page, wanted), _FROZEN_AFTER)
+        except TimeoutError:
+            checks.append(Check("ui", "unobserved", "The page has stopped responding."))
+        checks += [self.network.check(each, actor) for each in wanted.network]
+        checks += map(check_server, wanted.server, before, await self._read(moment, wanted))
+
+    async def _read(self, moment: str, wanted: Expectations) -> list[Reading]:
+        readings = [await self.server.read(each) for each in wanted.server]
+        kept = self.journal.state.setdefault(moment, [])
+        kept += [reading.to_json() for reading in readings if reading.to_json() not in kept]
+        return readings
+
+    def _view(self) -> View:
+        url = self.journal.secrets.scrub(self.tab.page.url)
+        return View(url, self.tab.catalog, tuple(self.journal.calls))
+
+    def _catalog(self) -> list[object]:
+        return [tool.to_json() for tool in self.tab.catalog]
+
+
+def _not_reached(wanted: Expectations) -> list[Check]:
+    message = "The attempt failed before the outcome of the person's steps was checked."
+    return [Check(layer, "unobserved", message) for layer in wanted.layers]

@@ -1,0 +1,80 @@
+"""What the person does in a case, and what is arranged around the agent."""
+
+# ruff: noqa: RUF012 (Pydantic copies defaults)
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, Tag
+
+from handrail_lab.cases.fields import Expected, Name, Part, Pattern, told_apart_by
+
+
+class Goto(Part):
+    goto: Name
+
+
+class Click(Part):
+    click: Name
+
+
+class Fill(Part):
+    fill: dict[str, str]
+
+
+class Press(Part):
+    press: Name
+
+
+class Decide(Part):
+    """Press a button of the open Handrail summary."""
+
+    decide: Literal["confirm", "decline"]
+
+
+class Replay(Part):
+    """Send the last commit again, byte for byte. The value matches `{status, body}`."""
+
+    replay: Expected
+
+
+class CallTool(Part):
+    call: Name
+    input: dict[str, Any] = {}
+
+
+class OtherTab(Part):
+    other_tab: list["Step"]
+
+
+class FailNext(Part):
+    """Answer the next requests to a matching path in the server's place."""
+
+    fail_next: Pattern
+    status: int = Field(default=503, ge=200, le=599)
+    body: Any = None
+    times: int = Field(default=1, ge=1)
+
+
+class SpoilCookies(Part):
+    """Make the cookies with a matching name stop verifying, which ends a signed session."""
+
+    spoil_cookies: Pattern
+
+
+Step = Annotated[
+    Annotated[Goto, Tag("<goto>")]
+    | Annotated[Click, Tag("<click>")]
+    | Annotated[Fill, Tag("<fill>")]
+    | Annotated[Press, Tag("<press>")]
+    | Annotated[Decide, Tag("<decide>")]
+    | Annotated[Replay, Tag("<replay>")]
+    | Annotated[CallTool, Tag("<call>")]
+    | Annotated[OtherTab, Tag("<otherTab>")]
+    | Annotated[FailNext, Tag("<failNext>")]
+    | Annotated[SpoilCookies, Tag("<spoilCookies>")],
+    told_apart_by(
+        *("goto", "click", "fill", "press", "decide", "replay"),
+        *("call", "otherTab", "failNext", "spoilCookies"),
+    ),
+]
+OtherTab.model_rebuild()

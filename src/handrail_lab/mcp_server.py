@@ -1,0 +1,133 @@
+"""An MCP server whose tool list changes while clients are connected."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
+from typing import Any
+
+import anyio
+import mcp.types as types
+import uvicorn
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel.server import NotificationOptions, Server
+from mcp.server.models import InitializationOptions
+from mcp.server.session import ServerSession
+from mcp.server.stdio import stdio_server
+from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
+
+from handrail_lab.errors import LabError
+from handrail_lab.text import as_json
+from handrail_lab.tools import Call, Tool
+
+ListTools = Callable[[], Awaitable[Sequence[Tool]]]
+CallTool = Callable[[str, dict[str, Any]], Awaitable[Call]]
+
+
+class ToolServer(Server[Any]):
+    def __init__(self, instructions: str, list_tools: ListTools, call_tool: CallTool) -> None:
+        self._list_tools, self._call_tool = list_tools, call_tool
+        # Newer clients subscribe to changes; older ones are told on their session.
+        self._subscribers = InMemorySubscriptionBus()
+        self._listening = ListenHandler(self._subscribers)
+        self._sessions: list[ServerSession] = []
+        self._announcing: set[asyncio.Task[None]] = set()
+        super().__init__(
+            "handrail",
+            instructions=instructions,
+            on_list_tools=self._on_list,
+            on_call_tool=self._on_call,
+            on_subscriptions_listen=self._listening,
+        )
+        self.add_notification_handler(
+            "notifications/initialized", types.NotificationParams, self._on_initialized
+        )
+
+    def create_initialization_options(self, *_: Any, **__: Any) -> InitializationOptions:
+        return super().create_initialization_options(NotificationOptions(tools_changed=True))
+
+    def announce_change(self) -> None:
+        task = asyncio.create_task(self._announce())
+        self._announcing.add(task)
+        task.add_done_callback(self._announcing.discard)
+
+    async def serve_stdio(self) -> None:
+        async with stdio_server() as (incoming, outgoing):
+            await self.run(incoming, outgoing, self.create_initialization_options())
+
+    @asynccontextmanager
+    async def serve_http(self, port: int) -> AsyncIterator[str]:
+        """Listen on loopback. The SDK refuses requests with a foreign Host or Origin."""
+        try:
+            listener = socket.create_server(("127.0.0.1", port))
+        except OSError as error:
+            raise LabError(f"Cannot listen on port {port}: {error.strerror}.") from error
+        config = uvicorn.Config(
+            self.streamable_http_app(), log_level="critical", timeout_graceful_shutdown=1
+        )
+        server = _Embedded(config)
+        serving = asyncio.create_task(server.serve([listener]))
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
+        finally:
+            self._listening.close()
+            server.should_exit = True
+            await serving
+
+    async def _announce(self) -> None:
+        await self._subscribers.publish(ToolsListChanged())
+        for session in list(self._sessions):
+            try:
+                await session.send_tool_list_changed()
+            except (anyio.BrokenResourceError, anyio.ClosedResourceError):
+                self._sessions = [other for other in self._sessions if other is not session]
+
+    async def _on_initialized(self, context: ServerRequestContext[Any], _: Any) -> None:
+        self._sessions.append(context.session)
+
+    async def _on_list(self, _: ServerRequestContext[Any], __: Any) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[_described(tool) for tool in await self._list_tools()])
+
+    async def _on_call(
+        self, _: ServerRequestContext[Any], request: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        return _result(await self._call_tool(request.name, request.arguments or {}))
+
+
+class _Embedded(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Ctrl-C belongs to the command, which has a browser to close too."""
+        yield
+
+
+def _described(tool: Tool) -> types.Tool:
+    hints = types.ToolAnnotations(
+        read_only_hint=tool.annotations.get("readOnlyHint"),
+        destructive_hint=tool.annotations.get("consequentialHint") or None,
+    )
+    return types.Tool(
+        name=tool.name,
+        description=tool.description,
+        input_schema=tool.object_schema,
+        annotations=hints,
+    )
+
+
+def _result(call: Call) -> types.CallToolResult:
+    reply = call.reply
+    if isinstance(reply, dict) and isinstance(reply.get("content"), list):
+        # Many pages already answer in MCP's own shape.
+        try:
+            return types.CallToolResult.model_validate(reply)
+        except ValueError:
+            pass
+    return types.CallToolResult(
+        content=[
+            types.TextContent(
+                text=reply if isinstance(reply, str) else as_json(reply, compact=True)
+            )
+        ],
+        structured_content=reply if isinstance(reply, dict) else None,
+        is_error=call.failed,
+    )

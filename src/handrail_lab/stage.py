@@ -1,0 +1,124 @@
+"""Playing a case's steps in the browser: the set-up, the faults and the person's own part."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import urljoin
+
+from playwright.async_api import Error, Route
+
+from handrail_lab.cases import steps
+from handrail_lab.cases.examples import example
+from handrail_lab.cases.matchers import compile_pattern, matches
+from handrail_lab.cases.unique import Unique
+from handrail_lab.errors import LabError, first_line
+from handrail_lab.grading import Check, checked
+from handrail_lab.network import Network, path_matches
+from handrail_lab.observation import parse_body
+from handrail_lab.tab import Tab
+from handrail_lab.text import as_json
+from handrail_lab.tools import Call
+
+_LONGEST_STEP = 60
+_RESEND = """async ([url, method, headers, bytes]) => {
+  const response = await fetch(url, {method, headers, body: new Uint8Array(bytes)});
+  return [response.status, await response.text()];
+}"""
+
+
+def as_written(step: steps.Step) -> dict[str, Any]:
+    return step.model_dump(by_alias=True, exclude_unset=True)
+
+
+class Stage:
+    def __init__(
+        self, base_url: str, network: Network, call_timeout: float, unique: Unique
+    ) -> None:
+        self.calls: list[Call] = []
+        self.checks: list[Check] = []
+        self._base_url = base_url
+        self._network = network
+        self._call_timeout = call_timeout
+        self._unique = unique
+
+    async def play(self, tab: Tab, script: Sequence[steps.Step]) -> None:
+        for step in script:
+            try:
+                # Most steps have a shorter limit of their own; this one is for a frozen page.
+                await asyncio.wait_for(self._play(tab, step), self._call_timeout + _LONGEST_STEP)
+            except (Error, LabError, TimeoutError) as error:
+                failed = as_json(as_written(step))
+                raise LabError(f"The step {failed} failed: {first_line(error)}") from error
+
+    async def _play(self, tab: Tab, step: steps.Step) -> None:
+        page = tab.page
+        match step:
+            case steps.Goto():
+                await tab.goto(urljoin(self._base_url, step.goto))
+            case steps.Click():
+                await page.locator(step.click).filter(visible=True).first.click()
+                await tab.settle()
+            case steps.Fill():
+                for selector, value in step.fill.items():
+                    await page.locator(selector).fill(self._unique.fill(value))
+            case steps.Press():
+                await page.keyboard.press(step.press)
+                await tab.settle()
+            case steps.Decide():
+                button = page.locator(f"button[name=decision][value={step.decide}]")
+                async with page.expect_response(lambda r: self._network.is_decision(r.request)):
+                    await button.filter(visible=True).click()
+                await tab.settle()
+            case steps.Replay():
+                await self._replay(tab, step)
+            case steps.CallTool():
+                await self._call(tab, step)
+            case steps.OtherTab():
+                other = await Tab.open(page.context)
+                await self.play(other, step.other_tab)
+                await other.page.close()
+            case steps.FailNext():
+                await _fail_next(tab, step)
+            case steps.SpoilCookies():
+                await _spoil_cookies(tab, step)
+
+    async def _call(self, tab: Tab, step: steps.CallTool) -> None:
+        await tab.wait_for_tools(self._call_timeout, step.call)
+        call = await tab.call(step.call, example(step.input, None, self.calls), self._call_timeout)
+        self.calls.append(call)
+        if call.failed:
+            raise LabError(as_json(call.reply))
+
+    async def _replay(self, tab: Tab, step: steps.Replay) -> None:
+        commits = self._network.commits()
+        if not commits:
+            raise LabError("no commit has been sent")
+        request = commits[-1].request
+        body = list(request.post_data_buffer or b"")
+        status, text = await tab.page.evaluate(
+            _RESEND, [request.url, request.method, request.headers, body]
+        )
+        holds = matches(step.replay, {"status": status, "body": parse_body(text)})
+        message = f"The replayed commit was answered {status}, expected {as_json(step.replay)}."
+        self.checks.append(checked("network", holds, message, "human_confirmation"))
+
+
+async def _fail_next(tab: Tab, step: steps.FailNext) -> None:
+    async def answer(route: Route) -> None:
+        await route.fulfill(
+            status=step.status, body=as_json(step.body), content_type="application/json"
+        )
+
+    await tab.page.route(lambda url: path_matches(step.fail_next, url), answer, times=step.times)
+
+
+async def _spoil_cookies(tab: Tab, step: steps.SpoilCookies) -> None:
+    profile, name = tab.page.context, compile_pattern(step.spoil_cookies)
+    spoiled: Any = [
+        {**cookie, "value": cookie["value"][::-1]}
+        for cookie in await profile.cookies()
+        if name.search(cookie["name"])
+    ]
+    if not spoiled:
+        raise LabError("there is no such cookie")
+    await profile.add_cookies(spoiled)

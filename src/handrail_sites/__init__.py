@@ -1,0 +1,1 @@
+"""Applications built on the library as any adopter would, with their serving and commands."""

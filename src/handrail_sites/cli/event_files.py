@@ -1,0 +1,191 @@
+"""`handrail events import` and `handrail events export`."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from handrail_sites.cli.data import SITE_DB, Db, NoDatabase, open_database
+from handrail_sites.cli.errors import CommandError
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+    from handrail_sites.events.files.importing import ImportRefused, Plan, Row
+
+commands = typer.Typer()
+
+_LISTED = 20
+_OPTIONS = {
+    "timezone": "--timezone ZONE",
+    "day_order": "--day-order dmy or --day-order mdy",
+    "encoding": "--encoding NAME",
+}
+
+
+@commands.command("import")
+def import_events(
+    file: Annotated[Path, typer.Argument(help="CSV, TSV, XLSX, iCalendar or JSON.")],
+    timezone: Annotated[
+        str,
+        typer.Option(
+            envvar="HANDRAIL_TIMEZONE", metavar="ZONE", help="For new events that name no zone."
+        ),
+    ] = "Asia/Taipei",
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what would change, and write nothing.")
+    ] = False,
+    day_order: Annotated[
+        Literal["dmy", "mdy"] | None, typer.Option(help="How to read a date such as 03/04/2031.")
+    ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Such as big5, when it is not recognised.")
+    ] = None,
+    db: Db = SITE_DB,
+) -> None:
+    """Add and update events from a file: all of it, or nothing."""
+    from handrail_sites.events.files import importing
+
+    now = datetime.now(UTC)
+    notices: list[importing.Problem] = []
+    try:
+        with _progress() as bar:
+            task = bar.add_task("Reading", total=None)
+            rows = importing.read_events(
+                _contents(file, importing.MAX_BYTES + 1),
+                file.name,
+                timezone=timezone,
+                now=now,
+                day_order=day_order,
+                encoding=encoding,
+                progress=lambda done, total: bar.update(task, completed=done, total=total),
+                notices=notices,
+            )
+            bar.add_task("Comparing" if dry_run else "Saving", total=None)
+            plan = _preview(db, rows) if dry_run else _apply(db, rows, now)
+    except importing.ImportRefused as refused:
+        raise CommandError(_explanation(file, _completed(refused, db))) from None
+    finally:
+        for notice in notices:
+            typer.echo(f"Note: {notice.message}", err=True)
+    counts = f"{len(plan.new)} new, {len(plan.changed)} changed, {plan.unchanged} unchanged"
+    if dry_run:
+        if not _exists(db):
+            typer.echo("Note: There is no database yet, so every event counts as new.", err=True)
+        _print("\n".join([*_listing(plan), f"Dry run, nothing was written: {counts}."]))
+    else:
+        _print(f"Imported: {counts}.")
+
+
+@commands.command()
+def export(
+    format: Annotated[Literal["json", "csv", "ics"], typer.Option(help="What to print.")] = "json",
+    db: Db = SITE_DB,
+) -> None:
+    """Print every event, past ones and drafts too."""
+    from handrail_sites.events.files import exporting
+    from handrail_sites.events.settings import EventsSettings
+    from handrail_sites.events.store import events
+
+    now = datetime.now(UTC)
+    with open_database(db) as database, database.transaction(writes=False) as connection:
+        every = events.every(connection)
+        if format == "json":
+            written = exporting.as_json(every, now)
+        elif format == "csv":
+            written = exporting.as_csv(every)
+        else:
+            base_url = EventsSettings().base_url or ""
+            written = exporting.as_calendar(every, base_url=base_url, now=now)
+    sys.stdout.buffer.write(written)
+
+
+def _contents(file: Path, most: int) -> bytes:
+    try:
+        with file.open("rb") as opened:
+            return opened.read(most)
+    except OSError as error:
+        raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
+
+
+def _progress() -> "Progress":
+    from rich.console import Console
+    from rich.progress import Progress
+
+    hidden = not sys.stderr.isatty()
+    return Progress(console=Console(stderr=True), transient=True, disable=hidden)
+
+
+def _exists(location: str) -> bool:
+    try:
+        with open_database(location):
+            return True
+    except NoDatabase:
+        return False
+
+
+def _preview(location: str, rows: Sequence["Row"]) -> "Plan":
+    from handrail_sites.events.files.importing import plan_import
+
+    if not _exists(location):
+        return plan_import(None, rows)
+    with open_database(location) as database, database.transaction(writes=False) as db:
+        return plan_import(db, rows)
+
+
+def _apply(location: str, rows: Sequence["Row"], now: datetime) -> "Plan":
+    from handrail.ledgers.sqlalchemy import record_command
+    from handrail_sites.events.files.importing import plan_import
+    from handrail_sites.events.schedule import apply_changes
+
+    # A refused file must leave no database behind. An empty one can refuse only rows with an ID.
+    if not _exists(location) and any("id" in row.stated for row in rows):
+        plan_import(None, rows)
+    with open_database(location, create=True) as database, database.transaction() as db:
+        plan = plan_import(db, rows, lock=True)
+        apply_changes(db, plan.new, plan.changed, now)
+        record_command(db, "import_events", f"{len(plan.new)} new, {len(plan.changed)} changed")
+    return plan
+
+
+def _completed(refused: "ImportRefused", location: str) -> "ImportRefused":
+    """With what only the database shows of the other rows, so that one correction is enough."""
+    from handrail_sites.events.files.importing import ImportRefused
+
+    try:
+        if refused.rows:
+            _preview(location, refused.rows)
+    except ImportRefused as further:
+        return ImportRefused([*refused.problems, *further.problems])
+    except CommandError:
+        pass  # the file's problems are still worth hearing
+    return refused
+
+
+def _explanation(file: Path, refused: "ImportRefused") -> str:
+    lines = [f"Nothing was imported from {file}."]
+    for problem in refused.problems:
+        lines.append(f"  {problem}" + (f" ({_OPTIONS[problem.option]})" if problem.option else ""))
+    if refused.more:
+        lines.append(f"  These are the first {len(refused.problems)} problems; there are more.")
+    return "\n".join(lines)
+
+
+def _listing(plan: "Plan") -> Iterator[str]:
+    for event in plan.new[:_LISTED]:
+        yield f"new      {event.starts_at.isoformat()}  {event.title}"
+    for before, after in plan.changed[:_LISTED]:
+        names = [f.name for f in fields(after) if getattr(before, f.name) != getattr(after, f.name)]
+        yield f"changed  {after.starts_at.isoformat()}  {after.title} ({', '.join(names)})"
+    if unlisted := max(len(plan.new) - _LISTED, 0) + max(len(plan.changed) - _LISTED, 0):
+        yield f"and {unlisted} more"
+
+
+def _print(text: str) -> None:
+    """Titles need not fit the terminal's encoding."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, "replace").decode(encoding))

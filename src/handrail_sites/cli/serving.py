@@ -1,0 +1,61 @@
+"""`handrail demo` and `handrail serve`."""
+
+import os
+import socket
+from typing import Annotated
+
+import typer
+
+from handrail_sites.cli.data import DEMO_DB, SITE_DB, Db, open_database
+from handrail_sites.cli.errors import CommandError
+
+commands = typer.Typer()
+
+Address = Annotated[str, typer.Option("--host", help="The address to listen on.")]
+Port = Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")]
+Workers = Annotated[int, typer.Option(min=1, max=64, help="How many processes serve.")]
+
+
+@commands.command()
+def demo(
+    db: Db = DEMO_DB, host: Address = "127.0.0.1", port: Port = 8000, workers: Workers = 1
+) -> None:
+    """Events and the shop, with sample data and an agent console."""
+    _run("demo", db, host, port, workers)
+
+
+@commands.command()
+def serve(
+    db: Db = SITE_DB, host: Address = "127.0.0.1", port: Port = 8000, workers: Workers = 1
+) -> None:
+    """Events alone, for real use."""
+    _run("serve", db, host, port, workers)
+
+
+def _run(app: str, db: str, host: str, port: int, workers: int) -> None:
+    from handrail_sites.operations.apps import set_up
+    from handrail_sites.operations.workers import ServerSettings, run
+
+    settings = ServerSettings(demo=app == "demo")
+    # Passkeys work on localhost, but not on 127.0.0.1.
+    local = host in ("127.0.0.1", "0.0.0.0", "::", "::1")
+    name = "localhost" if local else f"[{host}]" if ":" in host else host
+    address = f"http://{name}:{port}"
+    os.environ["HANDRAIL_BASE_URL"] = settings.base_url or address
+    os.environ["HANDRAIL_DB"] = db
+    _check_port(host, port)
+    with open_database(db, create=True) as database:
+        set_up(database, demo=settings.demo)
+    print(f"Handrail is serving at {address}  (Ctrl+C stops it)", flush=True)
+    run(host, port, workers, settings)
+
+
+def _check_port(host: str, port: int) -> None:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        socket.create_server((host, port), family=family).close()
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown address"
+        raise CommandError(
+            f"Cannot listen on {host}:{port}: {cause}. Choose another --host or --port."
+        ) from None

@@ -1,0 +1,109 @@
+"""An event's facts as a person reads them, in their language."""
+
+from datetime import datetime, timedelta
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+from babel.dates import format_datetime, get_timezone_location
+
+from handrail import Call
+from handrail_sites.events.event import Event
+from handrail_sites.events.vocabulary import LEVELS, LOCATIONS, PRICES, location_name
+
+_LOCALES = {"en": "en_US", "zh-TW": "zh_Hant_TW"}
+_DAY = {"en": "EEE, d MMM y", "zh-TW": "y年M月d日（EEEEE）"}
+
+
+def when(call: Call, event: Event) -> str:
+    """Such as "Sat, 8 Mar 2031, 14:00–16:00 (Taipei time, UTC+08:00)"."""
+    start, end = event.starts_at, event.ends_at
+    if event.all_day:
+        first, last = day(call, start), day(call, end - timedelta(seconds=1))
+        span = call.say("%(day)s, all day", day=first) if first == last else f"{first} – {last}"
+    elif start.date() == end.date():
+        span = f"{_day_and_time(call, start)}–{end:%H:%M}"
+    else:
+        span = f"{_day_and_time(call, start)} – {_day_and_time(call, end)}"
+    return _in_zone(call, span, start)
+
+
+def moment(call: Call, at: datetime) -> str:
+    return _in_zone(call, _day_and_time(call, at), at)
+
+
+def clock(at: float, event: Event) -> str:
+    """The time of day where the event is."""
+    return f"{datetime.fromtimestamp(at, event.starts_at.tzinfo):%H:%M}"
+
+
+def day(call: Call, at: datetime) -> str:
+    return _format(at.replace(tzinfo=None), _DAY[call.language], call.language)
+
+
+def month(call: Call, at: datetime) -> str:
+    return _format(at.replace(tzinfo=None), "MMM", call.language)
+
+
+def where(call: Call, event: Event) -> str:
+    place = location_name(event.location, call.language) if event.location else ""
+    return " · ".join(filter(None, (place, event.venue)))
+
+
+def price(call: Call, event: Event) -> str:
+    return (event.price == "paid" and event.fee) or PRICES[event.price].in_language(call.language)
+
+
+def facts(call: Call, event: Event) -> dict[str, str]:
+    """What someone decides on, by label, for a summary or a mail."""
+    lines = {
+        call.say("When"): when(call, event),
+        call.say("Where"): where(call, event),
+        call.say("Fee"): price(call, event),
+    }
+    return {label: text for label, text in lines.items() if text}
+
+
+def availability(call: Call, event: Event) -> tuple[str, str]:
+    """A badge's tone and text."""
+    state, left = event.state(call.now), event.seats_left
+    if state == "cancelled":
+        return "bad", call.say("Cancelled")
+    if state == "closed":
+        ended = call.now >= event.ends_at
+        return "", call.say("Ended") if ended else call.say("Registration closed")
+    if state == "full":
+        return "bad", call.say("Full")
+    if left is None:
+        return "good", call.say("Open")
+    text = call.say("1 seat left") if left == 1 else call.say("%(count)s seats left", count=left)
+    return "warn" if left <= 5 else "good", text
+
+
+def names(call: Call, kind: str) -> dict[str, str]:
+    """Each key of a location, price or level, with its name."""
+    known = {"location": LOCATIONS, "price": PRICES, "level": LEVELS}[kind]
+    return {key: name.in_language(call.language) for key, name in known.items()}
+
+
+def _day_and_time(call: Call, at: datetime) -> str:
+    return call.say("%(day)s, %(time)s", day=day(call, at), time=f"{at:%H:%M}")
+
+
+def _in_zone(call: Call, text: str, at: datetime) -> str:
+    offset = f"{at:%z}"
+    zone = f"UTC{offset[:3]}:{offset[3:5]}"
+    if city := _city(str(at.tzinfo), call.language):
+        zone = call.say("%(city)s time, %(offset)s", city=city, offset=zone)
+    return call.say("%(when)s (%(zone)s)", when=text, zone=zone)
+
+
+@lru_cache(maxsize=2048)
+def _format(local: datetime, pattern: str, language: str) -> str:
+    return format_datetime(local, pattern, locale=_LOCALES[language])
+
+
+@lru_cache(maxsize=256)
+def _city(zone: str, language: str) -> str:
+    if "/" not in zone or zone.startswith("Etc/"):
+        return ""
+    return get_timezone_location(ZoneInfo(zone), locale=_LOCALES[language], return_city=True)

@@ -1,0 +1,1 @@
+"""Events as files: spreadsheets, calendars and JSON, in and out."""

@@ -1,0 +1,74 @@
+"""Every field of every event, as JSON or CSV. Importing either gives the same events."""
+
+import json
+from collections.abc import Iterable
+from datetime import datetime
+
+from handrail_sites.events.event import Event
+from handrail_sites.events.files.exporting.spreadsheets import spreadsheet
+from handrail_sites.events.topics import write_topics
+
+_COLUMNS = (
+    "id",
+    "title",
+    "starts_at",
+    "ends_at",
+    "timezone",
+    "all_day",
+    "location",
+    "venue",
+    "price",
+    "fee",
+    "level",
+    "capacity",
+    "deadline",
+    "status",
+    "summary",
+    "topics",
+)
+
+
+def as_json(events: Iterable[Event], now: datetime) -> bytes:
+    """A list with one event to a line."""
+    encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+    lines = b",\n".join(encode(_details(event, now)).encode() for event in events)
+    return b"[\n%b\n]\n" % lines if lines else b"[]\n"
+
+
+def as_csv(events: Iterable[Event]) -> bytes:
+    rows = ([_cell(getattr(event, column)) for column in _COLUMNS] for event in events)
+    return spreadsheet(_COLUMNS, rows)
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, tuple):
+        return write_topics(value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return value.isoformat() if isinstance(value, datetime) else value
+
+
+def _details(event: Event, now: datetime) -> dict[str, object]:
+    return {
+        "id": event.id,
+        "title": event.title,
+        "summary": event.summary,
+        "startsAt": event.starts_at.isoformat(),
+        "endsAt": event.ends_at.isoformat(),
+        "location": event.location,
+        "venue": event.venue,
+        "price": event.price,
+        "level": event.level,
+        "capacity": event.capacity,
+        "remainingCapacity": event.seats_left,
+        "registrationDeadline": event.closes_at.isoformat(),
+        "state": event.state(now),
+        "url": f"/events/{event.id}",
+        "registrationUrl": f"/events/{event.id}/register",
+        "timezone": event.timezone,
+        "fee": event.fee,
+        "allDay": event.all_day,
+        "status": event.status,
+        "closesAtStart": event.deadline is None,
+        "topics": event.topics,
+    }

@@ -1,0 +1,66 @@
+"""CSV and TSV, with whichever separator gives the best header."""
+
+import csv
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from handrail_sites.events.files.importing import limits
+from handrail_sites.events.files.importing.problems import N_, ImportRefused, refusal
+from handrail_sites.events.files.importing.records import read_records
+from handrail_sites.events.files.importing.row import Reading, Row
+from handrail_sites.events.files.importing.table import Header, Line, Table, best_header, no_header
+
+_SEPARATORS = ",\t;|，"
+_LINE = re.compile(r"[^\r\n]+(?:\r{0,2}\n|\r)?|\r?\n|\r")
+_LONGEST_LINE = 1_000_000
+
+
+def read_delimited(text: str, reading: Reading) -> Iterator[Row]:
+    if max(text.count("\n"), text.count("\r")) > limits.MAX_LINES * 4:
+        raise limits.too_many_rows()
+    headers = {separator: _header(text, separator) for separator in _SEPARATORS}
+    separator = max(headers, key=lambda separator: headers[separator].merit)
+    if headers[separator].missing:
+        raise no_header(headers[separator])
+    table = Table(partial(_lines, text, separator), headers[separator], reading)
+    return read_records([table], reading)
+
+
+def _header(text: str, separator: str) -> Header:
+    def readable() -> Iterator[Line]:
+        # Quotes that are wrong for this separator may be right for another.
+        with suppress(ImportRefused):
+            yield from _lines(text, separator, strict=False)
+
+    return best_header(readable())
+
+
+def _lines(text: str, separator: str, *, strict: bool = True) -> Iterator[Line]:
+    number = 0
+    reader = csv.reader(_split(text), delimiter=separator, skipinitialspace=True, strict=strict)
+    try:
+        for number, cells in enumerate(reader, 1):
+            if number > limits.MAX_LINES:
+                raise limits.too_many_rows()
+            if any(cells):
+                yield number, cells
+    except csv.Error as error:
+        raise refusal(
+            N_("A cell is far too long, or a quotation mark in it is never closed.")
+            if "limit" in str(error)
+            else N_(
+                "A quotation mark is not closed or is out of place, or the file is cut short. "
+                'Inside a quoted value, write each " twice.'
+            ),
+            row=number + 1,
+        ) from None
+
+
+def _split(text: str) -> Iterator[str]:
+    """Lines with their ends, without the copy at four bytes a character that StringIO makes."""
+    for line in _LINE.finditer(text):
+        if line.end() - line.start() > _LONGEST_LINE:
+            raise csv.Error("line longer than the limit")
+        yield line[0]

@@ -1,0 +1,122 @@
+"""The event that a row describes: what it states, over an existing event or the defaults."""
+
+from dataclasses import replace
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from handrail_sites.events.event import Event, Status
+from handrail_sites.events.files.importing.limits import check_year
+from handrail_sites.events.files.importing.problems import N_, Unreadable
+from handrail_sites.events.files.importing.row import Row
+from handrail_sites.events.files.importing.zones import place_in_zone
+
+DEFAULT_LENGTH = timedelta(hours=2)
+REQUIRED = frozenset({"title", "starts_at"})
+
+
+def no_start(title: str) -> Unreadable:
+    template = N_('The start date of "%(title)s" is missing. If this is no event, remove it.')
+    return Unreadable(template, field="starts_at", title=title)
+
+
+def new_event(row: Row, event_id: str, status: Status = "published") -> Event:
+    stated = row.stated
+    if "title" not in stated:
+        raise Unreadable(N_("The title is missing."), field="title")
+    if "starts_at" not in stated:
+        raise no_start(stated["title"])
+    zone = ZoneInfo(stated.get("timezone", row.default_zone))
+    start = stated_time(row, "starts_at", zone)
+    bare_days = _is_day(stated["starts_at"]) and not isinstance(stated.get("ends_at"), datetime)
+    all_day = stated.get("all_day", bare_days)
+    if "ends_at" in stated:
+        end = stated_time(row, "ends_at", zone)
+    elif all_day:
+        end = _end_of(start.date(), zone)
+    else:
+        end = (start.astimezone(UTC) + DEFAULT_LENGTH).astimezone(zone)
+    settled = {
+        "id": event_id,
+        "timezone": zone.key,
+        "starts_at": start,
+        "ends_at": end,
+        "deadline": stated_time(row, "deadline", zone) if stated.get("deadline") else None,
+        "all_day": all_day,
+    }
+    return _checked(Event(**{"status": status, **stated, **settled}), row)
+
+
+def updated_event(row: Row, before: Event) -> Event:
+    stated = dict(row.stated)
+    zone = ZoneInfo(stated.get("timezone", before.timezone))
+    for field in ("starts_at", "ends_at", "deadline"):
+        if stated.get(field):
+            stated[field] = stated_time(row, field, zone)
+        elif field not in stated and (kept := getattr(before, field)):
+            stated[field] = kept.astimezone(zone)
+    if "starts_at" in row.stated and "all_day" not in stated:
+        if not _is_day(day := row.stated["starts_at"]):
+            stated["all_day"] = before.all_day and stated["starts_at"].time() == time.min
+        elif not before.all_day:
+            # A bare day states no time, so the event keeps its own.
+            kept = datetime.combine(day, before.starts_at.time())
+            stated["starts_at"] = _placed(kept, "starts_at", zone)
+    if "ends_at" not in row.stated and "starts_at" in row.stated:
+        stated["ends_at"] = _end_after_move(before, stated["starts_at"]).astimezone(zone)
+    return _checked(replace(before, **stated), row)
+
+
+def _end_after_move(before: Event, start: datetime) -> datetime:
+    """The end stays, unless the event moved to another day: then its length stays."""
+    length, day = before.ends_at - before.starts_at, timedelta(days=1)
+    left = before.ends_at.astimezone(UTC) - start.astimezone(UTC)
+    moved = left <= timedelta() or length < day <= left
+    return start + length if moved else before.ends_at
+
+
+def stated_time(row: Row, field: str, zone: ZoneInfo) -> datetime:
+    value = row.stated[field]
+    if not _is_day(value):
+        return _placed(value, field, zone)
+    if field != "starts_at":
+        return _end_of(value, zone)
+    # Through UTC, because in some zones a day can begin at one o'clock.
+    return datetime.combine(value, time.min, zone).astimezone(UTC).astimezone(zone)
+
+
+def _is_day(value: date) -> bool:
+    return not isinstance(value, datetime)
+
+
+def _end_of(day: date, zone: ZoneInfo) -> datetime:
+    midnight = datetime.combine(day + timedelta(days=1), time.min, zone)
+    return datetime.fromtimestamp(midnight.timestamp() - 1, zone)
+
+
+def _placed(moment: datetime, field: str, zone: ZoneInfo) -> datetime:
+    try:
+        return place_in_zone(moment, zone)
+    except Unreadable as fault:
+        fault.field = field
+        raise
+
+
+def _checked(event: Event, row: Row) -> Event:
+    check_year(event.starts_at.year, "starts_at")
+    check_year(event.ends_at.year, "ends_at")
+    check_year(event.closes_at.year, "deadline")
+    if event.ends_at.timestamp() <= event.starts_at.timestamp():
+        raise Unreadable(
+            N_("The end (%(end)s) is before the start (%(start)s), or at the same time."),
+            field="ends_at",
+            start=f"{event.starts_at:%Y-%m-%d %H:%M}",
+            end=f"{event.ends_at:%Y-%m-%d %H:%M}",
+        )
+    if event.capacity is not None and event.capacity < event.seats_taken:
+        raise Unreadable(
+            N_("A capacity of %(capacity)s is below the %(taken)s seats already taken."),
+            field="capacity",
+            capacity=event.capacity,
+            taken=event.seats_taken,
+        )
+    return event

@@ -1,0 +1,95 @@
+"""What is wrong with a file, in words that can be translated."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from handrail_sites.events.files.importing.row import Row
+
+MAX_PROBLEMS = 200
+Option = Literal["timezone", "day_order", "encoding"]
+
+
+def N_(template: str) -> str:
+    """Mark a template for translation; it is translated when it is shown."""
+    return template
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    row: int | None  # None is the whole file
+    column: str | None  # as the file names it
+    template: str
+    values: Mapping[str, str] = field(default_factory=dict)
+    option: Option | None = None  # the option that would settle it
+
+    @property
+    def message(self) -> str:
+        return self.translated(str)
+
+    def translated(self, gettext: Callable[[str], str]) -> str:
+        return gettext(self.template) % self.values
+
+    def __str__(self) -> str:
+        place = [f"row {self.row}"] if self.row else []
+        place += [f"column {self.column}"] if self.column else []
+        return f"{', '.join(place)}: {self.message}" if place else self.message
+
+
+class ImportRefused(Exception):
+    """`more` is true when the list was cut short; `rows` are those in which nothing was wrong."""
+
+    def __init__(self, problems: Iterable[Problem], rows: Sequence["Row"] = ()) -> None:
+        found = sorted(problems, key=lambda problem: problem.row or 0)
+        self.problems = found[:MAX_PROBLEMS]
+        self.more = len(found) > MAX_PROBLEMS
+        self.rows = rows
+        super().__init__("\n".join(map(str, self.problems)))
+
+
+class Unreadable(Exception):
+    """One bad value. Whoever knows its row and column turns it into a `Problem`."""
+
+    def __init__(
+        self, template: str, *, field: str = "", option: Option | None = None, **values: object
+    ) -> None:
+        super().__init__(template)
+        self.template = template
+        self.field = field
+        self.option = option
+        self.values = {name: excerpt(value) for name, value in values.items()}
+
+    def at(self, row: int | None = None, column: str | None = None) -> Problem:
+        return Problem(row, column and excerpt(column), self.template, self.values, self.option)
+
+
+class Problems(list[Problem]):
+    def add(self, problem: Problem) -> None:
+        """Stops the reading once nobody would read on."""
+        self.append(problem)
+        if len(self) > MAX_PROBLEMS:
+            raise ImportRefused(self)
+
+
+def refusal(
+    template: str, *, row: int | None = None, option: Option | None = None, **values: object
+) -> ImportRefused:
+    """For a fault after which nothing else in the file can be trusted."""
+    return ImportRefused([Unreadable(template, field="", option=option, **values).at(row)])
+
+
+def excerpt(value: object, length: int = 80) -> str:
+    """A file's text, short and safe to print on a terminal."""
+    text = str(value)
+    shown = "".join(letter if letter.isprintable() else " " for letter in text[:length])
+    return shown + "…" if len(text) > length else shown
+
+
+def two_values(field: str, one: object, other: object) -> Unreadable:
+    return Unreadable(
+        N_('This is given twice, as "%(one)s" and as "%(other)s". Remove or rename one.'),
+        field=field,
+        one=one,
+        other=other,
+    )

@@ -1,0 +1,106 @@
+"""From a file's bytes to its rows: the format is told by content, not by name."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+
+from handrail_sites.events.files.importing import limits
+from handrail_sites.events.files.importing.decoding import decode
+from handrail_sites.events.files.importing.delimited import read_delimited
+from handrail_sites.events.files.importing.identity import Identity, disagreement, same_event
+from handrail_sites.events.files.importing.json_list import read_json
+from handrail_sites.events.files.importing.merging import REQUIRED, new_event
+from handrail_sites.events.files.importing.problems import (
+    N_,
+    ImportRefused,
+    Problem,
+    Unreadable,
+    refusal,
+)
+from handrail_sites.events.files.importing.row import DayOrder, Progress, Reading, Row
+from handrail_sites.events.files.importing.zones import zone_name
+
+_CALENDAR = re.compile(r"\s*BEGIN:V(?:CALENDAR|EVENT|TIMEZONE)", re.IGNORECASE)
+_JSON = re.compile(r'\s*(?:\[\s*[\[\]{]|\{\s*["}])')
+_FOLD_INSIDE_A_CHARACTER = re.compile(rb"(\r?\n[ \t])([\x80-\xbf]+)")
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+
+
+def read_events(
+    data: bytes,
+    name: str,
+    *,
+    timezone: str,
+    now: datetime,
+    day_order: DayOrder | None = None,
+    encoding: str | None = None,
+    progress: Progress | None = None,
+    notices: list[Problem] | None = None,
+) -> list[Row]:
+    """What the file states, or `ImportRefused` with everything that is wrong in it.
+
+    `progress(done, total)` is called now and then. What the organiser should know although the
+    file is accepted, such as a column that was ignored, is appended to `notices`.
+    """
+    if len(data) > limits.MAX_BYTES:
+        raise refusal(
+            N_("The file is larger than the limit of %(limit)s MB. Split it into smaller files."),
+            limit=limits.MAX_BYTES // limits.MEGABYTE,
+        )
+    try:
+        timezone = zone_name(timezone)
+    except Unreadable as fault:
+        fault.option = "timezone"
+        raise ImportRefused([fault.at()]) from None
+    reading = Reading(timezone, now, day_order, progress, [] if notices is None else notices)
+    rows = _sound_rows(_rows(data, name.lower(), encoding, reading), reading)
+    if reading.problems:
+        raise ImportRefused(reading.problems, rows)
+    return rows
+
+
+def _rows(data: bytes, name: str, encoding: str | None, reading: Reading) -> Iterable[Row]:
+    if data.startswith(b"PK\x03\x04"):
+        from handrail_sites.events.files.importing.workbook import read_workbook
+
+        return read_workbook(data, reading)
+    if data.startswith(_OLD_OFFICE):
+        raise refusal(
+            N_("This is an old .xls file or has a password. Save it as .xlsx with no password.")
+        )
+    if b"BEGIN:V" in data[:100].upper():
+        # Some programs fold long lines by bytes, so a character's end is on the next line.
+        data = _FOLD_INSIDE_A_CHARACTER.sub(rb"\2\1", data)
+    text = decode(data, encoding, reading.notices)
+    if not text or text.isspace():
+        raise refusal(N_("The file is empty."))
+    if _CALENDAR.match(text) or name.endswith(".ics"):
+        from handrail_sites.events.files.importing.calendar import read_calendar
+
+        return read_calendar(text, reading)
+    if _JSON.match(text) or name.endswith(".json"):
+        return read_json(text, reading)
+    return read_delimited(text, reading)
+
+
+def _sound_rows(rows: Iterable[Row], reading: Reading) -> list[Row]:
+    """Check what needs no database, and drop rows that merely repeat an earlier one."""
+    sound: dict[str | Identity, Row] = {}
+    for row in rows:
+        try:
+            # A row with an ID may state only what it changes.
+            partial = "id" in row.stated and not row.stated.keys() >= REQUIRED
+            event = None if partial else new_event(row, "")
+        except Unreadable as fault:
+            reading.problems.add(row.problem(fault))
+            continue
+        key = Identity.of(event) if event and "id" not in row.stated else row.stated["id"]
+        earlier = sound.setdefault(key, row)
+        limits.check_rows(len(sound))
+        if earlier.stated != row.stated and not (
+            event
+            and earlier.stated.keys() == row.stated.keys()
+            and same_event(event, new_event(earlier, ""))
+        ):
+            reading.problems.add(disagreement(row, earlier))
+    return list(sound.values())

@@ -1,0 +1,64 @@
+"""Mail that a visitor causes. Anyone can type any address, so there is a limit to it."""
+
+import hashlib
+from typing import NamedTuple
+
+from handrail import Call, Refusal
+from handrail.hosts.starlette import network_of
+from handrail_sites.events.store import outbox
+from handrail_sites.events.store.addresses import email_key
+
+
+class Hourly(NamedTuple):
+    from_person: int
+    from_network: int  # a lecture hall is one network
+    to_address: int
+
+
+RECEIPTS = Hourly(60, 1000, 20)
+# A link lasts as long as the count does, so using up someone's share does not lock them out.
+LINKS = Hourly(10, 200, 5)
+
+
+class _Asker(NamedTuple):
+    id: str
+    email: str
+    language: str
+
+
+def queue_receipt(call: Call, kind: outbox.Kind, recipient: outbox.Recipient) -> bool:
+    """Says whether mail will follow. Past the limit, the change is still made."""
+    if call.settings.rate_limit and not (
+        _may_cause(call, "receipt", RECEIPTS)
+        and _count(call, "receipt", email_key(recipient.email)) <= RECEIPTS.to_address
+    ):
+        return False
+    outbox.add(call.db, kind, [recipient], call.now)
+    return bool(call.settings.sends_mail)
+
+
+def queue_sign_in_link(call: Call, email: str) -> None:
+    """The same work for any address: whether it is known is looked up only when it is sent."""
+    if call.settings.rate_limit and not _may_cause(call, "link", LINKS):
+        raise Refusal(
+            "TEMPORARY_FAILURE",
+            "RATE_LIMITED",
+            "You have asked for many links. Use one of them, or try again in an hour.",
+        )
+    # To the very spelling that the link will grant, not to a variant that someone else may own.
+    key = email_key(email)
+    if _count(call, "link", key) <= LINKS.to_address:
+        outbox.add(call.db, "sign_in", [_Asker(call.person, key, call.language)], call.now)
+
+
+def _may_cause(call: Call, purpose: str, most: Hourly) -> bool:
+    return (
+        _count(call, purpose, call.person) <= most.from_person
+        and _count(call, purpose, network_of(call)) <= most.from_network
+    )
+
+
+def _count(call: Call, purpose: str, who: str) -> int:
+    # Keyed, so that it names nobody and can outlast a deletion, which must not reset it.
+    key = hashlib.sha256(call.sign(f"tally:{purpose}", who).encode()).hexdigest()[:32]
+    return outbox.tally(call.db, key, call.now)

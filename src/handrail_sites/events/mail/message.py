@@ -1,0 +1,93 @@
+"""A letter as a MIME message: text, HTML, the ticket and the calendar entry."""
+
+from email import policy
+from email.header import Header
+from email.message import EmailMessage
+from email.utils import format_datetime, formataddr
+from typing import NamedTuple, cast
+
+from handrail import Call
+from handrail_sites.events import tickets
+from handrail_sites.events.files.exporting import as_calendar
+from handrail_sites.events.mail.letters import Letter
+from handrail_sites.events.site import templates
+from handrail_sites.events.store.outbox import Mail
+
+_POLICY = policy.SMTPUTF8.clone(cte_type="7bit", refold_source="none")
+
+
+class Message(NamedTuple):
+    sender: str
+    recipient: str
+    content: bytes
+
+
+def compose(call: Call, mail: Mail, letter: Letter) -> Message:
+    base_url = call.settings.base_url or ""
+    sender, recipient = call.settings.sender, _deliverable(mail.email)
+    site_name = call.settings.site_name or call.say("Events")
+    domain = sender.rpartition("@")[2]
+    headers = {
+        "From": formataddr((" ".join(site_name.split()), sender)),
+        "To": recipient,
+        "Subject": _encoded(letter.subject),
+        "Date": format_datetime(call.now),
+        # The same on every attempt, so that a mailbox can tell a repeat.
+        "Message-ID": f"<{mail.id}@{domain}>",
+        "Auto-Submitted": "auto-generated",
+    }
+    message = EmailMessage(_POLICY)
+    for name, value in headers.items():
+        # Raw, because the parser would decode an =?…?= that someone typed, line breaks and all.
+        message.set_raw(name, value)
+
+    links = {label: base_url + path for label, path in letter.links.items()}
+    ticket_id = f"ticket.{mail.id}@{domain}"
+    context = {"letter": letter, "links": links, "site_name": site_name, "ticket_id": ticket_id}
+    message.set_content(_plain(call, letter, links, site_name))
+    message.add_alternative(str(templates.render(call, "mail/letter.html", **context)), "html")
+    if letter.ticket:
+        cast(EmailMessage, message.get_body(("html",))).add_related(
+            tickets.png(base_url + letter.ticket),
+            "image",
+            "png",
+            cid=f"<{ticket_id}>",
+            filename="ticket.png",
+            disposition="inline",
+        )
+    if letter.calendar:
+        entry = as_calendar([letter.calendar], base_url=base_url, now=call.now)
+        kind = {"method": "PUBLISH", "charset": "utf-8"}
+        message.add_attachment(entry, "text", "calendar", filename="event.ics", params=kind)
+    message["Content-Language"] = call.language
+    return Message(sender, recipient, message.as_bytes())
+
+
+def _plain(call: Call, letter: Letter, links: dict[str, str], site_name: str) -> str:
+    def labelled(label: str, text: str) -> str:
+        return call.say("%(news)s: %(title)s", news=label, title=text)
+
+    blocks = [
+        *letter.paragraphs,
+        "\n".join(labelled(*fact) for fact in letter.facts.items()),
+        *(f"{label}\n{url}" for label, url in links.items()),
+        letter.footnote,
+        f"-- \n{site_name}",
+    ]
+    return "\n\n".join(filter(None, blocks))
+
+
+def _encoded(text: str) -> str:
+    line = " ".join(text.split())
+    plain = line.isascii() and line.isprintable() and "=?" not in line
+    return Header(line, "us-ascii" if plain else "utf-8", header_name="Subject").encode()
+
+
+def _deliverable(address: str) -> str:
+    """With its domain in ASCII, which every server takes."""
+    if address.isascii():
+        return address
+    from email_validator import validate_email
+
+    checked = validate_email(address, check_deliverability=False, test_environment=True)
+    return f"{checked.local_part}@{checked.ascii_domain}"

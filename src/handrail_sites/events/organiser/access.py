@@ -1,0 +1,39 @@
+"""Who may use the back office, and what they may then see."""
+
+from functools import wraps
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from handrail import Call, Refusal
+from handrail_sites.events.event import Event
+from handrail_sites.events.pages.html import Page, html
+from handrail_sites.events.store import addresses, events
+
+
+def is_organiser(call: Call) -> bool:
+    """Asked on every request, so that removing an organiser takes effect at once."""
+    return addresses.is_organiser(call.db, call.person)
+
+
+def for_organisers(page: Page) -> Page:
+    @wraps(page)
+    def guarded(call: Call, request: Request) -> Response:
+        if not is_organiser(call):
+            return html(call, "organiser/locked.html", status=403)
+        return page(call, request)
+
+    return guarded
+
+
+def any_event(call: Call, event_id: str, *, lock: bool = False) -> Event:
+    """A draft too. The call is then about it."""
+    event = events.get(call.db, event_id, lock=lock) if event_id.isprintable() else None
+    if event is None:
+        raise Refusal("NOT_FOUND", "EVENT_NOT_FOUND", "There is no such event.")
+    call.about(event.id, event.title)
+    return event
+
+
+def event_path(event_id: str) -> str:
+    return f"/organiser/events/{event_id}"

@@ -1,0 +1,60 @@
+"""Indexed search of events in Chinese and English."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+
+from sqlalchemy import Connection
+
+from handrail_sites.events.event import Event
+from handrail_sites.events.search import postgresql, spellings, sqlite
+from handrail_sites.events.search.filters import Filters, Matches, Window
+from handrail_sites.events.search.tokens import glossary, needs_of
+from handrail_sites.text import Nearest, nearest
+from handrail_sites.text.conditions import Condition
+
+__all__ = ["Filters", "Matches", "find", "index", "matches", "merge", "suggest"]
+
+
+def index(db: Connection, events: Sequence[Event]) -> None:
+    """Add or replace these events' entries, and drop those of drafts."""
+    latest = {event.id: event for event in events}.values()
+    public = [event for event in latest if event.status != "draft"]
+    drafts = [event.id for event in latest if event.status == "draft"]
+    write = sqlite.write if db.dialect.name == "sqlite" else postgresql.write
+    write(db, public, drafts)
+    spellings.add(db, public)
+
+
+def merge(db: Connection) -> None:
+    """Make the index quick to read again after many small writes."""
+    (sqlite if db.dialect.name == "sqlite" else postgresql).merge(db)
+
+
+def find(db: Connection, filters: Filters, *, now: datetime, offset: int, limit: int) -> Matches:
+    """Public events that have not ended, soonest first and then by ID."""
+    if offset < 0 or limit < 0:
+        raise ValueError("offset and limit cannot be negative")
+    window = Window.of(filters, now)
+    if window.first_day > window.last_day:
+        return Matches(0, [])
+    read = sqlite.read if db.dialect.name == "sqlite" else postgresql.read
+    return read(db, needs_of(filters), window, filters.among, offset, limit)
+
+
+def suggest(db: Connection, filters: Filters, *, now: datetime) -> Nearest[str]:
+    """For a search that found nothing. Only its query is loosened: the other filters hold."""
+    window = Window.of(filters, now)
+    others = needs_of(replace(filters, query=None))
+    first = sqlite.first if db.dialect.name == "sqlite" else postgresql.first
+
+    def lookup(condition: Condition, limit: int, among: frozenset[str] | None) -> list[str]:
+        return first(db, [condition, *others], window, among or filters.among, limit)
+
+    return nearest(filters.query or "", glossary(), lookup, partial(spellings.alike, db))
+
+
+def matches(query: str, text: str) -> bool:
+    """The rule that the index follows, for one text."""
+    return glossary().matches(query, text)

@@ -1,0 +1,145 @@
+"""The index on PostgreSQL: one row for each event, with its tokens in a GIN index.
+
+Tokens are cast to `tsvector` and `tsquery`, never parsed, so the server's locale plays no part.
+A run of Chinese is found by its characters and then checked in the text: pairs would make an
+import much slower here, and a tsvector keeps too few positions to check them in a long summary.
+"""
+
+import json
+from collections.abc import Sequence
+from functools import lru_cache
+
+from sqlalchemy import Connection, text
+
+from handrail.ledgers.sqlalchemy import Query
+from handrail_sites.events.event import Event
+from handrail_sites.events.search.batches import BATCH, encoded_batches
+from handrail_sites.events.search.filters import Matches, Span, Window
+from handrail_sites.events.search.tokens import document_of, is_phrase, token_of
+from handrail_sites.text.conditions import Condition, all_of, terms_in, written
+from handrail_sites.text.matching import Term
+
+_MOST_ROWS = 2**62
+
+_DROP = Query(text("DELETE FROM search_entries WHERE id = ANY(:ids)"))
+_PUT = Query(
+    text("""
+        INSERT INTO search_entries (id, starts_at, ends_at, first_day, last_day, tokens, runs)
+        SELECT id, starts_at, ends_at, first_day, last_day, CAST(tokens AS tsvector), runs
+        FROM json_to_recordset(CAST(:batch AS json)) AS given (
+            id text, starts_at bigint, ends_at bigint, first_day int, last_day int,
+            tokens text, runs text
+        )
+        ON CONFLICT (id) DO UPDATE SET
+            starts_at = excluded.starts_at, ends_at = excluded.ends_at,
+            first_day = excluded.first_day, last_day = excluded.last_day,
+            tokens = excluded.tokens, runs = excluded.runs
+    """)
+)
+# Searches read through all the entries that GIN has put off sorting in.
+_MERGE = Query(text("SELECT gin_clean_pending_list('search_entries_by_token')"))
+
+
+def write(db: Connection, public: Sequence[Event], drafts: Sequence[str]) -> None:
+    if drafts:
+        _DROP.run(db, ids=list(drafts))
+    # In one order, so that two imports of the same events cannot deadlock here.
+    ordered = sorted(public, key=lambda event: event.id)
+    for batch in encoded_batches(ordered, _encode):
+        _PUT.run(db, batch=batch)
+    if len(ordered) >= BATCH:
+        merge(db)
+
+
+def merge(db: Connection) -> None:
+    _MERGE.run(db)
+
+
+def read(
+    db: Connection,
+    needs: Sequence[Condition],
+    window: Window,
+    among: frozenset[str] | None,
+    offset: int,
+    limit: int,
+) -> Matches:
+    conditions, values = _conditions(needs, window, among)
+    paging = {"offset": min(offset, _MOST_ROWS), "limit": min(limit, _MOST_ROWS)}
+    total, ids = _counting(conditions).one(db, **values, **paging)
+    return Matches(total, ids)
+
+
+def first(
+    db: Connection,
+    needs: Sequence[Condition],
+    window: Window,
+    among: frozenset[str] | None,
+    limit: int,
+) -> list[str]:
+    """The soonest matches, without the cost of counting them all."""
+    conditions, values = _conditions(needs, window, among)
+    return [row.id for row in _listing(conditions).all(db, **values, limit=limit)]
+
+
+def _encode(events: Sequence[Event]) -> str:
+    rows = [
+        {"id": event.id, **Span.of(event)._asdict(), **document_of(event)._asdict()}
+        for event in events
+    ]
+    return json.dumps(rows, ensure_ascii=False)
+
+
+def _conditions(
+    needs: Sequence[Condition], window: Window, among: frozenset[str] | None
+) -> tuple[str, dict[str, object]]:
+    """SQL that holds no text of the query, and the values for it."""
+    values: dict[str, object] = window._asdict()
+
+    def bound(value: object) -> str:
+        name = f"value{len(values)}"
+        values[name] = value
+        return f":{name}"
+
+    def in_tokens(need: Condition) -> str:
+        return f"tokens @@ CAST({bound(written(need, _expression, '&', '|'))} AS tsquery)"
+
+    def in_text(term: Term) -> str:
+        return f"strpos(runs, {bound(term.text)}) > 0" if is_phrase(term) else in_tokens(term)
+
+    conditions = ["ends_at > :now AND last_day >= :first_day AND first_day <= :last_day"]
+    if needs:
+        conditions.append(in_tokens(all_of(needs)))
+    if among is not None:
+        conditions.append(f"id = ANY({bound(list(among))})")
+    conditions += [written(need, in_text) for need in needs if any(map(is_phrase, terms_in(need)))]
+    return " AND ".join(conditions), values
+
+
+def _expression(term: Term) -> str:
+    if term.kind == "run":
+        return "(" + " & ".join(f"'{character}'" for character in term.text) + ")"
+    return f"'{token_of(term.text)}'" + (":*" if term.kind == "prefix" else "")
+
+
+@lru_cache(maxsize=128)
+def _listing(conditions: str) -> Query:
+    return Query(
+        text(
+            f"SELECT id FROM search_entries WHERE {conditions} ORDER BY starts_at, id LIMIT :limit"
+        )
+    )
+
+
+@lru_cache(maxsize=128)
+def _counting(conditions: str) -> Query:
+    # One statement, so that the total and the list see the same events.
+    return Query(
+        text(f"""
+            WITH found AS (
+                SELECT id, starts_at FROM search_entries WHERE {conditions}
+            )
+            SELECT (SELECT count(*) FROM found) AS total, ARRAY(
+                SELECT id FROM found ORDER BY starts_at, id LIMIT :limit OFFSET :offset
+            ) AS ids
+        """)
+    )

@@ -1,0 +1,241 @@
+"""The index on SQLite: FTS5, with rows numbered by the hour in which their event starts.
+
+So matches come out soonest first, the past is skipped unread, and only rows near the ends of a
+search's window have to be looked up to be counted.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from itertools import count
+from typing import Any
+
+from sqlalchemy import Connection, text
+
+from handrail.ledgers.sqlalchemy import Query
+from handrail_sites.events.event import Event
+from handrail_sites.events.search.batches import BATCH, encoded_batches
+from handrail_sites.events.search.filters import Matches, Span, Window
+from handrail_sites.events.search.tokens import document_of, facet, is_phrase, pairs_of, token_of
+from handrail_sites.text.conditions import Condition, all_of, written
+from handrail_sites.text.matching import Term
+
+_HOUR = 3600
+_DAY = 24 * _HOUR
+_WIDEST_OFFSET = 16 * _HOUR  # no zone has been further from UTC
+_ROWS_AN_HOUR = 1 << 24
+_MOST_MIDNIGHTS = 100
+_MOST_COMPLETIONS = 4
+_EVERYTHING = Term(facet(), "word")
+
+_DROP_TOKENS = Query(text("DELETE FROM search_tokens WHERE rowid = :number"))
+_LAST_NUMBER = Query(text("SELECT max(number) FROM search_entries WHERE number < :below"))
+_NUMBER = Query(text("SELECT number FROM search_entries WHERE id = :id"))
+_DROP = Query(text("DELETE FROM search_entries WHERE number = :number"))
+_ADD = Query(
+    text(
+        "INSERT INTO search_entries (number, id, starts_at, ends_at, first_day, last_day)"
+        " VALUES (:number, :id, :starts_at, :ends_at, :first_day, :last_day)"
+    )
+)
+_ADD_TOKENS = Query(
+    text(
+        "INSERT INTO search_tokens (rowid, tokens)"
+        " SELECT CAST(key AS INTEGER), value FROM json_each(:batch)"
+    )
+)
+_SIZE = Query(text("SELECT count(*) FROM search_entries"))
+_MERGE = Query(text("INSERT INTO search_tokens (search_tokens) VALUES ('optimize')"))
+
+_NEXT_WORD = Query(text("SELECT term FROM search_words WHERE term >= :start LIMIT 1"))
+_IN_WINDOW = "ends_at > :now AND last_day >= :first_day AND first_day <= :last_day"
+_MATCHING = "search_tokens MATCH :match AND search_tokens.rowid BETWEEN :low AND :high"
+_COUNT = Query(
+    text(f"""
+        SELECT count(*) FROM search_tokens WHERE {_MATCHING} AND (
+            search_tokens.rowid BETWEEN :surely_low AND :surely_high
+            OR EXISTS (
+                SELECT 1 FROM search_entries WHERE number = search_tokens.rowid AND {_IN_WINDOW}
+            )
+        )
+    """)
+)
+_LIST = f"""
+    SELECT starts_at, id FROM search_tokens CROSS JOIN search_entries
+    ON number = search_tokens.rowid WHERE {_MATCHING} AND {_IN_WINDOW} ORDER BY search_tokens.rowid
+"""
+_CHOSEN = Query(
+    text(f"""
+        SELECT number, id FROM search_entries
+        WHERE id IN (SELECT value FROM json_each(:ids)) AND {_IN_WINDOW} ORDER BY starts_at, id
+    """)
+)
+# The plus makes it one pass over the matches. Without it, FTS5 starts again for each number.
+_MATCHING_NUMBERS = Query(
+    text(f"""
+        SELECT rowid AS number FROM search_tokens
+        WHERE {_MATCHING} AND +rowid IN (SELECT value FROM json_each(:numbers))
+    """)
+)
+
+
+def write(db: Connection, public: Sequence[Event], drafts: Sequence[str]) -> None:
+    # FTS5 writes a new segment whenever a number is lower than the last, so they go in order.
+    known = (_NUMBER.value(db, id=id) for id in (*drafts, *(event.id for event in public)))
+    old = [{"number": number} for number in sorted(n for n in known if n is not None)]
+    _DROP_TOKENS.run_many(db, old)
+    _DROP.run_many(db, old)
+
+    entries = list(_numbered(db, public))
+    _ADD.run_many(db, ({"number": n, "id": e.id, **span._asdict()} for n, e, span in entries))
+    for batch in encoded_batches(entries, _encode):
+        _ADD_TOKENS.run(db, batch=batch)
+    # Merging rewrites the whole index, so it waits for an import that is a good part of it.
+    if len(entries) >= BATCH and len(entries) * 4 >= _SIZE.value(db):
+        merge(db)
+
+
+def merge(db: Connection) -> None:
+    _MERGE.run(db)
+
+
+def read(
+    db: Connection,
+    needs: Sequence[Condition],
+    window: Window,
+    among: frozenset[str] | None,
+    offset: int,
+    limit: int,
+) -> Matches:
+    if among is not None:
+        ids = _among(db, needs, window, among)
+        return Matches(len(ids), ids[offset : offset + limit])
+    running, later = _ranges(_match(db, needs), window)
+    ids = _soonest(db, running)
+    total = len(ids) + _COUNT.value(db, **later)
+    end = min(total, offset + limit)
+    if end > max(offset, len(ids)):
+        ids += _soonest(db, later, enough=end - len(ids))
+    return Matches(total, ids[offset:end])
+
+
+def first(
+    db: Connection,
+    needs: Sequence[Condition],
+    window: Window,
+    among: frozenset[str] | None,
+    limit: int,
+) -> list[str]:
+    """The soonest matches, without the cost of counting them all."""
+    if among is not None:
+        return _among(db, needs, window, among)[:limit]
+    running, later = _ranges(_match(db, needs), window)
+    ids = _soonest(db, running, enough=limit)
+    if len(ids) < limit:
+        ids += _soonest(db, later, enough=limit - len(ids))
+    return ids[:limit]
+
+
+def _ranges(match: str, window: Window) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A match is either running at one midnight, or starts after it. Parameters for each."""
+    opens, closes = window.first_day * _DAY, (window.last_day + 1) * _DAY
+    midnight = max(window.now, opens - _WIDEST_OFFSET) // _DAY
+    later = {
+        **window._asdict(),
+        "match": match,
+        "low": _first_number(midnight * _DAY),
+        "high": _first_number(closes + _WIDEST_OFFSET),
+        "surely_low": _first_number(max(window.now, opens + _WIDEST_OFFSET) + _HOUR),
+        "surely_high": _first_number(closes - _WIDEST_OFFSET) - 1,
+    }
+    running = later | {
+        "match": f'{match} AND (".m{_signless(midnight)}" OR ".long")',
+        "low": -(2**63),
+        "high": _first_number(midnight * _DAY) - 1,
+    }
+    return running, later
+
+
+def _among(
+    db: Connection, needs: Sequence[Condition], window: Window, ids: frozenset[str]
+) -> list[str]:
+    chosen = dict(_CHOSEN.all(db, ids=json.dumps(list(ids)), **window._asdict()))
+    if not (chosen and needs):
+        return list(chosen.values())
+    rows = _MATCHING_NUMBERS.all(
+        db,
+        match=_match(db, needs),
+        low=min(chosen),
+        high=max(chosen),
+        numbers=json.dumps(list(chosen)),
+    )
+    matching = {row.number for row in rows}
+    return [id for number, id in chosen.items() if number in matching]
+
+
+def _soonest(db: Connection, parameters: dict[str, Any], enough: int | None = None) -> list[str]:
+    rows: list[tuple[int, str]] = []
+    with closing(db.connection.cursor()) as cursor:
+        cursor.execute(_LIST, parameters)
+        while row := cursor.fetchone():
+            # Rows are in no order within their hour, so the last hour is read to its end.
+            if enough and len(rows) >= enough and row[0] // _HOUR > rows[-1][0] // _HOUR:
+                break
+            rows.append(row)
+    return [id for _, id in sorted(rows)]
+
+
+def _match(db: Connection, needs: Sequence[Condition]) -> str:
+    return written(all_of(needs or [_EVERYTHING]), partial(_expression, db))
+
+
+def _expression(db: Connection, term: Term) -> str:
+    if term.kind == "prefix":
+        return f"({' OR '.join(_completions(db, token_of(term.text)))})"
+    if term.kind == "word":
+        return f'"{token_of(term.text)}"'
+    return f'"{pairs_of(term.text) if is_phrase(term) else term.text}"'
+
+
+def _completions(db: Connection, prefix: str) -> list[str]:
+    """The words that begin so, if few: FTS5's own prefix search reads all the past as well."""
+    words = [prefix]
+    while len(words) <= _MOST_COMPLETIONS:
+        word = _NEXT_WORD.value(db, start=words[-1] + "!")  # "!" sorts before every letter
+        if not (word and word.startswith(prefix)):
+            return [f'"{word}"' for word in words]
+        words.append(word)
+    return [f'"{prefix}"*']
+
+
+def _numbered(db: Connection, events: Sequence[Event]) -> Iterator[tuple[int, Event, Span]]:
+    free: dict[int, Iterator[int]] = {}
+    for span, event in sorted(((Span.of(e), e) for e in events), key=lambda pair: pair[0]):
+        lowest = _first_number(span.starts_at)
+        if lowest not in free:
+            last = _LAST_NUMBER.value(db, below=lowest + _ROWS_AN_HOUR)
+            free[lowest] = count(lowest if last is None else max(lowest, last + 1))
+        yield next(free[lowest]), event, span
+
+
+def _encode(entries: Sequence[tuple[int, Event, Span]]) -> str:
+    tokens = {number: _tokens(event, span) for number, event, span in entries}
+    return json.dumps(tokens, ensure_ascii=False)
+
+
+def _tokens(event: Event, span: Span) -> str:
+    """The event's own tokens, and one for each UTC midnight at which it is running."""
+    midnights = range(span.starts_at // _DAY + 1, span.ends_at // _DAY + 1)
+    is_long = len(midnights) > _MOST_MIDNIGHTS
+    running = [".long"] if is_long else [f".m{_signless(day)}" for day in midnights]
+    tokens, runs = document_of(event)
+    return " ".join([pairs_of(runs), tokens, *running])
+
+
+def _first_number(seconds: int) -> int:
+    return seconds // _HOUR * _ROWS_AN_HOUR
+
+
+def _signless(day: int) -> int:
+    return day % 2**32

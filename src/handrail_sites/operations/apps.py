@@ -1,0 +1,107 @@
+"""The two applications that the command serves: Events alone, and the demo."""
+
+import threading
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime
+
+from starlette.applications import Starlette
+from starlette.responses import PlainTextResponse
+from starlette.routing import Route
+
+from handrail.ledgers.outages import is_locked
+from handrail.ledgers.sqlalchemy import Database, clean_batch
+from handrail_sites.chore import Chore
+from handrail_sites.events import chores as events_chores
+from handrail_sites.events import routes as events
+from handrail_sites.events import tables as events_tables
+from handrail_sites.events.samples import add_samples
+from handrail_sites.events.settings import EventsSettings
+from handrail_sites.events.store import indexing
+from handrail_sites.operations.background import in_background
+from handrail_sites.shop import app as shop
+from handrail_sites.shop import tables as shop_tables
+
+# Every history of tables that a database may hold, beside the ledger's.
+HISTORIES = (events_tables.MIGRATIONS, shop_tables.MIGRATIONS)
+
+# In seconds.
+_CLEANING_INTERVAL = 60
+_UPGRADE_WAIT = 120
+
+
+def upgrade(database: Database) -> None:
+    """Create or upgrade the tables. Any number of processes may do it at once."""
+
+    def migrate() -> None:
+        with database.transaction(writes=False) as db:
+            wanted = [h for h in HISTORIES if h is events_tables.MIGRATIONS or h.current(db)]
+        database.migrate(*wanted)
+        with database.transaction(writes=False) as db:
+            is_stale = indexing.is_stale(db)
+        if is_stale:
+            with database.transaction() as db:
+                indexing.rebuild_if_stale(db)
+
+    _patiently(migrate)
+
+
+def set_up(database: Database, *, demo: bool) -> None:
+    """Upgrade, and give the demo its samples and its shop."""
+
+    def furnish() -> None:
+        with database.transaction() as db:
+            add_samples(db, datetime.now(UTC))
+        shop.set_up(database)
+
+    upgrade(database)
+    if demo:
+        _patiently(furnish)
+
+
+def build(database: Database, settings: EventsSettings) -> Starlette:
+    set_up(database, demo=settings.demo)
+    # Routes are tried in order: the busiest come first, and the page that takes the rest last.
+    *of_events, elsewhere = events.routes(database, settings)
+    routes = [
+        *of_events,
+        Route("/healthz", PlainTextResponse("ok")),
+        *(shop.routes(database, settings) if settings.demo else ()),
+        elsewhere,
+    ]
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        chores = [cleaning(database, settings), *events_chores.chores(database, settings)]
+        async with in_background(chores):
+            yield
+        database.close()
+
+    return Starlette(routes=routes, lifespan=lifespan)
+
+
+def cleaning(database: Database, settings: EventsSettings) -> Chore:
+    def run(stopping: threading.Event) -> None:
+        while True:
+            now = datetime.fromtimestamp(time.time(), UTC)
+            with database.transaction() as db:
+                cleaned = clean_batch(db, now=now, session_ttl=settings.session_ttl)
+                cleaned += shop.clean_up(db, now)
+            # The pause lets visitors' writes in between batches.
+            if not cleaned or stopping.wait(0.05):
+                return
+
+    return Chore(_CLEANING_INTERVAL, run)
+
+
+def _patiently(step: Callable[[], None]) -> None:
+    """Another process may hold the lock for as long as its own upgrade takes."""
+    deadline = time.monotonic() + _UPGRADE_WAIT
+    while True:
+        try:
+            return step()
+        except Exception as error:
+            if not is_locked(error) or time.monotonic() > deadline:
+                raise
+            time.sleep(0.1)

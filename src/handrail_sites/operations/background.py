@@ -1,0 +1,42 @@
+"""Run the sites' chores beside the server, and stop them with it."""
+
+import asyncio
+import logging
+import threading
+import time
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+
+from handrail.ledgers.outages import describe, is_unavailable
+from handrail_sites.chore import Chore
+
+log = logging.getLogger("handrail")
+
+_GRACE = 15  # seconds for which shutdown waits for chores under way
+
+
+@asynccontextmanager
+async def in_background(chores: Iterable[Chore]) -> AsyncIterator[None]:
+    """Each chore has its own thread, so that a silent mail server delays nothing else."""
+    stopping = threading.Event()
+    threads = [threading.Thread(target=_repeat, args=(c, stopping), daemon=True) for c in chores]
+    for thread in threads:
+        thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        deadline = time.monotonic() + _GRACE
+        for thread in threads:
+            await asyncio.to_thread(thread.join, max(0, deadline - time.monotonic()))
+
+
+def _repeat(chore: Chore, stopping: threading.Event) -> None:
+    while not stopping.wait(chore.every):
+        try:
+            chore.run(stopping)
+        except Exception as error:
+            if is_unavailable(error):
+                log.warning("A background chore is waiting for the database: %s", describe(error))
+            else:
+                log.exception("A background chore failed, and will be tried again")

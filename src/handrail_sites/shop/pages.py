@@ -1,0 +1,95 @@
+"""The shop's pages, and the regions that its actions redraw."""
+
+from typing import Any
+
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+
+from handrail import Call, Refusal, Update
+from handrail_sites.shop.actions.accounts import passkeys
+from handrail_sites.shop.actions.favorites import Favorite, add_to_favorites, remove_from_favorites
+from handrail_sites.shop.actions.ordering import confirm_checkout
+from handrail_sites.shop.actions.previewing import MOST, Previewed, Wish, prepare_checkout
+from handrail_sites.shop.actions.searching import Found, ProductChoice, Search, search_products
+from handrail_sites.shop.journeys import journeys
+from handrail_sites.shop.site import site, templates
+from handrail_sites.shop.store import customers, orders, previews, products
+
+templates.environment.globals.update(
+    actions=site.actions,
+    passkeys=passkeys,
+    journeys=journeys,
+    MOST=MOST,
+    SHIPPING=products.SHIPPING,
+)
+
+
+def products_page(call: Call, request: Request) -> Response:
+    query = request.query_params
+    asked = {name: query[name] for name in ("query", "maxPrice") if query.get(name)}
+    try:
+        results: dict[str, object] = {"found": call.read(search_products, asked)}
+    except Refusal as refusal:
+        field = (refusal.data or {}).get("field")
+        results = {"found": None, "error": call.explain(refusal), "refused_field": field}
+    tools = [site.actions[name] for name in site.catalog]
+    context = {**_customer(call), **_checkout(call), **results, "asked": asked}
+    page = templates.render(call, "products.html", tools=tools, **context)
+    return HTMLResponse(page, 200 if results["found"] else 400)
+
+
+def checkout_page(call: Call, request: Request) -> Response:
+    tools = [prepare_checkout, confirm_checkout]
+    context = {**_customer(call), **_checkout(call)}
+    return HTMLResponse(templates.render(call, "checkout.html", tools=tools, **context))
+
+
+def orders_page(call: Call, request: Request) -> Response:
+    by_id = {product.id: product for product in products.everything(call.db)}
+    placed = [(order, by_id[order.product_id]) for order in orders.of_person(call.db, call.person)]
+    return HTMLResponse(templates.render(call, "orders.html", placed=placed, **_customer(call)))
+
+
+@search_products.view
+def show_products(call: Call, wanted: Search, found: Found) -> Update:
+    limit = None if wanted.max_price is None else str(wanted.max_price).removesuffix(".0")
+    params = {"query": wanted.query or None, "maxPrice": limit}
+    asked = {name: value for name, value in params.items() if value}
+    context = {**_customer(call), "found": found, "asked": asked}
+    return Update(_regions(call, ["search", "products"], context), params)
+
+
+@add_to_favorites.view
+@remove_from_favorites.view
+def show_favorites(call: Call, choice: ProductChoice, state: Favorite) -> Update:
+    context = _customer(call)
+    product = products.get(call.db, state.product_id)
+    heart = templates.render(call, "_heart.html", product=product, **context)
+    return Update({**_regions(call, ["favorites"], context), f"heart:{state.product_id}": heart})
+
+
+@prepare_checkout.view
+def show_preview(call: Call, wish: Wish, previewed: Previewed) -> Update:
+    return Update(_regions(call, ["checkout"], {**_customer(call), **_checkout(call)}))
+
+
+def _regions(call: Call, names: list[str], context: dict[str, Any]) -> dict[str, str]:
+    return {name: templates.render(call, f"_{name}.html", **context) for name in names}
+
+
+def _customer(call: Call) -> dict[str, Any]:
+    return {
+        "account": customers.account_of(call.db, call.person),
+        "favorites": customers.favorites_of(call.db, call.person),
+    }
+
+
+def _checkout(call: Call) -> dict[str, Any]:
+    """The latest preview while it holds, with its order if it has one."""
+    preview = previews.latest(call.db, call.person)
+    order = preview and orders.of_preview(call.db, preview.id)
+    # An order placed at the last moment still gets its time on the page.
+    is_recent = order and call.now.timestamp() < order.placed_at + 600
+    if preview is None or (preview.has_expired(call.now) and not is_recent):
+        return {"preview": None}
+    return {"preview": preview, "order": order, "item": products.get(call.db, preview.product_id)}
