@@ -1,8 +1,9 @@
 """Give browser agents real abilities on your site, safely."""
 
-from handrail.core.actions import Action, Offer, SetupError, Update
+from handrail.core.actions import Action, Offer, Update
 from handrail.core.call import Call
 from handrail.core.enrolment import Passkeys
+from handrail.core.errors import SetupError
 from handrail.core.models import Input, Output, Shown, Summary
 from handrail.core.results import Refusal
 from handrail.core.settings import Settings

@@ -8,6 +8,7 @@ from typing import Any, Generic, Literal, overload
 from pydantic_core import to_json
 from typing_extensions import TypeVar
 
+from handrail.core.errors import SetupError
 from handrail.core.inputs import fields_of
 from handrail.core.models import Input, NoInput
 
@@ -20,10 +21,6 @@ Out = TypeVar("Out", default=Any, covariant=True)
 SomeCall = TypeVar("SomeCall")
 Outcome = TypeVar("Outcome")
 View = TypeVar("View", bound="Update | None")
-
-
-class SetupError(Exception):
-    """A mistake in how a site is declared or set up. The message says how to fix it."""
 
 
 def plain(function: Function) -> Function:

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 from typing_extensions import TypeVar
 
 from handrail.core import refusals
-from handrail.core.actions import Action, Out, SetupError
+from handrail.core.actions import Action, Out
+from handrail.core.errors import SetupError
 from handrail.core.inputs import InvalidField, gather, validate
 from handrail.core.ports import Entry, Ledger, Step, Via, Visitor
 from handrail.core.results import Refusal, Result

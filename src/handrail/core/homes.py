@@ -3,8 +3,9 @@
 from string import Formatter
 from urllib.parse import quote
 
-from handrail.core.actions import Action, SetupError
+from handrail.core.actions import Action
 from handrail.core.call import Call
+from handrail.core.errors import SetupError
 from handrail.core.inputs import InvalidField
 from handrail.core.models import Input
 from handrail.core.replies import Reply

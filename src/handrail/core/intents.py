@@ -6,8 +6,9 @@ import secrets
 
 from pydantic_core import to_json
 
-from handrail.core.actions import Action, SetupError
+from handrail.core.actions import Action
 from handrail.core.call import Call
+from handrail.core.errors import SetupError
 from handrail.core.inputs import gather, validate
 from handrail.core.models import Input, Summary
 from handrail.core.ports import Intent

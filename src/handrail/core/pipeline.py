@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 from pydantic_core import to_json
 
 from handrail.core import confirmations, homes, intents, refusals
-from handrail.core.actions import SetupError
 from handrail.core.call import Call
+from handrail.core.errors import SetupError
 from handrail.core.inputs import InvalidField, gather, validate
 from handrail.core.models import Input
 from handrail.core.ports import Job, Ledger, Receipt, Step

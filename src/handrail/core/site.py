@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any, Protocol, TypedDict, TypeVar, Unpack, get_type_hints, overload
 
 from handrail.core import homes
-from handrail.core.actions import Action, Home, PasskeyRule, Risk, SetupError, plain
+from handrail.core.actions import Action, Home, PasskeyRule, Risk, plain
 from handrail.core.call import Call
+from handrail.core.errors import SetupError
 from handrail.core.inputs import fields_of
 from handrail.core.models import Input, NoInput
 from handrail.core.schemas import input_schema

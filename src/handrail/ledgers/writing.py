@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
-from handrail.core.actions import SetupError
+from handrail.core.errors import SetupError
 
 # A write's first statement. On SQLite it changes nothing but waits for the one write lock, which
 # a transaction that has read already could not do. On PostgreSQL it bounds every wait for a lock.

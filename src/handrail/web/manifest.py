@@ -6,8 +6,9 @@ from functools import lru_cache
 from typing import Any
 
 from handrail.core import refusals
-from handrail.core.actions import Action, Offer, SetupError, as_offer
+from handrail.core.actions import Action, Offer, as_offer
 from handrail.core.call import Call
+from handrail.core.errors import SetupError
 from handrail.core.inputs import fields_of
 from handrail.core.pipeline import Pipeline
 from handrail.core.replies import Binding

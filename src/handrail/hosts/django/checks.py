@@ -12,7 +12,7 @@ from django.urls import NoReverseMatch
 from django.utils.module_loading import import_string
 from pydantic import ValidationError
 
-from handrail.core.actions import SetupError
+from handrail.core.errors import SetupError
 from handrail.hosts.django.conf import guest
 from handrail.hosts.django.middleware import HandrailMiddleware
 from handrail.hosts.django.visit import prefix

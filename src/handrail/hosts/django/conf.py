@@ -8,7 +8,7 @@ from django.core.signals import setting_changed
 from django.dispatch import receiver
 from django.utils.module_loading import import_string
 
-from handrail.core.actions import SetupError
+from handrail.core.errors import SetupError
 from handrail.core.site import Site
 from handrail.hosts.guest import Guest, settings_from
 

@@ -8,7 +8,7 @@ from django.db import connections
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
 
-from handrail.core.actions import SetupError
+from handrail.core.errors import SetupError
 from handrail.core.results import log
 from handrail.hosts.django.conf import guest
 from handrail.ledgers.django.ledger import DjangoLedger

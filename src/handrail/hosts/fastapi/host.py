@@ -17,7 +17,7 @@ from sqlalchemy.util import greenlet_spawn
 from starlette.exceptions import HTTPException
 
 from handrail.core import refusals
-from handrail.core.actions import SetupError
+from handrail.core.errors import SetupError
 from handrail.core.inputs import MAX_BODY
 from handrail.core.settings import Settings
 from handrail.core.site import Site

@@ -63,7 +63,7 @@ class Endpoints:
                 visit.check_csrf(exchange.csrf_token, visitor.csrf)
             else:
                 visit.refuse_earlier_session(exchange.csrf_token, visitor.csrf)
-            reply = await host._database._run(exchange.job())
+            reply = await host._database.run(exchange.job())
             if visitor.successor and reply.result["ok"]:
                 visit.start_session(visitor.successor)
             return exchange.respond(reply)

@@ -50,7 +50,7 @@ class Host:
         settings = settings or Settings()
         database.migrate()
         self._base = base.rstrip("/")
-        secret = settings.secret or database._secret()
+        secret = settings.secret or database.signing_secret()
         self._pipeline = Pipeline(site, settings, secret, f"{self._base}/_handrail")
         self._database = database
         self._templates = templates or Templates()

@@ -41,7 +41,7 @@ async def show_page(host: "Host", page: Page, request: Request, *, slow: bool) -
         if visit.came_back_late:
             call._notice = call.say("Your last session expired, so this is a new one.")
         job = host._pipeline.look(call, lambda: page(call, request), slow=slow)
-        return await host._database._run(job)
+        return await host._database.run(job)
 
     try:
         if visit.session is None:
@@ -69,7 +69,7 @@ async def show_document(host: "Host", visit: Visit, document: Document) -> Respo
         return host._templates.render(call, "handrail/page.html", **document.context)
 
     try:
-        html = await host._database._run(host._pipeline.look(call, framed))
+        html = await host._database.run(host._pipeline.look(call, framed))
     except Refusal:
         html = render_with(None, "handrail/page.html", document.context)
     return HTMLResponse(html, document.status, {"cache-control": document.cache_control})

@@ -94,7 +94,7 @@ class Uploads(Endpoints):
         call = Call(host._pipeline, visit.visitor())
         visit.admit()
         visit.check_csrf(request.query_params.get("t", ""), _token(call, self._path))
-        await host._database._run(host._pipeline.look(call, lambda: call._authorise(self._action)))
+        await host._database.run(host._pipeline.look(call, lambda: call._authorise(self._action)))
         length = visit.headers.get("content-length", "")
         if length.isdecimal() and int(length) > self._max_bytes + MAX_BODY:
             raise _too_large()

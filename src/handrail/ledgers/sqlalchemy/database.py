@@ -75,7 +75,7 @@ class Database:
             self._on_loop.close()
         self.engine.dispose()
 
-    def _secret(self) -> str:
+    def signing_secret(self) -> str:
         """The signing secret, made on first use."""
         stored = select(tables.secrets.c.value).filter_by(name="signing")
         with self.transaction(writes=False) as db:
@@ -86,7 +86,7 @@ class Database:
             db.execute(insert(tables.secrets).on_conflict_do_nothing(), new)
             return str(db.scalar(stored))
 
-    async def _run(self, job: Job[T]) -> T:
+    async def run(self, job: Job[T]) -> T:
         try:
             if job.slow or not self._is_sqlite:
                 loop = asyncio.get_running_loop()

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import URL, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DisconnectionError
 
-from handrail.core.actions import SetupError
+from handrail.core.errors import SetupError
 from handrail.ledgers.outages import is_unavailable
 
 LOCK_TIMEOUT = 5.0  # seconds

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, column, inspect, select, table
 
-from handrail.core.actions import SetupError
+from handrail.core.errors import SetupError
 from handrail.ledgers.sqlalchemy.ledger import lock
 
 _ENVIRONMENT = Path(__file__).parent / "migrations"

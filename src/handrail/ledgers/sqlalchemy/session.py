@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from sqlalchemy import Connection
 
-from handrail.core.actions import SetupError
+from handrail.core.errors import SetupError
 from handrail.core.ports import Job
 from handrail.ledgers.sqlalchemy.ledger import SqlLedger
 from handrail.ledgers.writing import START_WRITING, held_open, swallowed_error

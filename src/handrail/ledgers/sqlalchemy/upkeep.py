@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection, Engine
 
-from handrail.core.actions import SetupError
+from handrail.core.errors import SetupError
 from handrail.core.results import log
 from handrail.ledgers.outages import is_unavailable
 from handrail.ledgers.sqlalchemy.cleaning import clean_batch

@@ -7,7 +7,8 @@ from django import template
 from django.template import Context
 from django.utils.safestring import SafeString
 
-from handrail.core.actions import Offer, SetupError, as_offer
+from handrail.core.actions import Offer, as_offer
+from handrail.core.errors import SetupError
 from handrail.hosts.django.conf import guest
 from handrail.hosts.django.visit import DjangoVisit
 from handrail.web.widgets import Widgets
