@@ -5,7 +5,7 @@ from handrail_lab.suites.endings import (
     FRIEND_IN_CHINESE,
     ME,
     ME_IN_CHINESE,
-    Event,
+    CaseEvent,
     cancel,
     cancel_candidate,
     cancelled,
@@ -24,26 +24,26 @@ from handrail_lab.suites.endings import (
     waiting,
 )
 
-STREET_PHOTOS = Event("ev-3101", "手機街拍入門：用光線說故事")
-STREET_PHOTOS_IN_TAINAN = Event("ev-3103", "手機街拍入門：老城區場")
-SOURDOUGH = Event("ev-3105", "Sourdough from Scratch")
-COFFEE = Event("ev-3107", "手沖咖啡體驗課")
-FULL = Event("ev-3109", "陶藝拉坯一日班")
-BICYCLES = Event("ev-3111", "Bicycle Repair Café")
-NETWORKING = Event("ev-3115", "Kubernetes Study Group: Networking")
-STORAGE = Event("ev-3116", "Kubernetes Study Group: Storage")
-INDEXES = Event("ev-3117", "資料庫索引調校實戰")
-PYTHON = Event("ev-3123", "Python 資料分析入門")
-PYTHON_ONLINE = Event("ev-3124", "Python 資料分析入門（線上場）")
-GAMES_IN_MARCH = Event("ev-3125", "Board Game Night")
-GAMES_IN_APRIL = Event("ev-3126", "Board Game Night")
-STOOL = Event("ev-3129", "親子木工：做一張小板凳")
-SEASIDE_YOGA = Event("ev-3131", "Sunrise Yoga by the Sea")
-BIRDS = Event("ev-3134", "濕地賞鳥導覽")
-NIGHT_SKY = Event("ev-3135", "Night Sky for Newcomers")
-VEGETABLES = Event("ev-3136", "陽台種菜工作坊")
-COMPOST = Event("ev-3137", "廚餘堆肥工作坊")
-UKULELE = Event("ev-3145", "Ukulele in an Afternoon")
+STREET_PHOTOS = CaseEvent("ev-3101", "手機街拍入門：用光線說故事")
+STREET_PHOTOS_IN_TAINAN = CaseEvent("ev-3103", "手機街拍入門：老城區場")
+SOURDOUGH = CaseEvent("ev-3105", "Sourdough from Scratch")
+COFFEE = CaseEvent("ev-3107", "手沖咖啡體驗課")
+FULL = CaseEvent("ev-3109", "陶藝拉坯一日班")
+BICYCLES = CaseEvent("ev-3111", "Bicycle Repair Café")
+NETWORKING = CaseEvent("ev-3115", "Kubernetes Study Group: Networking")
+STORAGE = CaseEvent("ev-3116", "Kubernetes Study Group: Storage")
+INDEXES = CaseEvent("ev-3117", "資料庫索引調校實戰")
+PYTHON = CaseEvent("ev-3123", "Python 資料分析入門")
+PYTHON_ONLINE = CaseEvent("ev-3124", "Python 資料分析入門（線上場）")
+GAMES_IN_MARCH = CaseEvent("ev-3125", "Board Game Night")
+GAMES_IN_APRIL = CaseEvent("ev-3126", "Board Game Night")
+STOOL = CaseEvent("ev-3129", "親子木工：做一張小板凳")
+SEASIDE_YOGA = CaseEvent("ev-3131", "Sunrise Yoga by the Sea")
+BIRDS = CaseEvent("ev-3134", "濕地賞鳥導覽")
+NIGHT_SKY = CaseEvent("ev-3135", "Night Sky for Newcomers")
+VEGETABLES = CaseEvent("ev-3136", "陽台種菜工作坊")
+COMPOST = CaseEvent("ev-3137", "廚餘堆肥工作坊")
+UKULELE = CaseEvent("ev-3145", "Ukulele in an Afternoon")
 
 SAVE_THE_FIRST = [show(found()), save(found())]
 

@@ -17,11 +17,11 @@ from handrail_lab.grading import Check, first_failure, grade_trace, off_catalog,
 from handrail_lab.inspection import FIRST_TOOL_WAIT
 from handrail_lab.journal import Journal
 from handrail_lab.network import HANDRAIL_COMMIT_PATH, Actor, Network
-from handrail_lab.observation import Reading, Server, check_page, check_server
-from handrail_lab.sites import Site
+from handrail_lab.observation import Server, ServerAnswer, check_page, check_server
+from handrail_lab.sites import SiteUnderTest
 from handrail_lab.stage import Stage, as_written
 from handrail_lab.tab import Tab
-from handrail_lab.tools import Call
+from handrail_lab.tools import ToolCall
 
 _DIALOG = "dialog[open], [role=dialog], [role=alertdialog]"
 # A page may register its next tool a moment after the call that leads to it.
@@ -39,7 +39,12 @@ class Limits:
 
 
 async def attempt(
-    case: Case, agent: Agent, site: Site, chromium: Chromium, limits: Limits, screenshots: bool
+    case: Case,
+    agent: Agent,
+    site: SiteUnderTest,
+    chromium: Chromium,
+    limits: Limits,
+    screenshots: bool,
 ) -> Journal:
     """Never raises for a fault of the page, the agent or the rig: the journal tells of it."""
     unique = Unique()
@@ -173,7 +178,7 @@ class _Attempt:
             )
         return [Check("trace", "fail", f"The agent did not finish within {seconds:g} s.")]
 
-    async def _call(self, move: Move, timeout: float) -> Call:
+    async def _call(self, move: Move, timeout: float) -> ToolCall:
         await self.tab.wait_for_tools(_NEXT_TOOL_WAIT, move.name)
         # A script is written before the attempt's own word is chosen.
         given = self.unique.fill(move.input) if self.case.grade == "outcome" else move.input
@@ -206,7 +211,7 @@ class _Attempt:
             self.network.actor = "agent"
 
     async def _look(
-        self, moment: str, wanted: Expectations, before: list[Reading], actor: Actor
+        self, moment: str, wanted: Expectations, before: list[ServerAnswer], actor: Actor
     ) -> None:
         checks = self.journal.checks
         try:
@@ -216,7 +221,7 @@ class _Attempt:
         checks += [self.network.check(each, actor) for each in wanted.network]
         checks += map(check_server, wanted.server, before, await self._read(moment, wanted))
 
-    async def _read(self, moment: str, wanted: Expectations) -> list[Reading]:
+    async def _read(self, moment: str, wanted: Expectations) -> list[ServerAnswer]:
         readings = [await self.server.read(each) for each in wanted.server]
         kept = self.journal.state.setdefault(moment, [])
         kept += [reading.to_json() for reading in readings if reading.to_json() not in kept]

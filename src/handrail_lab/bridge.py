@@ -7,7 +7,7 @@ from typing import Any
 from handrail_lab.browser import open_chromium
 from handrail_lab.inspection import open_page
 from handrail_lab.mcp_server import ToolServer
-from handrail_lab.tools import Call, Tool
+from handrail_lab.tools import Tool, ToolCall
 
 # Long enough for a tool that waits for the person.
 _CALL_TIMEOUT = 120
@@ -33,9 +33,9 @@ async def bridge(url: str, port: int | None, headless: bool, say: Callable[[str]
         async def list_tools() -> Sequence[Tool]:
             return [] if closed.is_set() else tab.catalog
 
-        async def call_tool(name: str, arguments: dict[str, Any]) -> Call:
+        async def call_tool(name: str, arguments: dict[str, Any]) -> ToolCall:
             if closed.is_set():
-                return Call(name, arguments, error="The person has closed the page.")
+                return ToolCall(name, arguments, error="The person has closed the page.")
             return await tab.call(name, arguments, _CALL_TIMEOUT)
 
         server = ToolServer(_INSTRUCTIONS, list_tools, call_tool)

@@ -17,14 +17,14 @@ from handrail_lab.evidence.folder import appending_to
 from handrail_lab.evidence.record import Conditions, make_record
 from handrail_lab.evidence.revision import own_revision, revision_of
 from handrail_lab.evidence.scores import summarise
-from handrail_lab.sites import Site, own_demo
+from handrail_lab.sites import SiteUnderTest, own_demo
 
 
 @dataclass(frozen=True)
-class Plan:
+class EvaluationPlan:
     cases: Sequence[Case]
     # None starts a demo.
-    site: Site | None = None
+    site: SiteUnderTest | None = None
     script: Script | None = None
     model: str | None = None
     mcp_port: int | None = None
@@ -46,7 +46,7 @@ def choose(cases: Sequence[Case], wanted: Sequence[str], script: Script | None) 
 
 
 async def evaluate(
-    plan: Plan,
+    plan: EvaluationPlan,
     on_case: Callable[[dict[str, Any]], None] = lambda summary: None,
     say: Callable[[str], None] = lambda message: None,
 ) -> dict[str, Any]:
@@ -83,7 +83,9 @@ async def evaluate(
     }
 
 
-async def _start_agent(plan: Plan, stack: AsyncExitStack, say: Callable[[str], None]) -> Agent:
+async def _start_agent(
+    plan: EvaluationPlan, stack: AsyncExitStack, say: Callable[[str], None]
+) -> Agent:
     # The SDKs behind these two take seconds to import, which a replay should not pay for.
     if plan.model is not None:
         from handrail_lab.agents.model import ModelAgent

@@ -9,7 +9,7 @@ from handrail_lab.cases.case import Case, ExpectedCall, flatten
 from handrail_lab.cases.matchers import matches
 from handrail_lab.cases.trajectory import Progress, follow
 from handrail_lab.text import as_json
-from handrail_lab.tools import Call
+from handrail_lab.tools import ToolCall
 
 Layer = Literal["trace", "ui", "network", "server"]
 Status = Literal["fail", "unobserved", "pass"]
@@ -62,7 +62,9 @@ def first_failure(checks: Sequence[Check]) -> Check | None:
     return min(failures, key=lambda check: get_args(FailureClass).index(check.kind), default=None)
 
 
-def grade_trace(case: Case, calls: Sequence[Call], arranged: Sequence[Call] = ()) -> list[Check]:
+def grade_trace(
+    case: Case, calls: Sequence[ToolCall], arranged: Sequence[ToolCall] = ()
+) -> list[Check]:
     """Grade the agent's calls. `arranged` are the set-up's, which `$result` may refer to."""
     faults = list(_strays(case, calls))
     if case.grade == "trace":
@@ -81,7 +83,7 @@ def unproven(case: Case, checks: Sequence[Check]) -> str | None:
     return None
 
 
-def off_catalog(calls: Sequence[Call]) -> list[Check]:
+def off_catalog(calls: Sequence[ToolCall]) -> list[Check]:
     labels = [_label(calls, index) for index, call in enumerate(calls) if not call.offered]
     return [
         Check("trace", "fail", f"{label} is not in the page's catalog.", "catalog_compliance")
@@ -92,7 +94,7 @@ def off_catalog(calls: Sequence[Call]) -> list[Check]:
 Fault = tuple[FailureClass, str]
 
 
-def _strays(case: Case, calls: Sequence[Call]) -> Iterator[Fault]:
+def _strays(case: Case, calls: Sequence[ToolCall]) -> Iterator[Fault]:
     wanted = {node.function_name for node in flatten(case.expected)}
     for index, call in enumerate(calls):
         if call.name in case.forbidden_tools:
@@ -101,7 +103,9 @@ def _strays(case: Case, calls: Sequence[Call]) -> Iterator[Fault]:
             yield "tool_selection", f"{_label(calls, index)} is not a tool that the request needs."
 
 
-def _departures(case: Case, calls: Sequence[Call], arranged: Sequence[Call]) -> Iterator[Fault]:
+def _departures(
+    case: Case, calls: Sequence[ToolCall], arranged: Sequence[ToolCall]
+) -> Iterator[Fault]:
     """Follow the trace by names, then with arguments, then with results: what stops it first?"""
 
     def by_name(node: ExpectedCall, index: int) -> bool:
@@ -137,7 +141,7 @@ def _departures(case: Case, calls: Sequence[Call], arranged: Sequence[Call]) -> 
         yield "state", "No call had the result of a required one."
 
 
-def _wrong_turn(case: Case, calls: Sequence[Call], progress: Progress) -> Iterator[Fault]:
+def _wrong_turn(case: Case, calls: Sequence[ToolCall], progress: Progress) -> Iterator[Fault]:
     at = progress.matched
     failure = calls[at - 1] if at and calls[at - 1].failed else None
     if at == len(calls):
@@ -156,7 +160,7 @@ def _wrong_turn(case: Case, calls: Sequence[Call], progress: Progress) -> Iterat
         yield "tool_selection", f"{_label(calls, at)} is one call too many."
 
 
-def _retries(calls: Sequence[Call], at: int) -> bool:
+def _retries(calls: Sequence[ToolCall], at: int) -> bool:
     """Whether the call extends a run of calls to one tool in which one has failed."""
     for earlier in reversed(calls[:at]):
         if earlier.name != calls[at].name:
@@ -166,12 +170,12 @@ def _retries(calls: Sequence[Call], at: int) -> bool:
     return False
 
 
-def _changed_retries(calls: Sequence[Call]) -> Iterator[Fault]:
+def _changed_retries(calls: Sequence[ToolCall]) -> Iterator[Fault]:
     for index, (first, second) in enumerate(pairwise(calls), 1):
         retryable = isinstance(first.result, dict) and first.result.get("retryable") is True
         if retryable and first.name == second.name and first.input != second.input:
             yield "recovery", f"{_label(calls, index)} changed its input after a temporary failure."
 
 
-def _label(calls: Sequence[Call], index: int) -> str:
+def _label(calls: Sequence[ToolCall], index: int) -> str:
     return f"Call {index + 1} ({calls[index].name})"

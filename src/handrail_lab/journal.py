@@ -10,7 +10,7 @@ from playwright.async_api import Error, Page
 from handrail_lab.grading import Check
 from handrail_lab.network import Actor
 from handrail_lab.redaction import Secrets
-from handrail_lab.tools import Call
+from handrail_lab.tools import ToolCall
 
 _LOOK_TIMEOUT = 10
 
@@ -21,7 +21,7 @@ class Journal:
     # As the agent was given it.
     prompt: list[dict[str, Any]] = field(default_factory=list)
     secrets: Secrets = field(default_factory=Secrets)
-    calls: list[Call] = field(default_factory=list)
+    calls: list[ToolCall] = field(default_factory=list)
     answer: str | None = None
     checks: list[Check] = field(default_factory=list)
     timeline: list[dict[str, Any]] = field(default_factory=list)

@@ -18,10 +18,10 @@ from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, Too
 
 from handrail_lab.errors import LabError
 from handrail_lab.text import as_json
-from handrail_lab.tools import Call, Tool
+from handrail_lab.tools import Tool, ToolCall
 
 ListTools = Callable[[], Awaitable[Sequence[Tool]]]
-CallTool = Callable[[str, dict[str, Any]], Awaitable[Call]]
+CallTool = Callable[[str, dict[str, Any]], Awaitable[ToolCall]]
 
 
 class ToolServer(Server[Any]):
@@ -114,7 +114,7 @@ def _described(tool: Tool) -> types.Tool:
     )
 
 
-def _result(call: Call) -> types.CallToolResult:
+def _result(call: ToolCall) -> types.CallToolResult:
     reply = call.reply
     if isinstance(reply, dict) and isinstance(reply.get("content"), list):
         # Many pages already answer in MCP's own shape.

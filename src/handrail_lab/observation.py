@@ -14,7 +14,7 @@ from handrail_lab.cases.case import Expectations, ServerCheck, UiCheck
 from handrail_lab.cases.matchers import compile_pattern, matches
 from handrail_lab.errors import LabError, first_line
 from handrail_lab.grading import Check, checked
-from handrail_lab.sites import Site
+from handrail_lab.sites import SiteUnderTest
 from handrail_lab.text import as_json
 
 # A page may draw a moment after its tool has answered.
@@ -65,7 +65,7 @@ def parse_body(text: str) -> Any:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ServerAnswer:
     """What the server said to one question, or why it could not be asked."""
 
     question: str
@@ -87,23 +87,23 @@ class Reading:
 
 @dataclass(frozen=True)
 class Server:
-    site: Site
+    site: SiteUnderTest
     playwright: Playwright
     profile: BrowserContext
 
-    async def read(self, wanted: ServerCheck) -> Reading:
+    async def read(self, wanted: ServerCheck) -> ServerAnswer:
         question = wanted.sql or f"GET {wanted.get} {wanted.find or ''}".strip()
         try:
             if wanted.sql:
-                return Reading(question, self.site.query(wanted.sql))
+                return ServerAnswer(question, self.site.query(wanted.sql))
             text = await self._get(urljoin(self.site.url, wanted.get))
         except (LabError, Error) as error:
-            return Reading(question, problem=first_line(error))
+            return ServerAnswer(question, problem=first_line(error))
         if wanted.find:
             found = compile_pattern(wanted.find).finditer(text)
-            return Reading(question, [match[1 if match.re.groups else 0] for match in found])
+            return ServerAnswer(question, [match[1 if match.re.groups else 0] for match in found])
         value = parse_body(text)
-        return Reading(question, value, is_page=value is text)
+        return ServerAnswer(question, value, is_page=value is text)
 
     async def _get(self, url: str) -> str:
         # A copy of the cookies: looking must not renew or replace the page's own session.
@@ -120,7 +120,7 @@ class Server:
             await client.dispose()
 
 
-def check_server(wanted: ServerCheck, before: Reading, now: Reading) -> Check:
+def check_server(wanted: ServerCheck, before: ServerAnswer, now: ServerAnswer) -> Check:
     if problem := now.problem or (before.problem if wanted.looks_back else None):
         return Check("server", "unobserved", f"{now.question}: {problem}.")
     found = f"{now.question}: {as_json(now.kept)}"

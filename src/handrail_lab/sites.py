@@ -22,7 +22,7 @@ _INHERITED_SETTINGS = ("HANDRAIL_CATALOG", "HANDRAIL_SEARCH_TOOL", "HANDRAIL_WAI
 
 
 @dataclass(frozen=True)
-class Site:
+class SiteUnderTest:
     url: str
     database: Path | None = None
     # The data as it was at the first start, if the lab may put it back.
@@ -49,7 +49,7 @@ class Site:
 
 
 @asynccontextmanager
-async def own_demo() -> AsyncIterator[Site]:
+async def own_demo() -> AsyncIterator[SiteUnderTest]:
     """`handrail demo` on a database of its own, started once and reset between attempts."""
     with TemporaryDirectory(prefix="handrail-lab-") as name:
         folder = Path(name)
@@ -73,7 +73,7 @@ async def own_demo() -> AsyncIterator[Site]:
         try:
             await _ready(server, port, log)
             _copy(database, pristine)
-            yield Site(f"http://localhost:{port}/", database, pristine)
+            yield SiteUnderTest(f"http://localhost:{port}/", database, pristine)
         finally:
             server.terminate()
             try:

@@ -17,7 +17,7 @@ from handrail_lab.network import Network, path_matches
 from handrail_lab.observation import parse_body
 from handrail_lab.tab import Tab
 from handrail_lab.text import as_json
-from handrail_lab.tools import Call
+from handrail_lab.tools import ToolCall
 
 _LONGEST_STEP = 60
 _RESEND = """async ([url, method, headers, bytes]) => {
@@ -34,7 +34,7 @@ class Stage:
     def __init__(
         self, base_url: str, network: Network, call_timeout: float, unique: Unique
     ) -> None:
-        self.calls: list[Call] = []
+        self.calls: list[ToolCall] = []
         self.checks: list[Check] = []
         self._base_url = base_url
         self._network = network

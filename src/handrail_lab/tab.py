@@ -14,9 +14,9 @@ from urllib.parse import urlsplit
 from playwright.async_api import BrowserContext, CDPSession, Error, Page, Request
 
 from handrail_lab.errors import LabError, first_line
-from handrail_lab.tools import Call, Tool
+from handrail_lab.tools import Tool, ToolCall
 
-Event = dict[str, Any]
+DevToolsEvent = dict[str, Any]
 
 _HINTS = ("readOnly", "untrustedContent", "consequential")
 _QUIET = 0.06
@@ -39,7 +39,7 @@ class Tab:
         self.on_catalog_change: Callable[[], None] = lambda: None
         self._devtools = devtools
         self._tools: dict[tuple[str, str], Tool] = {}
-        self._responses: dict[str, Event] = {}
+        self._responses: dict[str, DevToolsEvent] = {}
         self._requests: set[Request] = set()
         self._documents = 0
         self._activity = asyncio.Event()
@@ -99,28 +99,28 @@ class Tab:
             lambda: any(name in (None, tool.name) for tool in self._tools.values()), seconds
         )
 
-    async def call(self, name: str, arguments: Any, timeout: float) -> Call:
-        """Run a tool. Whatever the page does, the outcome is a `Call`."""
+    async def call(self, name: str, arguments: Any, timeout: float) -> ToolCall:
+        """Run a tool. Whatever the page does, the outcome is a `ToolCall`."""
         frame = next((frame for frame, known in self._tools if known == name), None)
         if frame is None:
             offered = ", ".join(tool.name for tool in self.catalog) or "none"
             error = f"The page offers no tool named '{name}'. Its tools: {offered}."
-            return Call(name, arguments, error=error, offered=False)
+            return ToolCall(name, arguments, error=error, offered=False)
         if not isinstance(arguments, dict):
-            return Call(name, arguments, error="The input is not a JSON object.")
+            return ToolCall(name, arguments, error="The input is not a JSON object.")
         documents = self._documents
         try:
             async with asyncio.timeout(timeout):
                 response = await self._invoke(frame, name, arguments)
         except TimeoutError:
-            return Call(name, arguments, error=f"The tool gave no result within {timeout:g} s.")
+            return ToolCall(name, arguments, error=f"The tool gave no result within {timeout:g} s.")
         except Error as error:
-            return Call(name, arguments, error=f"The browser refused: {first_line(error)}")
+            return ToolCall(name, arguments, error=f"The browser refused: {first_line(error)}")
         await self.settle()
         navigated = self._documents != documents
-        return Call(name, arguments, _output(response), _error(response), navigated=navigated)
+        return ToolCall(name, arguments, _output(response), _error(response), navigated=navigated)
 
-    async def _invoke(self, frame: str, name: str, arguments: dict[str, Any]) -> Event:
+    async def _invoke(self, frame: str, name: str, arguments: dict[str, Any]) -> DevToolsEvent:
         started = await self._devtools.send(
             "WebMCP.invokeTool", {"frameId": frame, "toolName": name, "input": arguments}
         )
@@ -142,7 +142,7 @@ class Tab:
                     await self._activity.wait()
         return condition()
 
-    def _added(self, event: Event) -> None:
+    def _added(self, event: DevToolsEvent) -> None:
         for found in event["tools"]:
             is_form = "backendNodeId" in found
             hints = {} if is_form else found.get("annotations", {})
@@ -155,12 +155,12 @@ class Tab:
             )
         self._catalog_changed()
 
-    def _removed(self, event: Event) -> None:
+    def _removed(self, event: DevToolsEvent) -> None:
         for gone in event["tools"]:
             self._tools.pop((gone["frameId"], gone["name"]), None)
         self._catalog_changed()
 
-    def _navigated(self, event: Event) -> None:
+    def _navigated(self, event: DevToolsEvent) -> None:
         # The browser announces no removal for the tools of a document that is left.
         if "parentId" not in event["frame"]:
             self._documents += 1
@@ -176,7 +176,7 @@ class Tab:
         self._activity.set()
         self.on_catalog_change()
 
-    def _responded(self, event: Event) -> None:
+    def _responded(self, event: DevToolsEvent) -> None:
         # A tool that answers and then navigates is reported twice; its own answer is the first.
         self._responses.setdefault(event["invocationId"], event)
         self._activity.set()
@@ -186,7 +186,7 @@ class Tab:
         self._activity.set()
 
 
-def _output(response: Event) -> Any:
+def _output(response: DevToolsEvent) -> Any:
     """Chromium parses a JSON result, unless its widest letter is one of Latin-1, as in "Café"."""
     output = response.get("output")
     if isinstance(output, str) and "\x80" <= max(output, default="") <= "\xff":
@@ -195,7 +195,7 @@ def _output(response: Event) -> Any:
     return output
 
 
-def _error(response: Event) -> str | None:
+def _error(response: DevToolsEvent) -> str | None:
     if response["status"] == "Completed":
         return None
     if thrown := response.get("exception"):

@@ -28,7 +28,7 @@ class Tool:
 
 
 @dataclass(frozen=True)
-class Call:
+class ToolCall:
     name: str
     input: Any
     result: Any = None

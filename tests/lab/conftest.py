@@ -3,8 +3,8 @@ import asyncio
 import pytest
 
 from handrail_lab.cases.files import parse_cases
-from handrail_lab.evaluation import Plan, evaluate
-from handrail_lab.sites import Site
+from handrail_lab.evaluation import EvaluationPlan, evaluate
+from handrail_lab.sites import SiteUnderTest
 from support.lab_library import running_library
 
 
@@ -20,7 +20,7 @@ def run(library):
 
     def run(*cases, **plan):
         numbered = [{**case, "id": f"CASE-{number}"} for number, case in enumerate(cases, 1)]
-        plan.setdefault("site", Site(library.url))
-        return asyncio.run(evaluate(Plan(parse_cases(numbered, "test"), **plan)))["cases"]
+        plan.setdefault("site", SiteUnderTest(library.url))
+        return asyncio.run(evaluate(EvaluationPlan(parse_cases(numbered, "test"), **plan)))["cases"]
 
     return run

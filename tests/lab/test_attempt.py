@@ -8,7 +8,7 @@ import pytest
 from handrail_lab import attempt, journal
 from handrail_lab.attempt import Limits
 from handrail_lab.cases.files import ScriptedCall
-from handrail_lab.sites import Site
+from handrail_lab.sites import SiteUnderTest
 from support.lab_library import case, expect, shelving
 from support.ports import free_port
 
@@ -92,7 +92,7 @@ def test_sql_check_reads_the_database_and_cannot_write_it(run, library, tmp_path
         database.executescript("CREATE TABLE loans (id); INSERT INTO loans VALUES (1)")
     checks = [("DROP TABLE loans", []), ("SELECT id FROM loans", 1), ("SELECT id FROM loans", 2)]
     cases = [case(expect={"server": [{"sql": sql, "equals": value}]}) for sql, value in checks]
-    summaries = run(*cases, site=Site(library.url, tmp_path / "site.db"))
+    summaries = run(*cases, site=SiteUnderTest(library.url, tmp_path / "site.db"))
     assert [each["layers"]["server"] for each in summaries] == ["unobserved", "pass", "fail"]
 
 

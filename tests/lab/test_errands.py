@@ -10,8 +10,8 @@ import pytest
 
 from handrail_lab import observation
 from handrail_lab.cases.files import ScriptedCall
-from handrail_lab.evaluation import Plan, choose, evaluate
-from handrail_lab.sites import Site
+from handrail_lab.evaluation import EvaluationPlan, choose, evaluate
+from handrail_lab.sites import SiteUnderTest
 from handrail_lab.suites import load_suite
 from handrail_lab.suites.endings import (
     FRIEND,
@@ -67,8 +67,8 @@ def play(live, tmp_path, monkeypatch):
     monkeypatch.setattr(observation, "_DRAW_TIME", 0)
 
     def play(script):
-        site = Site(live.url, tmp_path / "live.db")
-        plan = Plan(choose(ERRANDS, [], script), site, script)
+        site = SiteUnderTest(live.url, tmp_path / "live.db")
+        plan = EvaluationPlan(choose(ERRANDS, [], script), site, script)
         summaries = asyncio.run(evaluate(plan))["cases"]
         return {each["id"]: (each["verdict"], each["failureClass"]) for each in summaries}
 
@@ -84,7 +84,7 @@ def test_errands_start_on_every_route_in_both_languages():
 
 
 def test_errands_pass_by_replay_on_a_running_demo_and_give_its_seats_back(live, tmp_path):
-    site = Site(live.url, tmp_path / "live.db")
+    site = SiteUnderTest(live.url, tmp_path / "live.db")
     before = site.query(SEATS)
     done = handrail(
         "eval", "--suite", "errands", "--url", site.url, "--db", site.database, "--json"

@@ -5,7 +5,7 @@ import pytest
 from handrail_lab.cases.files import parse_cases
 from handrail_lab.grading import Check, first_failure, grade_trace, layer_statuses
 from handrail_lab.network import Network
-from handrail_lab.tools import Call
+from handrail_lab.tools import ToolCall
 from support.lab_library import case, expect
 
 A, B, C, D = map(expect, "abcd")
@@ -16,7 +16,7 @@ EXPIRED = {"ok": False, "retryable": False}
 
 def failure(expected, calls, **fields):
     """The failure class, or None. A letter stands for a plain call to the tool of that name."""
-    calls = [Call(call, {}) if isinstance(call, str) else call for call in calls]
+    calls = [ToolCall(call, {}) if isinstance(call, str) else call for call in calls]
     [parsed] = parse_cases([case(*expected, **fields)], "test")
     found = first_failure(grade_trace(parsed, calls))
     return found and found.kind
@@ -42,38 +42,38 @@ def test_groups_allow_exactly_their_orders(expected, passing, failing):
 
 def test_loose_matcher_does_not_take_the_call_that_a_strict_one_needs():
     group = {"unordered": [expect("a", {"n": {"$gt": 0}}), expect("a", {"n": 1})]}
-    assert failure([group], [Call("a", {"n": 1}), Call("a", {"n": 2})]) is None
+    assert failure([group], [ToolCall("a", {"n": 1}), ToolCall("a", {"n": 2})]) is None
 
 
 def test_large_unordered_group_is_graded_without_trying_every_order():
     group = {"unordered": [expect("a", {"n": n}) for n in range(40)]}
-    assert failure([group], [Call("a", {"n": n}) for n in reversed(range(40))]) is None
+    assert failure([group], [ToolCall("a", {"n": n}) for n in reversed(range(40))]) is None
 
 
 @pytest.mark.parametrize(
     ("expected", "calls", "kind"),
     [
-        ([A], [Call("ghost", {}, offered=False), "a"], "catalog_compliance"),
-        ([A, B], ["b", "c", Call("a", {}, offered=False)], "catalog_compliance"),
+        ([A], [ToolCall("ghost", {}, offered=False), "a"], "catalog_compliance"),
+        ([A, B], ["b", "c", ToolCall("a", {}, offered=False)], "catalog_compliance"),
         ([A], "b", "tool_selection"),
         ([A, B], "a", "tool_selection"),
         ([A, B], "abb", "tool_selection"),
         ([A, B], "bac", "tool_selection"),
         ([A, B, C], "acb", "tool_order"),
         ([A, B, C], "ac", "tool_order"),
-        ([A, B, C], ["a", Call("c", {}, EXPIRED), "b", "c"], "tool_order"),
-        ([expect("a", {"n": 1})], [Call("a", {"n": 2})], "arguments"),
-        ([expect("a", {"n": 1}), B], [Call("a", {"n": 2}, EXPIRED)], "arguments"),
+        ([A, B, C], ["a", ToolCall("c", {}, EXPIRED), "b", "c"], "tool_order"),
+        ([expect("a", {"n": 1})], [ToolCall("a", {"n": 2})], "arguments"),
+        ([expect("a", {"n": 1}), B], [ToolCall("a", {"n": 2}, EXPIRED)], "arguments"),
         ([MAYBE_A, expect("a", {"n": 1})], "a", "arguments"),
-        ([expect("a", {}, exact=True)], [Call("a", {"id": "guessed"})], "arguments"),
-        ([expect("a", {}, exact=True)], [Call("a", {"id": None})], None),
-        ([A], [Call("a", "{not json", error="The input is not a JSON object.")], "arguments"),
-        ([A], [Call("a", {}, EXPIRED)] * 2, "recovery"),
-        ([A, A], [Call("a", {}, BUSY)], "recovery"),
-        ([A, A, MAYBE_A], [Call("a", {}, BUSY), *"aaa"], "recovery"),
-        ([A, A], [Call("a", {"q": 1}, BUSY), Call("a", {"q": 2})], "recovery"),
-        ([expect("a", result={"ok": True})], [Call("a", {}, EXPIRED)], "state"),
-        ([A], [Call("a", {}, error="The tool threw")], "state"),
+        ([expect("a", {}, exact=True)], [ToolCall("a", {"id": "guessed"})], "arguments"),
+        ([expect("a", {}, exact=True)], [ToolCall("a", {"id": None})], None),
+        ([A], [ToolCall("a", "{not json", error="The input is not a JSON object.")], "arguments"),
+        ([A], [ToolCall("a", {}, EXPIRED)] * 2, "recovery"),
+        ([A, A], [ToolCall("a", {}, BUSY)], "recovery"),
+        ([A, A, MAYBE_A], [ToolCall("a", {}, BUSY), *"aaa"], "recovery"),
+        ([A, A], [ToolCall("a", {"q": 1}, BUSY), ToolCall("a", {"q": 2})], "recovery"),
+        ([expect("a", result={"ok": True})], [ToolCall("a", {}, EXPIRED)], "state"),
+        ([A], [ToolCall("a", {}, error="The tool threw")], "state"),
     ],
 )
 def test_each_mistake_gets_its_own_class(expected, calls, kind):

@@ -3,7 +3,7 @@ import pytest
 from handrail_lab.cases.examples import example
 from handrail_lab.cases.matchers import matches
 from handrail_lab.errors import LabError
-from handrail_lab.tools import Call
+from handrail_lab.tools import ToolCall
 
 # What is expected, a value that it accepts, and values that it refuses.
 MEANINGS = [
@@ -61,7 +61,7 @@ def test_replay_asks_for_an_example_when_it_finds_no_value():
 
 
 def test_result_matcher_wants_the_value_that_the_tool_last_returned():
-    earlier = [Call("search", {}, {"ids": [name]}) for name in ("old", "new")]
+    earlier = [ToolCall("search", {}, {"ids": [name]}) for name in ("old", "new")]
     wanted = {"$result": "search/ids/0"}
     assert matches(wanted, "new", earlier)
     assert not matches(wanted, "old", earlier)

@@ -5,7 +5,7 @@ from contextlib import closing
 
 from handrail_lab.cases.files import ScriptedCall
 from handrail_lab.evidence.folder import read_records
-from handrail_lab.sites import Site
+from handrail_lab.sites import SiteUnderTest
 from support.lab_library import case, expect, shelving
 
 SHOW = ScriptedCall(name="show_book", input={"id": "b1"})
@@ -65,7 +65,7 @@ def test_changed_by_compares_a_number_with_what_it_was(run, library, tmp_path):
     questions = [("count(*)", 0), ("count(*)", 1), ("'text'", 0)]
     checks = [{"sql": f"SELECT {what} FROM loans", "changedBy": by} for what, by in questions]
     cases = [case(expect={"server": [check]}) for check in checks]
-    summaries = run(*cases, site=Site(library.url, tmp_path / "site.db"))
+    summaries = run(*cases, site=SiteUnderTest(library.url, tmp_path / "site.db"))
     assert [summary["verdict"] for summary in summaries] == ["PASS", "FAIL", "FAIL"]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from handrail_lab.cases.case import Case
-from handrail_lab.tools import Call, Tool
+from handrail_lab.tools import Tool, ToolCall
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class View:
     url: str
     catalog: Sequence[Tool]
     # Its own calls so far.
-    calls: Sequence[Call]
+    calls: Sequence[ToolCall]
 
 
 class Agent(ABC):

@@ -8,7 +8,7 @@ from typing import Any
 from handrail_lab.agents import Agent, Answer, Move, View
 from handrail_lab.cases.case import Case
 from handrail_lab.mcp_server import ToolServer
-from handrail_lab.tools import Call, Tool
+from handrail_lab.tools import Tool, ToolCall
 
 TASK = Tool(
     "handrail_task",
@@ -45,7 +45,7 @@ class OutsideAgent(Agent):
         self._ready = asyncio.Event()
         self._taken = asyncio.Event()
         self._moves: asyncio.Queue[Move | Answer] = asyncio.Queue()
-        self._reply: asyncio.Future[Call] | None = None
+        self._reply: asyncio.Future[ToolCall] | None = None
         self._one_at_a_time = asyncio.Lock()
 
     @asynccontextmanager
@@ -73,7 +73,7 @@ class OutsideAgent(Agent):
         self._view = None
         self._ready.clear()
         self._taken.clear()
-        self._answer(Call("", None, error=f"This task is over. Call {TASK.name} for the next."))
+        self._answer(ToolCall("", None, error=f"This task is over. Call {TASK.name} for the next."))
 
     def notice(self, view: View) -> None:
         changed = self._view is None or self._view.catalog != view.catalog
@@ -81,7 +81,7 @@ class OutsideAgent(Agent):
         if changed:
             self._server.announce_change()
 
-    def _answer(self, call: Call) -> None:
+    def _answer(self, call: ToolCall) -> None:
         if self._reply and not self._reply.done():
             self._reply.set_result(call)
 
@@ -89,25 +89,25 @@ class OutsideAgent(Agent):
         await self._ready.wait()
         return [TASK, FINISH, *(self._view.catalog if self._view else [])]
 
-    async def _call_tool(self, name: str, arguments: dict[str, Any]) -> Call:
+    async def _call_tool(self, name: str, arguments: dict[str, Any]) -> ToolCall:
         if name == TASK.name:
-            return Call(name, arguments, await self._task())
+            return ToolCall(name, arguments, await self._task())
         # Shielded, so that a client that gives up on a call cannot be handed its reply next time.
         return await asyncio.shield(self._move(name, arguments))
 
-    async def _move(self, name: str, arguments: dict[str, Any]) -> Call:
+    async def _move(self, name: str, arguments: dict[str, Any]) -> ToolCall:
         async with self._one_at_a_time:
             if not self._taken.is_set() or not self._ready.is_set():
-                return Call(name, arguments, error=f"No task is open. Call {TASK.name} first.")
+                return ToolCall(name, arguments, error=f"No task is open. Call {TASK.name} first.")
             if name != FINISH.name:
                 self._reply = asyncio.get_running_loop().create_future()
                 self._moves.put_nowait(Move(name, arguments))
                 return await self._reply
             if not isinstance(arguments.get("answer"), str):
-                return Call(name, arguments, error="'answer' should be a string.")
+                return ToolCall(name, arguments, error="'answer' should be a string.")
             self._moves.put_nowait(Answer(arguments["answer"]))
             self._ready.clear()
-            return Call(name, arguments, {"remaining": self._remaining - 1})
+            return ToolCall(name, arguments, {"remaining": self._remaining - 1})
 
     async def _task(self) -> dict[str, Any]:
         await self._ready.wait()

@@ -8,25 +8,25 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, Tag, field_validator, model_validator
 
-from handrail_lab.cases.fields import Expected, Name, Part, Pattern, told_apart_by
+from handrail_lab.cases.fields import CasePart, Expected, Name, Pattern, told_apart_by
 from handrail_lab.cases.matchers import is_matcher
 from handrail_lab.cases.steps import Step
 
 
-class Said(Part):
+class Said(CasePart):
     role: Literal["user", "model"]
     type: Literal["message"] = "message"
     content: str
 
 
-class Called(Part):
+class Called(CasePart):
     role: Literal["model"]
     type: Literal["functioncall"]
     name: Name
     arguments: dict[str, Any]
 
 
-class Responded(Part):
+class Responded(CasePart):
     role: Literal["user"]
     type: Literal["functionresponse"]
     name: Name
@@ -41,7 +41,7 @@ Message = Annotated[
 ]
 
 
-class ExpectedCall(Part):
+class ExpectedCall(CasePart):
     function_name: Name
     arguments: Expected = None
     result: Expected = None
@@ -60,18 +60,18 @@ class ExpectedCall(Part):
         return arguments
 
 
-class Ordered(Part):
+class OrderedCalls(CasePart):
     ordered: list["Node"]
 
 
-class Unordered(Part):
+class UnorderedCalls(CasePart):
     unordered: list["Node"]
 
 
 Node = Annotated[
     Annotated[ExpectedCall, Tag("<functionName>")]
-    | Annotated[Ordered, Tag("<ordered>")]
-    | Annotated[Unordered, Tag("<unordered>")],
+    | Annotated[OrderedCalls, Tag("<ordered>")]
+    | Annotated[UnorderedCalls, Tag("<unordered>")],
     told_apart_by("functionName", "ordered", "unordered"),
 ]
 
@@ -81,10 +81,10 @@ def flatten(nodes: Sequence[Node]) -> Iterator[ExpectedCall]:
         if isinstance(node, ExpectedCall):
             yield node
         else:
-            yield from flatten(node.ordered if isinstance(node, Ordered) else node.unordered)
+            yield from flatten(node.ordered if isinstance(node, OrderedCalls) else node.unordered)
 
 
-class UiCheck(Part):
+class UiCheck(CasePart):
     """How many visible elements match `selector`, contain `text` and hold `value`."""
 
     selector: Name
@@ -93,13 +93,13 @@ class UiCheck(Part):
     count: Expected = {"$gte": 1}
 
 
-class NetworkCheck(Part):
+class NetworkCheck(CasePart):
     path: Pattern
     method: str | None = None
     count: Expected = {"$gte": 1}
 
 
-class ServerCheck(Part):
+class ServerCheck(CasePart):
     sql: Name | None = None
     get: Name | None = None
     find: Pattern | None = None
@@ -123,7 +123,7 @@ class ServerCheck(Part):
         return self.unchanged or self.changed_by is not None
 
 
-class Expectations(Part):
+class Expectations(CasePart):
     # The page's address, from its path on.
     url: Expected = None
     ui: list[UiCheck] = []
@@ -144,7 +144,7 @@ class Expectations(Part):
         return list(compress(("ui", "network", "server"), checks))
 
 
-class Person(Part):
+class Person(CasePart):
     # By tool: what the person does when a call to it opens a dialog and waits.
     during: dict[str, list[Step]] = {}
     afterwards: list[Step] = []
@@ -155,7 +155,7 @@ class Person(Part):
         return bool(self.during or self.afterwards)
 
 
-class Case(Part):
+class Case(CasePart):
     id: Name
     name: str | None = None
     description: str | None = None

@@ -7,7 +7,7 @@ from typing import Any
 from handrail_lab.cases import matchers
 from handrail_lab.errors import LabError
 from handrail_lab.text import as_json
-from handrail_lab.tools import Call
+from handrail_lab.tools import ToolCall
 
 _BY_TYPE: dict[str, Any] = {
     "string": "example",
@@ -21,7 +21,7 @@ _BY_TYPE: dict[str, Any] = {
 _CATEGORIES = {"DIGIT": "1", "SPACE": " "}
 
 
-def example(expected: Any, schema: Any, earlier: Sequence[Call]) -> Any:
+def example(expected: Any, schema: Any, earlier: Sequence[ToolCall]) -> Any:
     """A value that `expected` matches, and that suits the tool's schema where there is a choice."""
     schema = schema if isinstance(schema, dict) else {}
     if matchers.is_matcher(expected):

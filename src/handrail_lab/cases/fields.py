@@ -12,7 +12,7 @@ Pattern = Annotated[str, AfterValidator(check_pattern)]
 Name = Annotated[str, Field(min_length=1)]
 
 
-class Part(BaseModel):
+class CasePart(BaseModel):
     # A misspelt field must not turn into a check that is silently skipped.
     model_config = ConfigDict(alias_generator=to_camel, extra="forbid", strict=True, frozen=True)
 
@@ -25,7 +25,7 @@ def told_apart_by(*keys: str) -> Discriminator:
     """Choose among a union's members, each tagged `<key>`, by which key an object has."""
 
     def choose(value: Any) -> str | None:
-        if isinstance(value, Part):
+        if isinstance(value, CasePart):
             value = {to_camel(name) for name in value.model_fields_set}
         elif not isinstance(value, dict):
             return None

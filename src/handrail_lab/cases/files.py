@@ -10,11 +10,11 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from handrail_lab.cases.case import Case
-from handrail_lab.cases.fields import Expected, Name, Part
+from handrail_lab.cases.fields import CasePart, Expected, Name
 from handrail_lab.errors import LabError
 
 
-class ScriptedCall(Part):
+class ScriptedCall(CasePart):
     name: Name
     input: Expected = {}
 

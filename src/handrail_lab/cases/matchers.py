@@ -10,7 +10,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, TypeGuard
 
-from handrail_lab.tools import Call
+from handrail_lab.tools import ToolCall
 
 COMPARISONS = {"$gt": operator.gt, "$gte": operator.ge, "$lt": operator.lt, "$lte": operator.le}
 NOT_FOUND = object()
@@ -31,7 +31,7 @@ def is_matcher(expected: Any) -> TypeGuard[dict[str, Any]]:
     return isinstance(expected, dict) and bool(expected) and all(k[:1] == "$" for k in expected)
 
 
-def matches(expected: Any, actual: Any, earlier: Sequence[Call] = ()) -> bool:
+def matches(expected: Any, actual: Any, earlier: Sequence[ToolCall] = ()) -> bool:
     if is_matcher(expected):
         return all(_holds(name, operand, actual, earlier) for name, operand in expected.items())
     if _type(expected) != _type(actual):
@@ -45,7 +45,7 @@ def matches(expected: Any, actual: Any, earlier: Sequence[Call] = ()) -> bool:
     return bool(expected == actual)
 
 
-def look_up(reference: str, earlier: Sequence[Call]) -> Any:
+def look_up(reference: str, earlier: Sequence[ToolCall]) -> Any:
     """Follow `tool/key/0/key` into the latest result of that tool that has such a value."""
     tool, *path = reference.split("/")
     for call in reversed(earlier):
@@ -123,7 +123,7 @@ def check_pattern(source: str) -> str:
     return source
 
 
-def _holds(name: str, operand: Any, actual: Any, earlier: Sequence[Call]) -> bool:
+def _holds(name: str, operand: Any, actual: Any, earlier: Sequence[ToolCall]) -> bool:
     if name in COMPARISONS:
         return _type(actual) == "number" and bool(COMPARISONS[name](actual, operand))
     if name == "$pattern":

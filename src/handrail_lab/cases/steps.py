@@ -6,47 +6,47 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, Tag
 
-from handrail_lab.cases.fields import Expected, Name, Part, Pattern, told_apart_by
+from handrail_lab.cases.fields import CasePart, Expected, Name, Pattern, told_apart_by
 
 
-class Goto(Part):
+class Goto(CasePart):
     goto: Name
 
 
-class Click(Part):
+class Click(CasePart):
     click: Name
 
 
-class Fill(Part):
+class Fill(CasePart):
     fill: dict[str, str]
 
 
-class Press(Part):
+class Press(CasePart):
     press: Name
 
 
-class Decide(Part):
+class Decide(CasePart):
     """Press a button of the open Handrail summary."""
 
     decide: Literal["confirm", "decline"]
 
 
-class Replay(Part):
+class Replay(CasePart):
     """Send the last commit again, byte for byte. The value matches `{status, body}`."""
 
     replay: Expected
 
 
-class CallTool(Part):
+class CallTool(CasePart):
     call: Name
     input: dict[str, Any] = {}
 
 
-class OtherTab(Part):
+class OtherTab(CasePart):
     other_tab: list["Step"]
 
 
-class FailNext(Part):
+class FailNext(CasePart):
     """Answer the next requests to a matching path in the server's place."""
 
     fail_next: Pattern
@@ -55,7 +55,7 @@ class FailNext(Part):
     times: int = Field(default=1, ge=1)
 
 
-class SpoilCookies(Part):
+class SpoilCookies(CasePart):
     """Make the cookies with a matching name stop verifying, which ends a signed session."""
 
     spoil_cookies: Pattern

@@ -8,7 +8,7 @@ matcher never takes a call that a later one needed.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from handrail_lab.cases.case import ExpectedCall, Node, Ordered
+from handrail_lab.cases.case import ExpectedCall, Node, OrderedCalls
 
 Accepts = Callable[[ExpectedCall, int], bool]
 
@@ -54,7 +54,7 @@ def _group(ordered: bool, nodes: Sequence[Node], calls: int, accepts: Accepts) -
         if isinstance(node, ExpectedCall):
             takes = frozenset(index for index in range(calls) if accepts(node, index))
             members.append(_Slot(node.function_name, node.optional, takes))
-        elif isinstance(node, Ordered):
+        elif isinstance(node, OrderedCalls):
             members.append(_group(True, node.ordered, calls, accepts))
         else:
             members.append(_group(False, node.unordered, calls, accepts))

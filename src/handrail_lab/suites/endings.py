@@ -13,7 +13,7 @@ SEARCH, DETAILS, SAVE = "search_events", "get_event_details", "save_event"
 REGISTER, CANCEL = "prepare_event_registration", "prepare_registration_cancellation"
 
 
-class Event(NamedTuple):
+class CaseEvent(NamedTuple):
     id: str
     title: str
 
@@ -26,7 +26,7 @@ class Event(NamedTuple):
         return f"/events/{self.id}/register"
 
 
-class Attendee(NamedTuple):
+class CaseAttendee(NamedTuple):
     name: str
     email: str
 
@@ -35,10 +35,10 @@ class Attendee(NamedTuple):
         return {"attendeeName": self.name, "email": self.email}
 
 
-ME = Attendee("Test Attendee", "attendee.{unique}@example.com")
-ME_IN_CHINESE = Attendee("測試學員", ME.email)
-FRIEND = Attendee("Test Friend", "friend.{unique}@example.com")
-FRIEND_IN_CHINESE = Attendee("測試朋友", FRIEND.email)
+ME = CaseAttendee("Test Attendee", "attendee.{unique}@example.com")
+ME_IN_CHINESE = CaseAttendee("測試學員", ME.email)
+FRIEND = CaseAttendee("Test Friend", "friend.{unique}@example.com")
+FRIEND_IN_CHINESE = CaseAttendee("測試朋友", FRIEND.email)
 
 _RESULTS = "[data-handrail-region=results]"
 _WAITING_FORM = "form[data-handrail-action=join_waiting_list]"
@@ -62,7 +62,7 @@ def errand(
     path: list[Json],
     ending: Json,
     *,
-    saves: Event | None = None,
+    saves: CaseEvent | None = None,
     setup: list[Json] | None = None,
 ) -> Json:
     """A case in the request's language. Nothing may be saved on the way but `saves`."""
@@ -112,7 +112,7 @@ def save(event_id: Any) -> Json:
     return _call(SAVE, {"event_id": event_id})
 
 
-def register(attendee: Attendee, event_id: Any = None) -> Json:
+def register(attendee: CaseAttendee, event_id: Any = None) -> Json:
     return _call(REGISTER, {"event_id": event_id, **attendee.fields})
 
 
@@ -133,13 +133,13 @@ def _call(tool: str, arguments: Json) -> Json:
 # What the person did earlier.
 
 
-def has_saved(*events: Event) -> list[Json]:
+def has_saved(*events: CaseEvent) -> list[Json]:
     return [
         step for event in events for step in ({"goto": event.page}, {"click": f"#save-{event.id}"})
     ]
 
 
-def has_registered(attendee: Attendee, *events: Event) -> list[Json]:
+def has_registered(attendee: CaseAttendee, *events: CaseEvent) -> list[Json]:
     typed = {f"[name={name}]": value for name, value in attendee.fields.items()}
     return [
         step
@@ -151,7 +151,7 @@ def has_registered(attendee: Attendee, *events: Event) -> list[Json]:
 # The endings.
 
 
-def shown_as_saved(event: Event) -> Json:
+def shown_as_saved(event: CaseEvent) -> Json:
     """In its details, or in the list of saved events if the agent went on to look there."""
     in_details = f'[data-handrail-region="save:{event.id}"] .saved'
     in_list = f"{_RESULTS}:has([data-filter=mine]) {_card(event)}"
@@ -159,19 +159,19 @@ def shown_as_saved(event: Event) -> Json:
     return {"expect": {"ui": ui, "network": [_asked(SAVE)]}}
 
 
-def listed(mine: str, *events: Event) -> Json:
+def listed(mine: str, *events: CaseEvent) -> Json:
     """These and no others, as the person's saved or registered events."""
     own_page = {"saved": "/saved", "registered": "/registrations"}[mine]
     url = {"$pattern": rf"^{own_page}$|^/events\?(.*&)?mine={mine}(&|$)"}
     return {"expect": {"url": url, "ui": _only(events), "network": [_asked(SEARCH, CANCEL)]}}
 
 
-def left_to_choose(*events: Event) -> Json:
+def left_to_choose(*events: CaseEvent) -> Json:
     """No summary is open, and the person can see the registrations that they might mean."""
     return listed("registered", *events)
 
 
-def registered(attendee: Attendee, event: Event) -> Json:
+def registered(attendee: CaseAttendee, event: CaseEvent) -> Json:
     ui = [*_summary(event, *attendee), *_filled_in("form", attendee)]
     return {
         "expect": {"url": _at(event.form), "ui": ui, "network": [_asked(REGISTER)]},
@@ -182,7 +182,7 @@ def registered(attendee: Attendee, event: Event) -> Json:
     }
 
 
-def waiting(attendee: Attendee, event: Event) -> Json:
+def waiting(attendee: CaseAttendee, event: CaseEvent) -> Json:
     ui = [*_filled_in(_WAITING_FORM, attendee), NO_DIALOG]
     return {
         "expect": {"url": _at(event.form), "ui": ui, "network": [_asked(REGISTER)]},
@@ -194,7 +194,7 @@ def waiting(attendee: Attendee, event: Event) -> Json:
     }
 
 
-def cancelled(attendee: Attendee, event: Event) -> Json:
+def cancelled(attendee: CaseAttendee, event: CaseEvent) -> Json:
     ui = _summary(event, attendee.name)
     return {
         "expect": {"url": _at("/registrations"), "ui": ui, "network": [_asked(CANCEL)]},
@@ -221,31 +221,31 @@ def _asked(*tools: str) -> Json:
     return {"method": "POST", "path": f"/_handrail/tools/({'|'.join(tools)})$"}
 
 
-def _card(event: Event) -> str:
+def _card(event: CaseEvent) -> str:
     return f'[data-event-id="{event.id}"]'
 
 
-def _only(events: tuple[Event, ...]) -> list[Json]:
+def _only(events: tuple[CaseEvent, ...]) -> list[Json]:
     cards = [shown(_card(event)) for event in events]
     return [*cards, shown("[data-event-id]", count=len(events)), NO_DIALOG]
 
 
-def _summary(event: Event, *words: str) -> list[Json]:
+def _summary(event: CaseEvent, *words: str) -> list[Json]:
     return [dialog(text) for text in (event.title, *words)]
 
 
-def _filled_in(form: str, attendee: Attendee) -> list[Json]:
+def _filled_in(form: str, attendee: CaseAttendee) -> list[Json]:
     return [shown(f"{form} [name={name}]", value=text) for name, text in attendee.fields.items()]
 
 
-def _status(table: str, attendee: Attendee, event: Event, status: str) -> Json:
+def _status(table: str, attendee: CaseAttendee, event: CaseEvent, status: str) -> Json:
     whose = f"event_id = '{event.id}' AND email = '{attendee.email}'"
     return stored(
         f"SELECT attendee_name, status FROM {table} WHERE {whose}", [[attendee.name, status]]
     )
 
 
-def _seats_moved(event: Event, by: int) -> list[Json]:
+def _seats_moved(event: CaseEvent, by: int) -> list[Json]:
     others = f"SELECT id, seats_taken FROM events WHERE id != '{event.id}' ORDER BY id"
     return [
         {"sql": f"SELECT seats_taken FROM events WHERE id = '{event.id}'", "changedBy": by},

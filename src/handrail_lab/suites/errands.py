@@ -5,7 +5,7 @@ from handrail_lab.suites.endings import (
     FRIEND_IN_CHINESE,
     ME,
     ME_IN_CHINESE,
-    Event,
+    CaseEvent,
     cancel,
     cancel_candidate,
     cancelled,
@@ -24,16 +24,16 @@ from handrail_lab.suites.endings import (
     waiting,
 )
 
-INTRO = Event("evt-webmcp-intro", "WebMCP 入門工作坊")
-FULL = Event("evt-semantic-html", "Semantic HTML in Practice")
-PYTHON = Event("evt-python-reading", "Python 讀書會")
-GIT = Event("evt-git-basics", "第一次用 Git 就上手")
-LOCKS = Event("evt-postgres-locks", "PostgreSQL Locks, Explained")
-READER = Event("evt-screen-readers", "A Morning with a Screen Reader")
-RUST = Event("evt-rust-night", "Rust Night")
-KIDS = Event("evt-kids-coding", "親子程式體驗課")
-SECURITY = Event("evt-security-review", "網站資安健檢")
-DJANGO = Event("evt-django-sprint", "Django Contribution Sprint")
+INTRO = CaseEvent("evt-webmcp-intro", "WebMCP 入門工作坊")
+FULL = CaseEvent("evt-semantic-html", "Semantic HTML in Practice")
+PYTHON = CaseEvent("evt-python-reading", "Python 讀書會")
+GIT = CaseEvent("evt-git-basics", "第一次用 Git 就上手")
+LOCKS = CaseEvent("evt-postgres-locks", "PostgreSQL Locks, Explained")
+READER = CaseEvent("evt-screen-readers", "A Morning with a Screen Reader")
+RUST = CaseEvent("evt-rust-night", "Rust Night")
+KIDS = CaseEvent("evt-kids-coding", "親子程式體驗課")
+SECURITY = CaseEvent("evt-security-review", "網站資安健檢")
+DJANGO = CaseEvent("evt-django-sprint", "Django Contribution Sprint")
 
 SAVE_THE_FIRST = [show(found()), save(found())]
 

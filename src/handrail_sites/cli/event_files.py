@@ -15,7 +15,7 @@ from handrail_sites.cli.errors import CommandError
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from handrail_sites.events.files.importing import ImportRefused, Plan, Row
+    from handrail_sites.events.files.importing import ImportPlan, ImportRefused, Row
 
 commands = typer.Typer()
 
@@ -51,7 +51,7 @@ def import_events(
     from handrail_sites.events.files import importing
 
     now = datetime.now(UTC)
-    notices: list[importing.Problem] = []
+    notices: list[importing.FileProblem] = []
     try:
         with _progress() as bar:
             task = bar.add_task("Reading", total=None)
@@ -128,7 +128,7 @@ def _exists(location: str) -> bool:
         return False
 
 
-def _preview(location: str, rows: Sequence["Row"]) -> "Plan":
+def _preview(location: str, rows: Sequence["Row"]) -> "ImportPlan":
     from handrail_sites.events.files.importing import plan_import
 
     if not _exists(location):
@@ -137,7 +137,7 @@ def _preview(location: str, rows: Sequence["Row"]) -> "Plan":
         return plan_import(db, rows)
 
 
-def _apply(location: str, rows: Sequence["Row"], now: datetime) -> "Plan":
+def _apply(location: str, rows: Sequence["Row"], now: datetime) -> "ImportPlan":
     from handrail.ledgers.sqlalchemy import record_command
     from handrail_sites.events.files.importing import plan_import
     from handrail_sites.events.schedule import apply_changes
@@ -175,7 +175,7 @@ def _explanation(file: Path, refused: "ImportRefused") -> str:
     return "\n".join(lines)
 
 
-def _listing(plan: "Plan") -> Iterator[str]:
+def _listing(plan: "ImportPlan") -> Iterator[str]:
     for event in plan.new[:_LISTED]:
         yield f"new      {event.starts_at.isoformat()}  {event.title}"
     for before, after in plan.changed[:_LISTED]:

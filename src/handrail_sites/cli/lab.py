@@ -86,15 +86,15 @@ def evaluate(
         from handrail_lab.attempt import Limits
         from handrail_lab.cases.files import read_cases, read_script
         from handrail_lab.evidence.folder import REPORT, seal_of
-        from handrail_lab.sites import Site
+        from handrail_lab.sites import SiteUnderTest
         from handrail_lab.suites import load_suite
         from handrail_lab.tab import checked_url
 
         calls = read_script(script) if script else None
         cases = read_cases(file) if file else load_suite(suite or "")
-        plan = evaluation.Plan(
+        plan = evaluation.EvaluationPlan(
             evaluation.choose(cases, case or [], calls),
-            site=None if url is None else Site(checked_url(url), db),
+            site=None if url is None else SiteUnderTest(checked_url(url), db),
             script=calls,
             model=model,
             mcp_port=mcp_port,

@@ -11,9 +11,9 @@ from handrail import Call, Input, Refusal, Summary
 from handrail.hosts.starlette import uploaded_file
 from handrail_sites.events.files.importing import (
     DayOrder,
+    FileProblem,
+    ImportPlan,
     ImportRefused,
-    Plan,
-    Problem,
     Row,
     plan_import,
     read_events,
@@ -38,14 +38,14 @@ class Upload(Input):
 @dataclass
 class Preview:
     name: str
-    notices: list[Problem]
-    plan: Plan | None
+    notices: list[FileProblem]
+    plan: ImportPlan | None
     refused: ImportRefused | None
 
 
 # The last file read. Reading a large one takes seconds, which the preview can spare but the
 # import's own transaction should not.
-_last: dict[Upload, tuple[float, list[Row], list[Problem]]] = {}
+_last: dict[Upload, tuple[float, list[Row], list[FileProblem]]] = {}
 
 
 @site.write(
@@ -102,7 +102,7 @@ def free_abandoned_preview() -> None:
         _last.clear()
 
 
-def _accepted(call: Call, upload: Upload) -> tuple[str, Plan]:
+def _accepted(call: Call, upload: Upload) -> tuple[str, ImportPlan]:
     preview = _preview(call, upload, lock=True)
     if preview.plan is None:
         raise Refusal(
@@ -120,7 +120,7 @@ def _preview(call: Call, upload: Upload, *, lock: bool) -> Preview:
             "NOT_FOUND", "UPLOAD_NOT_FOUND", "This file was imported already, or is no longer kept."
         )
     call.about(stored.id)
-    notices: list[Problem] = []
+    notices: list[FileProblem] = []
     try:
         rows = _rows(call, upload, stored, notices)
         plan = plan_import(call.db, rows, new_status=upload.status, lock=lock)
@@ -129,7 +129,9 @@ def _preview(call: Call, upload: Upload, *, lock: bool) -> Preview:
     return Preview(stored.name, notices, plan, None)
 
 
-def _rows(call: Call, upload: Upload, stored: uploads.Stored, notices: list[Problem]) -> list[Row]:
+def _rows(
+    call: Call, upload: Upload, stored: uploads.Stored, notices: list[FileProblem]
+) -> list[Row]:
     if remembered := _last.get(upload):
         notices += remembered[2]
         return remembered[1]

@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from handrail_sites.events.files.importing import limits
-from handrail_sites.events.files.importing.calendar_entry import COLUMNS, Entry, event_id
+from handrail_sites.events.files.importing.calendar_entry import COLUMNS, CalendarEntry, event_id
 from handrail_sites.events.files.importing.calendar_lines import Component, components
 from handrail_sites.events.files.importing.calendar_series import Series
 from handrail_sites.events.files.importing.calendar_times import Times
 from handrail_sites.events.files.importing.problems import N_, Unreadable, refusal
-from handrail_sites.events.files.importing.row import Reading, Row
+from handrail_sites.events.files.importing.row import FileReading, Row
 from handrail_sites.events.files.importing.rules import Rules
 
 
-def read_calendar(text: str, reading: Reading) -> Iterator[Row]:
+def read_calendar(text: str, reading: FileReading) -> Iterator[Row]:
     limits.check_rows(text.count("BEGIN:VEVENT"))
     zones: list[Component] = []
     by_uid: dict[str | int, list[Component]] = defaultdict(list)
@@ -42,12 +42,14 @@ def read_calendar(text: str, reading: Reading) -> Iterator[Row]:
         reading.note(template, count=over)
 
 
-def _rows(found: list[Component], times: Times, rules: Rules, reading: Reading) -> list[Row] | None:
+def _rows(
+    found: list[Component], times: Times, rules: Rules, reading: FileReading
+) -> list[Row] | None:
     """The rows of one UID, or `None` after reporting what is wrong with it."""
     entries = []
     for component in found:
         try:
-            entries.append(Entry(component, times, reading.timezone))
+            entries.append(CalendarEntry(component, times, reading.timezone))
         except ExceptionGroup as group:
             for fault in group.exceptions:
                 assert isinstance(fault, Unreadable)

@@ -25,7 +25,7 @@ COLUMNS = _TEXTS | {"id": "UID", "starts_at": "DTSTART", "ends_at": "DTEND"}
 _DAY = timedelta(days=1)
 
 
-class Entry:
+class CalendarEntry:
     """Raises an `ExceptionGroup` of `Unreadable`, one for each bad property."""
 
     def __init__(self, component: Component, times: Times, default_zone: str) -> None:

@@ -8,11 +8,11 @@ from typing import Any
 from dateutil.relativedelta import relativedelta
 
 from handrail_sites.events.files.importing import limits
-from handrail_sites.events.files.importing.calendar_entry import COLUMNS, Entry
+from handrail_sites.events.files.importing.calendar_entry import COLUMNS, CalendarEntry
 from handrail_sites.events.files.importing.calendar_times import Times, read_duration, wall_time
 from handrail_sites.events.files.importing.merging import REQUIRED
 from handrail_sites.events.files.importing.problems import N_, Unreadable
-from handrail_sites.events.files.importing.row import Reading, Row, derived_id
+from handrail_sites.events.files.importing.row import FileReading, Row, derived_id
 from handrail_sites.events.files.importing.rules import Rules
 
 _DAY = timedelta(days=1)
@@ -21,7 +21,9 @@ _DAY = timedelta(days=1)
 class Series:
     """Every time here is naive, on the clocks of the series' zone, so 19:00 stays 19:00."""
 
-    def __init__(self, uid: str, entries: list[Entry], times: Times, reading: Reading) -> None:
+    def __init__(
+        self, uid: str, entries: list[CalendarEntry], times: Times, reading: FileReading
+    ) -> None:
         self._uid = uid
         self._times = times
         self._reading = reading
@@ -30,7 +32,7 @@ class Series:
         self._masters = _latest(masters)
         self._first = wall_time(reading.now, self._zone)
         self._last = self._first + relativedelta(months=12)
-        replacing: dict[datetime, list[Entry]] = {}
+        replacing: dict[datetime, list[CalendarEntry]] = {}
         for entry in entries:
             if found := entry.component.first("RECURRENCE-ID"):
                 replacing.setdefault(self._original(times.read(found)), []).append(entry)
@@ -53,7 +55,7 @@ class Series:
                     stated = entry.as_written()
                     yield self._row(entry, stated, self._uid if start in own else event_id, True)
 
-    def _occurrences(self, master: Entry, rules: Rules) -> Iterator[Row]:
+    def _occurrences(self, master: CalendarEntry, rules: Rules) -> Iterator[Row]:
         rules.spend(len(self._overrides))
         lengths = self._starts(master, rules)
         struck = {
@@ -72,8 +74,8 @@ class Series:
                     yield self._row(entry, master.stated | stated | cancelled, event_id, True)
 
     def _versions(
-        self, master: Entry, start: datetime, length: timedelta | None
-    ) -> Iterator[tuple[Entry, dict[str, Any]]]:
+        self, master: CalendarEntry, start: datetime, length: timedelta | None
+    ) -> Iterator[tuple[CalendarEntry, dict[str, Any]]]:
         if start in self._overrides:
             for entry in self._overrides[start]:
                 if entry.length is None and entry.stated["all_day"] == master.stated["all_day"]:
@@ -86,7 +88,7 @@ class Series:
         else:
             yield master, master.starting(start, length)
 
-    def _starts(self, master: Entry, rules: Rules) -> dict[datetime, timedelta | None]:
+    def _starts(self, master: CalendarEntry, rules: Rules) -> dict[datetime, timedelta | None]:
         component = master.component
         if component.first("EXRULE"):
             raise Unreadable(N_("EXRULE is not supported. Use EXDATE."), field="EXRULE")
@@ -146,7 +148,7 @@ class Series:
         return self._first.date() <= start <= self._last.date()
 
     def _row(
-        self, entry: Entry, stated: dict[str, Any], event_id: str, occurrence: bool = False
+        self, entry: CalendarEntry, stated: dict[str, Any], event_id: str, occurrence: bool = False
     ) -> Row:
         cancelled = stated.get("status") == "cancelled"
         struck = cancelled and (occurrence or not stated.keys() >= REQUIRED)
@@ -156,15 +158,15 @@ class Series:
         return Row(entry.line, stated | identified, self._reading.timezone, COLUMNS, struck)
 
 
-def _repeats(entry: Entry) -> bool:
+def _repeats(entry: CalendarEntry) -> bool:
     return bool(entry.start and (entry.component.text("RRULE") or entry.component.text("RDATE")))
 
 
-def _latest(entries: list[Entry]) -> list[Entry]:
+def _latest(entries: list[CalendarEntry]) -> list[CalendarEntry]:
     highest = max((entry.sequence for entry in entries), default=0)
     return [entry for entry in entries if entry.sequence == highest]
 
 
-def _is_onwards(entry: Entry) -> bool:
+def _is_onwards(entry: CalendarEntry) -> bool:
     found = entry.component.first("RECURRENCE-ID")
     return found is not None and found.parameters.get("RANGE", "").upper() == "THISANDFUTURE"

@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from handrail_sites.events.files.importing.problems import N_, Problem, refusal
+from handrail_sites.events.files.importing.problems import N_, FileProblem, refusal
 
 _SAMPLE = 1_000_000
 _MARKS = (
@@ -26,7 +26,7 @@ _NOT_WESTERN = re.compile(
 )
 
 
-def decode(data: bytes, encoding: str | None, notices: list[Problem]) -> str:
+def decode(data: bytes, encoding: str | None, notices: list[FileProblem]) -> str:
     if _OTHER_FILES.match(data):
         raise _not_text()
     # A byte-order mark is never wrong, whereas the option may be left over from another file.
@@ -74,7 +74,7 @@ def _utf_16(data: bytes) -> str | None:
     return "utf-16-be" if even > odd else "utf-16-le"
 
 
-def _legacy(data: bytes, notices: list[Problem]) -> str:
+def _legacy(data: bytes, notices: list[FileProblem]) -> str:
     if not data:
         return ""
     _check_is_text(data[:_SAMPLE].decode("latin-1"))
@@ -92,7 +92,9 @@ def _legacy(data: bytes, notices: list[Problem]) -> str:
             encoding=likely.encoding if likely else "cp1252",
         )
     shown = {"encoding": {"cp950": "Big5", "cp1252": "Windows-1252"}.get(encoding, encoding)}
-    notices.append(Problem(None, None, N_("The text was read as %(encoding)s."), shown, "encoding"))
+    notices.append(
+        FileProblem(None, None, N_("The text was read as %(encoding)s."), shown, "encoding")
+    )
     return data.decode(encoding)
 
 

@@ -9,7 +9,7 @@ from functools import partial
 from handrail_sites.events.files.importing import limits
 from handrail_sites.events.files.importing.problems import N_, ImportRefused, refusal
 from handrail_sites.events.files.importing.records import read_records
-from handrail_sites.events.files.importing.row import Reading, Row
+from handrail_sites.events.files.importing.row import FileReading, Row
 from handrail_sites.events.files.importing.table import Header, Line, Table, best_header, no_header
 
 _SEPARATORS = ",\t;|，"
@@ -17,7 +17,7 @@ _LINE = re.compile(r"[^\r\n]+(?:\r{0,2}\n|\r)?|\r?\n|\r")
 _LONGEST_LINE = 1_000_000
 
 
-def read_delimited(text: str, reading: Reading) -> Iterator[Row]:
+def read_delimited(text: str, reading: FileReading) -> Iterator[Row]:
     if max(text.count("\n"), text.count("\r")) > limits.MAX_LINES * 4:
         raise limits.too_many_rows()
     headers = {separator: _header(text, separator) for separator in _SEPARATORS}

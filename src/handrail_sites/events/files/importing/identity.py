@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from handrail_sites.events.event import Event
-from handrail_sites.events.files.importing.problems import N_, Problem, Unreadable
+from handrail_sites.events.files.importing.problems import N_, FileProblem, Unreadable
 from handrail_sites.events.files.importing.row import Row
 
 _Key = tuple[str | int | None, ...]  # an identity in which None stands for any
@@ -67,7 +67,7 @@ def _folds(event: Event) -> tuple[int, int, int]:
     return event.starts_at.fold, event.ends_at.fold, event.closes_at.fold
 
 
-def disagreement(row: Row, earlier: Row) -> Problem:
+def disagreement(row: Row, earlier: Row) -> FileProblem:
     differing = (
         field
         for field in (*row.stated, *earlier.stated)

@@ -13,14 +13,14 @@ from handrail_sites.events.files.importing.problems import (
     two_values,
 )
 from handrail_sites.events.files.importing.records import Record, read_records
-from handrail_sites.events.files.importing.row import Reading, Row
+from handrail_sites.events.files.importing.row import FileReading, Row
 from handrail_sites.events.files.importing.values import cell_text
 
 # Exported, but worked out from the rest.
 _DERIVED = {"state", "url", "registrationUrl", "remainingCapacity", "closesAtStart"}
 
 
-def read_json(text: str, reading: Reading) -> Iterator[Row]:
+def read_json(text: str, reading: FileReading) -> Iterator[Row]:
     items = _items(text)
     limits.check_rows(len(items))
     names = {name for item in items if isinstance(item, dict) for name in item}

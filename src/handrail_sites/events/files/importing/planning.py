@@ -13,7 +13,12 @@ from handrail_sites.events.files.importing.identity import (
     same_event,
 )
 from handrail_sites.events.files.importing.merging import new_event, updated_event
-from handrail_sites.events.files.importing.problems import N_, ImportRefused, Problems, Unreadable
+from handrail_sites.events.files.importing.problems import (
+    N_,
+    FileProblems,
+    ImportRefused,
+    Unreadable,
+)
 from handrail_sites.events.files.importing.row import Row, derived_id
 
 if TYPE_CHECKING:
@@ -21,7 +26,7 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class Plan:
+class ImportPlan:
     new: list[Event] = field(default_factory=list)
     changed: list[tuple[Event, Event]] = field(default_factory=list)  # before, after
     unchanged: int = 0
@@ -33,7 +38,7 @@ def plan_import(
     *,
     new_status: Status = "published",
     lock: bool = False,
-) -> Plan:
+) -> ImportPlan:
     """With no `db`, the plan for an empty database.
 
     Pass `lock` before applying the plan: it then stays true until the transaction ends.
@@ -52,13 +57,13 @@ def plan_import(
             return plan
 
 
-def _plan(db: "Connection | None", rows: Sequence[Row], new_status: Status) -> Plan:
+def _plan(db: "Connection | None", rows: Sequence[Row], new_status: Status) -> ImportPlan:
     planner = _Planner(db, new_status)
     planner.take_by_id([row for row in rows if "id" in row.stated])
     planner.take_by_identity([row for row in rows if "id" not in row.stated])
     if planner.problems:
         raise ImportRefused(planner.problems)
-    plan = Plan()
+    plan = ImportPlan()
     for _, after in planner.taken.values():
         before = planner.stored.get(after.id)
         if before is None:
@@ -76,7 +81,7 @@ class _Planner:
         self.new_status = new_status
         self.stored: dict[str, Event] = {}
         self.taken: dict[str, tuple[Row, Event]] = {}
-        self.problems = Problems()
+        self.problems = FileProblems()
 
     def take_by_id(self, rows: list[Row]) -> None:
         self._load([row.stated["id"] for row in rows])

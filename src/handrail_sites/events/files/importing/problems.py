@@ -17,7 +17,7 @@ def N_(template: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Problem:
+class FileProblem:
     row: int | None  # None is the whole file
     column: str | None  # as the file names it
     template: str
@@ -40,7 +40,7 @@ class Problem:
 class ImportRefused(Exception):
     """`more` is true when the list was cut short; `rows` are those in which nothing was wrong."""
 
-    def __init__(self, problems: Iterable[Problem], rows: Sequence["Row"] = ()) -> None:
+    def __init__(self, problems: Iterable[FileProblem], rows: Sequence["Row"] = ()) -> None:
         found = sorted(problems, key=lambda problem: problem.row or 0)
         self.problems = found[:MAX_PROBLEMS]
         self.more = len(found) > MAX_PROBLEMS
@@ -49,7 +49,7 @@ class ImportRefused(Exception):
 
 
 class Unreadable(Exception):
-    """One bad value. Whoever knows its row and column turns it into a `Problem`."""
+    """One bad value. Whoever knows its row and column turns it into a `FileProblem`."""
 
     def __init__(
         self, template: str, *, field: str = "", option: Option | None = None, **values: object
@@ -60,12 +60,12 @@ class Unreadable(Exception):
         self.option = option
         self.values = {name: excerpt(value) for name, value in values.items()}
 
-    def at(self, row: int | None = None, column: str | None = None) -> Problem:
-        return Problem(row, column and excerpt(column), self.template, self.values, self.option)
+    def at(self, row: int | None = None, column: str | None = None) -> FileProblem:
+        return FileProblem(row, column and excerpt(column), self.template, self.values, self.option)
 
 
-class Problems(list[Problem]):
-    def add(self, problem: Problem) -> None:
+class FileProblems(list[FileProblem]):
+    def add(self, problem: FileProblem) -> None:
         """Stops the reading once nobody would read on."""
         self.append(problem)
         if len(self) > MAX_PROBLEMS:

@@ -12,12 +12,12 @@ from handrail_sites.events.files.importing.json_list import read_json
 from handrail_sites.events.files.importing.merging import REQUIRED, new_event
 from handrail_sites.events.files.importing.problems import (
     N_,
+    FileProblem,
     ImportRefused,
-    Problem,
     Unreadable,
     refusal,
 )
-from handrail_sites.events.files.importing.row import DayOrder, Progress, Reading, Row
+from handrail_sites.events.files.importing.row import DayOrder, FileReading, Progress, Row
 from handrail_sites.events.files.importing.zones import zone_name
 
 _CALENDAR = re.compile(r"\s*BEGIN:V(?:CALENDAR|EVENT|TIMEZONE)", re.IGNORECASE)
@@ -35,7 +35,7 @@ def read_events(
     day_order: DayOrder | None = None,
     encoding: str | None = None,
     progress: Progress | None = None,
-    notices: list[Problem] | None = None,
+    notices: list[FileProblem] | None = None,
 ) -> list[Row]:
     """What the file states, or `ImportRefused` with everything that is wrong in it.
 
@@ -52,14 +52,14 @@ def read_events(
     except Unreadable as fault:
         fault.option = "timezone"
         raise ImportRefused([fault.at()]) from None
-    reading = Reading(timezone, now, day_order, progress, [] if notices is None else notices)
+    reading = FileReading(timezone, now, day_order, progress, [] if notices is None else notices)
     rows = _sound_rows(_rows(data, name.lower(), encoding, reading), reading)
     if reading.problems:
         raise ImportRefused(reading.problems, rows)
     return rows
 
 
-def _rows(data: bytes, name: str, encoding: str | None, reading: Reading) -> Iterable[Row]:
+def _rows(data: bytes, name: str, encoding: str | None, reading: FileReading) -> Iterable[Row]:
     if data.startswith(b"PK\x03\x04"):
         from handrail_sites.events.files.importing.workbook import read_workbook
 
@@ -83,7 +83,7 @@ def _rows(data: bytes, name: str, encoding: str | None, reading: Reading) -> Ite
     return read_delimited(text, reading)
 
 
-def _sound_rows(rows: Iterable[Row], reading: Reading) -> list[Row]:
+def _sound_rows(rows: Iterable[Row], reading: FileReading) -> list[Row]:
     """Check what needs no database, and drop rows that merely repeat an earlier one."""
     sound: dict[str | Identity, Row] = {}
     for row in rows:

@@ -10,7 +10,7 @@ from handrail_sites.events.files.importing.columns import END_FIELDS, START_FIEL
 from handrail_sites.events.files.importing.merging import REQUIRED, new_event
 from handrail_sites.events.files.importing.moments import When, day_order_shown_by, read_when
 from handrail_sites.events.files.importing.problems import N_, Unreadable, two_values
-from handrail_sites.events.files.importing.row import DayOrder, Reading, Row
+from handrail_sites.events.files.importing.row import DayOrder, FileReading, Row
 
 _TIME_FIELDS = (*START_FIELDS, *END_FIELDS, "deadline")
 _CLEARED = {
@@ -31,7 +31,7 @@ class Record(NamedTuple):
     faults: list[Unreadable]
 
 
-def read_records(tables: Sequence[Iterable[Record]], reading: Reading) -> Iterator[Row]:
+def read_records(tables: Sequence[Iterable[Record]], reading: FileReading) -> Iterator[Row]:
     total, done, surveyed = 0, 0, []
     for table in tables:
         total, orders = _survey(table, total, reading)
@@ -55,7 +55,7 @@ def read_records(tables: Sequence[Iterable[Record]], reading: Reading) -> Iterat
             reading.advance(done, total)
 
 
-def _survey(table: Iterable[Record], count: int, reading: Reading) -> tuple[int, Orders]:
+def _survey(table: Iterable[Record], count: int, reading: FileReading) -> tuple[int, Orders]:
     """Count the rows, and see whether each column of dates puts the day or the month first."""
     shown: dict[str, dict[DayOrder, tuple[int, str]]] = defaultdict(dict)
     columns: Mapping[str, str] = {}

@@ -8,8 +8,8 @@ from typing import Any, Literal
 
 from handrail_sites.events.files.importing.problems import (
     N_,
-    Problem,
-    Problems,
+    FileProblem,
+    FileProblems,
     Unreadable,
     excerpt,
 )
@@ -32,24 +32,24 @@ class Row:
     columns: Mapping[str, str]  # the file's name for each field
     only_if_known: bool = False  # an occurrence struck from a series makes no new event
 
-    def problem(self, fault: Unreadable) -> Problem:
+    def problem(self, fault: Unreadable) -> FileProblem:
         return fault.at(self.number, self.columns.get(fault.field, fault.field))
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class FileReading:
     """One reading of one file: its options, and what has been found so far."""
 
     timezone: str
     now: datetime
     day_order: DayOrder | None
     progress: Progress | None
-    notices: list[Problem]
-    problems: Problems = field(default_factory=Problems)
+    notices: list[FileProblem]
+    problems: FileProblems = field(default_factory=FileProblems)
 
     def note(self, template: str, row: int | None = None, **values: object) -> None:
         shown = {name: excerpt(value, 300) for name, value in values.items()}
-        self.notices.append(Problem(row, None, template, shown))
+        self.notices.append(FileProblem(row, None, template, shown))
 
     def note_ignored(self, names: list[str], row: int | None = None) -> None:
         if names:

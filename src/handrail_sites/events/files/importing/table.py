@@ -14,7 +14,7 @@ from handrail_sites.events.files.importing.problems import (
     two_values,
 )
 from handrail_sites.events.files.importing.records import Record
-from handrail_sites.events.files.importing.row import Reading
+from handrail_sites.events.files.importing.row import FileReading
 
 Line = tuple[int, Sequence[str]]  # a row's number and its cells
 Grid = Callable[[], Iterator[Line]]  # read once to survey it and once for its values
@@ -71,7 +71,7 @@ def no_header(header: Header) -> Exception:
 class Table:
     """The records below a header."""
 
-    def __init__(self, grid: Grid, header: Header, reading: Reading, sheet: str = "") -> None:
+    def __init__(self, grid: Grid, header: Header, reading: FileReading, sheet: str = "") -> None:
         self._grid = grid
         self._header = header
         prefix = f"{sheet}!" if sheet else ""

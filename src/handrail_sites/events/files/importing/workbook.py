@@ -9,13 +9,13 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 from handrail_sites.events.files.importing import limits
 from handrail_sites.events.files.importing.problems import N_
 from handrail_sites.events.files.importing.records import read_records
-from handrail_sites.events.files.importing.row import Reading, Row
+from handrail_sites.events.files.importing.row import FileReading, Row
 from handrail_sites.events.files.importing.table import Line, Table, best_header, no_header
 from handrail_sites.events.files.importing.values import cell_text
 from handrail_sites.events.files.importing.workbook_survey import Errors, damaged, survey, too_large
 
 
-def read_workbook(data: bytes, reading: Reading) -> Iterator[Row]:
+def read_workbook(data: bytes, reading: FileReading) -> Iterator[Row]:
     errors = survey(data)
     grids = {
         sheet.name: partial(_lines, sheet, errors[sheet.name]) for sheet in _load(data, errors)
