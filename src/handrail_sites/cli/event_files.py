@@ -15,7 +15,7 @@ from handrail_sites.cli.errors import CommandError
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from handrail_sites.events.files.importing import ImportPlan, ImportRefused, Row
+    from handrail_sites.events.files.importing import FileProblem, ImportPlan, ImportRefused, Row
 
 commands = typer.Typer()
 
@@ -43,7 +43,7 @@ def import_events(
         Literal["dmy", "mdy"] | None, typer.Option(help="How to read a date such as 03/04/2031.")
     ] = None,
     encoding: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Such as big5, when it is not recognised.")
+        str | None, typer.Option(metavar="NAME", help="Such as big5, when the guess is wrong.")
     ] = None,
     db: Db = SITE_DB,
 ) -> None:
@@ -71,7 +71,7 @@ def import_events(
         raise CommandError(_explanation(file, _completed(refused, db))) from None
     finally:
         for notice in notices:
-            typer.echo(f"Note: {notice.message}", err=True)
+            typer.echo(f"Note: {notice.message}{_way_out(notice)}", err=True)
     counts = f"{len(plan.new)} new, {len(plan.changed)} changed, {plan.unchanged} unchanged"
     if dry_run:
         if not _exists(db):
@@ -168,11 +168,14 @@ def _completed(refused: "ImportRefused", location: str) -> "ImportRefused":
 
 def _explanation(file: Path, refused: "ImportRefused") -> str:
     lines = [f"Nothing was imported from {file}."]
-    for problem in refused.problems:
-        lines.append(f"  {problem}" + (f" ({_OPTIONS[problem.option]})" if problem.option else ""))
+    lines += [f"  {problem}{_way_out(problem)}" for problem in refused.problems]
     if refused.more:
         lines.append(f"  These are the first {len(refused.problems)} problems; there are more.")
     return "\n".join(lines)
+
+
+def _way_out(problem: "FileProblem") -> str:
+    return f" ({_OPTIONS[problem.option]})" if problem.option else ""
 
 
 def _listing(plan: "ImportPlan") -> Iterator[str]:

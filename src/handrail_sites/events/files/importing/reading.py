@@ -24,6 +24,7 @@ _CALENDAR = re.compile(r"\s*BEGIN:V(?:CALENDAR|EVENT|TIMEZONE)", re.IGNORECASE)
 _JSON = re.compile(r'\s*(?:\[\s*[\[\]{]|\{\s*["}])')
 _FOLD_INSIDE_A_CHARACTER = re.compile(rb"(\r?\n[ \t])([\x80-\xbf]+)")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_OTHER_FILES = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|%PDF-|RIFF....WEBP|\x1f\x8b", re.DOTALL)
 
 
 def read_events(
@@ -68,7 +69,17 @@ def _rows(data: bytes, name: str, encoding: str | None, reading: FileReading) ->
         raise refusal(
             N_("This is an old .xls file or has a password. Save it as .xlsx with no password.")
         )
-    if b"BEGIN:V" in data[:100].upper():
+    if _OTHER_FILES.match(data):
+        raise refusal(
+            N_(
+                "This is a picture or another binary file, not text. "
+                "Use a CSV, TSV, XLSX, iCalendar or JSON file."
+            )
+        )
+    opening = data[:100].decode("latin-1")
+    if _CALENDAR.match(opening) or _JSON.match(opening):
+        encoding = encoding or "utf-8"  # as both standards say
+    if "BEGIN:V" in opening.upper():
         # Some programs fold long lines by bytes, so a character's end is on the next line.
         data = _FOLD_INSIDE_A_CHARACTER.sub(rb"\2\1", data)
     text = decode(data, encoding, reading.notices)

@@ -1,4 +1,8 @@
-"""Repeat rules, expanded by dateutil within a budget of work for the whole file."""
+"""Repeat rules, expanded by dateutil within a budget of work for the whole file.
+
+recurring-ical-events cannot take this over: its search for an impossible or endless rule cannot be
+stopped, and it leaves out the excluded occurrences whose IDs an import needs to cancel them.
+"""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta, tzinfo

@@ -1,5 +1,6 @@
 import json
 import sys
+from contextlib import suppress
 
 import pytest
 from sqlalchemy import inspect
@@ -102,6 +103,17 @@ def test_options_settle_zone_day_order_and_encoding(command, tmp_path):
     options = ("--timezone", "Europe/Warsaw", "--day-order", "dmy", "--encoding", "cp1250")
     printed = command("events", "import", file, *options, "--dry-run", "--db", tmp_path / "a.db")
     assert "2031-04-03T19:00:00+02:00  Łódź" in printed
+
+
+def test_report_names_the_guessed_encoding_and_the_way_out(monkeypatch, capsys, tmp_path):
+    (file := tmp_path / "a.csv").write_bytes("title,start\nCafé,2031-03-08".encode("cp1252"))
+    arguments = ["events", "import", str(file), "--db", str(tmp_path / "a.db")]
+    monkeypatch.setattr(sys, "argv", ["handrail", *arguments])
+    with suppress(SystemExit):
+        main()
+    (note,) = capsys.readouterr().err.splitlines()
+    assert "read as Windows-1252" in note
+    assert "--encoding NAME" in note
 
 
 def test_missing_file_or_database_is_named(command, tmp_path):

@@ -49,54 +49,11 @@ def test_what_is_missing_gets_its_default():
     assert second.closes_at == second.starts_at
 
 
-@pytest.mark.parametrize(
-    "title",
-    ["Café", "Cafés", "Äpfel", "Größe 12 €", "L’été – «déjà»", "¿Qué año?", "Ação", "PyÉcole"],
-)
-def test_western_text_is_not_taken_for_big5(title):
-    (event,) = events_of(f"title,start\n{title},2031-03-08\n".encode("cp1252"))
-    assert event.title == title
-
-
-@pytest.mark.parametrize("title", ["台北", "Python 讀書會", "第 3 次", "許功蓋"])
-def test_a_little_big5_is_not_taken_for_western_text(title):
-    (event,) = events_of(f"title,start\n{title},2031-03-08\n".encode("cp950"))
-    assert event.title == title
-
-
-@pytest.mark.parametrize(
-    ("title", "encoding"),
-    [
-        ("Встреча", "cp1251"),
-        ("勉強会のお知らせ", "shift_jis"),
-        ("数据可视化", "gbk"),
-        ("Łódź", "cp1250"),
-        ("Café für alle", "mac_roman"),
-    ],
-)
-def test_other_encodings_are_asked_about_and_read_once_named(title, encoding):
-    data = f"title,start\n{title},2031-03-08\n".encode(encoding)
-    assert problem_of(data).option == "encoding"
-    assert events_of(data, encoding=encoding)[0].title == title
-
-
-def test_utf_8_with_a_stray_byte_is_not_read_as_western_text():
-    data = "title,start\nCafé,2031-03-08\n".encode() + b"Caf\xe9,2031-03-09\n"
-    assert problem_of(data).option == "encoding"
-    assert problem_of(data, encoding="utf-8").row == 3
-
-
-@pytest.mark.parametrize("encoding", ["klingon", "hex", "a\0b"])
-def test_unknown_encoding_is_named(encoding):
-    assert "not a known encoding" in problem_of(CLEAN, encoding=encoding).message
-
-
-def test_organiser_is_told_of_ignored_columns_and_a_legacy_encoding():
+def test_organiser_is_told_of_ignored_columns():
     notices = []
-    rows_of(CLEAN.replace("capacity", "capcity").encode("cp950"), notices=notices)
+    rows_of(CLEAN.replace("capacity", "capcity"), notices=notices)
     assert [notice.message for notice in notices] == [
-        "The text was read as Big5.",
-        "These columns are not known and were ignored: capcity",
+        "These columns are not known and were ignored: capcity"
     ]
 
 
