@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections import Counter
 
-from handrail_sites.events.store import events
+from handrail_sites.events import event_store
 from support.events import ATTENDEE, CANCEL
 from support.faults import Server, add_event, answer_on, prepared, send_confirmation
 from support.mail import MailServer, wait_until_sent
@@ -59,7 +59,7 @@ def test_with_4_workers_each_mail_goes_once_and_each_freed_seat_is_offered_once(
             "UPDATE waiting SET held_until = :t WHERE status = 'offered'", t=time.time() + 0.2
         )
         with site.database.transaction() as db:
-            events.get(db, event, lock=True)
+            event_store.get(db, event, lock=True)
             time.sleep(1.5)
         eventually(lambda: in_line(site, "lapsed"))
         wait_until_sent(site)

@@ -12,8 +12,8 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlencode
 
+from handrail_sites.events import event_store
 from handrail_sites.events.event import Event
-from handrail_sites.events.store import events
 from handrail_sites.operations.apps import upgrade
 from support.events import PREPARE
 from support.shop import CONFIRM, customer, preview
@@ -130,7 +130,7 @@ def add_event(site, id, capacity=None):
     event = Event(id, f"Talk {id}", start, start + timedelta(hours=2), "UTC", capacity=capacity)
     upgrade(site.database)
     with site.database.transaction() as db:
-        events.put(db, [event])
+        event_store.put(db, [event])
     return id
 
 

@@ -7,11 +7,13 @@ from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
 from handrail.hosts.starlette import Host
-from handrail_sites.events.bookings import booking
+from handrail_sites.events import event_store
+from handrail_sites.events.accounts import addresses
 from handrail_sites.events.event import Event
-from handrail_sites.events.schedule import apply_changes
+from handrail_sites.events.organiser.changes import apply_changes
+from handrail_sites.events.registering import registrations
+from handrail_sites.events.registering.bookings import booking
 from handrail_sites.events.site import site as events_site
-from handrail_sites.events.store import addresses, events, registrations
 
 MEETUP = "meetup"
 ORGANISER = "organiser@example.com"
@@ -29,13 +31,13 @@ def add_event(site, id=MEETUP, starts_in=timedelta(days=30), **fields):
 
 def stored_event(site, id=MEETUP):
     with site.database.transaction(writes=False) as db:
-        return events.get(db, id)
+        return event_store.get(db, id)
 
 
 def change_event(site, id=MEETUP, **fields):
     """As an import does, from outside the server."""
     with site.database.transaction() as db:
-        before = events.get(db, id, lock=True)
+        before = event_store.get(db, id, lock=True)
         apply_changes(db, [], [(before, replace(before, **fields))], datetime.now(UTC))
 
 

@@ -87,13 +87,13 @@ def export(
     db: Db = SITE_DB,
 ) -> None:
     """Print every event, past ones and drafts too."""
+    from handrail_sites.events import event_store
     from handrail_sites.events.files import exporting
     from handrail_sites.events.settings import EventsSettings
-    from handrail_sites.events.store import events
 
     now = datetime.now(UTC)
     with open_database(db) as database, database.transaction(writes=False) as connection:
-        every = events.every(connection)
+        every = event_store.every(connection)
         if format == "json":
             written = exporting.as_json(every, now)
         elif format == "csv":
@@ -140,7 +140,7 @@ def _preview(location: str, rows: Sequence["Row"]) -> "ImportPlan":
 def _apply(location: str, rows: Sequence["Row"], now: datetime) -> "ImportPlan":
     from handrail.ledgers.sqlalchemy import record_command
     from handrail_sites.events.files.importing import plan_import
-    from handrail_sites.events.schedule import apply_changes
+    from handrail_sites.events.organiser.changes import apply_changes
 
     # A refused file must leave no database behind. An empty one can refuse only rows with an ID.
     if not _exists(location) and any("id" in row.stated for row in rows):

@@ -20,11 +20,12 @@ def attendees(
     db: Db = SITE_DB,
 ) -> None:
     """Print an event's registrations, cancelled ones too."""
-    from handrail_sites.events.attendee_list import COLUMNS, as_spreadsheet
-    from handrail_sites.events.store import events, registrations
+    from handrail_sites.events import event_store
+    from handrail_sites.events.organiser.attendees import COLUMNS, as_spreadsheet
+    from handrail_sites.events.registering import registrations
 
     with open_database(db) as database, database.transaction(writes=False) as connection:
-        event = events.get(connection, event_id)
+        event = event_store.get(connection, event_id)
         if event is None:
             raise CommandError(
                 f"There is no event {event_id!r}. `handrail events export` lists them."
@@ -52,9 +53,9 @@ def organiser(
 ) -> None:
     """Make an address an organiser, and print a one-time sign-in link."""
     from handrail.ledgers.sqlalchemy import record_command
-    from handrail_sites.events.actions.inputs import an_address
-    from handrail_sites.events.settings import EventsSettings
-    from handrail_sites.events.store import addresses, deployment
+    from handrail_sites.events.accounts import addresses
+    from handrail_sites.events.accounts.addresses import an_address
+    from handrail_sites.events.settings import EventsSettings, stored_base_url
 
     try:
         key = addresses.email_key(an_address(email.strip()))
@@ -70,7 +71,7 @@ def organiser(
         else:
             addresses.add_organiser(connection, key)
             record_command(connection, "add_organiser")
-            origin = base_url or deployment.base_url(connection) or "http://localhost:8000"
+            origin = base_url or stored_base_url(connection) or "http://localhost:8000"
             said = origin + addresses.new_link(connection, key, datetime.now(UTC))
     if not remove:
         typer.echo("Open this link within an hour. It works once:", err=True)

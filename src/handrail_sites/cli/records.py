@@ -18,10 +18,10 @@ _SHOWN = 50
 
 def find_problems(db: "Connection") -> list[str]:
     from handrail.ledgers.sqlalchemy.trail import ledger_problems
-    from handrail_sites.events import invariants
+    from handrail_sites.events import app as events
     from handrail_sites.shop import app as shop
 
-    return [*ledger_problems(db), *invariants.problems(db), *shop.problems(db)]
+    return [*ledger_problems(db), *events.problems(db), *shop.problems(db)]
 
 
 @commands.command()

@@ -6,15 +6,15 @@ from zoneinfo import ZoneInfo
 
 from babel.dates import format_datetime, get_timezone_location
 
-from handrail import Call
 from handrail_sites.events.event import Event
+from handrail_sites.events.site import EventsCall
 from handrail_sites.events.vocabulary import LEVELS, LOCATIONS, PRICES, location_name
 
 _LOCALES = {"en": "en_US", "zh-TW": "zh_Hant_TW"}
 _DAY = {"en": "EEE, d MMM y", "zh-TW": "y年M月d日（EEEEE）"}
 
 
-def when(call: Call, event: Event) -> str:
+def when(call: EventsCall, event: Event) -> str:
     """Such as "Sat, 8 Mar 2031, 14:00–16:00 (Taipei time, UTC+08:00)"."""
     start, end = event.starts_at, event.ends_at
     if event.all_day:
@@ -27,7 +27,7 @@ def when(call: Call, event: Event) -> str:
     return _in_zone(call, span, start)
 
 
-def moment(call: Call, at: datetime) -> str:
+def moment(call: EventsCall, at: datetime) -> str:
     return _in_zone(call, _day_and_time(call, at), at)
 
 
@@ -36,24 +36,26 @@ def clock(at: float, event: Event) -> str:
     return f"{datetime.fromtimestamp(at, event.starts_at.tzinfo):%H:%M}"
 
 
-def day(call: Call, at: datetime) -> str:
+def day(call: EventsCall, at: datetime) -> str:
     return _format(at.replace(tzinfo=None), _DAY[call.language], call.language)
 
 
-def month(call: Call, at: datetime) -> str:
+def month(call: EventsCall, at: datetime) -> str:
     return _format(at.replace(tzinfo=None), "MMM", call.language)
 
 
-def where(call: Call, event: Event) -> str:
+def where(call: EventsCall, event: Event) -> str:
     place = location_name(event.location, call.language) if event.location else ""
     return " · ".join(filter(None, (place, event.venue)))
 
 
-def price(call: Call, event: Event) -> str:
-    return (event.price == "paid" and event.fee) or PRICES[event.price].in_language(call.language)
+def price(call: EventsCall, event: Event) -> str:
+    if event.price == "paid" and event.fee:
+        return event.fee
+    return PRICES[event.price].in_language(call.language)
 
 
-def facts(call: Call, event: Event) -> dict[str, str]:
+def facts(call: EventsCall, event: Event) -> dict[str, str]:
     """What someone decides on, by label, for a summary or a mail."""
     lines = {
         call.say("When"): when(call, event),
@@ -63,7 +65,7 @@ def facts(call: Call, event: Event) -> dict[str, str]:
     return {label: text for label, text in lines.items() if text}
 
 
-def availability(call: Call, event: Event) -> tuple[str, str]:
+def availability(call: EventsCall, event: Event) -> tuple[str, str]:
     """A badge's tone and text."""
     state, left = event.state(call.now), event.seats_left
     if state == "cancelled":
@@ -79,20 +81,21 @@ def availability(call: Call, event: Event) -> tuple[str, str]:
     return "warn" if left <= 5 else "good", text
 
 
-def names(call: Call, kind: str) -> dict[str, str]:
+def names(call: EventsCall, kind: str) -> dict[str, str]:
     """Each key of a location, price or level, with its name."""
     known = {"location": LOCATIONS, "price": PRICES, "level": LEVELS}[kind]
     return {key: name.in_language(call.language) for key, name in known.items()}
 
 
-def _day_and_time(call: Call, at: datetime) -> str:
+def _day_and_time(call: EventsCall, at: datetime) -> str:
     return call.say("%(day)s, %(time)s", day=day(call, at), time=f"{at:%H:%M}")
 
 
-def _in_zone(call: Call, text: str, at: datetime) -> str:
+def _in_zone(call: EventsCall, text: str, at: datetime) -> str:
     offset = f"{at:%z}"
     zone = f"UTC{offset[:3]}:{offset[3:5]}"
-    if city := _city(str(at.tzinfo), call.language):
+    city = _city(str(at.tzinfo), call.language)
+    if city:
         zone = call.say("%(city)s time, %(offset)s", city=city, offset=zone)
     return call.say("%(when)s (%(zone)s)", when=text, zone=zone)
 

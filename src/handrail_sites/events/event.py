@@ -1,8 +1,11 @@
 """An event as its organiser describes it."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
+
+from handrail_sites.text import fold
 
 Price = Literal["free", "paid"]
 Level = Literal["beginner", "intermediate", "advanced"]
@@ -17,6 +20,11 @@ MAX_VENUE = 300
 MAX_LOCATION = 80
 MAX_FEE = 60
 MAX_CAPACITY = 1_000_000
+MAX_TOPICS = 30
+MAX_TOPIC = 100
+
+# A hash begins a tag only after a space, so C# keeps its own.
+_BETWEEN_TOPICS = re.compile(r"[,，、;；|\n]|(?<![^\s,，、;；|])[#＃]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +47,7 @@ class Event:
     all_day: bool = False
     status: Status = "published"
     seats_taken: int = 0  # active registrations and open waiting-list offers
-    topics: tuple[str, ...] = ()  # see topics.read_topics
+    topics: tuple[str, ...] = ()  # see read_topics
 
     @property
     def closes_at(self) -> datetime:
@@ -55,3 +63,21 @@ class Event:
         if now > self.closes_at or now >= self.ends_at:
             return "closed"
         return "full" if self.seats_left == 0 else "open"
+
+
+def read_topics(text: str) -> tuple[str, ...]:
+    """In the order given, and each once. None holds a comma, so `write_topics` loses nothing."""
+    topics: dict[str, str] = {}
+    for part in _BETWEEN_TOPICS.split(text):
+        topic = " ".join(part.split()).lstrip("#＃ ")
+        if topic:
+            topics.setdefault(fold(topic), topic)
+    return tuple(topics.values())
+
+
+def write_topics(topics: tuple[str, ...]) -> str:
+    return ", ".join(topics)
+
+
+def too_many_topics(topics: tuple[str, ...]) -> bool:
+    return len(topics) > MAX_TOPICS or any(len(topic) > MAX_TOPIC for topic in topics)

@@ -1,4 +1,7 @@
-"""What Events adds to the library's settings."""
+"""What Events adds to the library's settings.
+
+The server stores two of them, because a command needs them too and its environment may lack them.
+"""
 
 import re
 from typing import Literal
@@ -6,8 +9,12 @@ from urllib.parse import unquote, urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import Field, field_validator
+from sqlalchemy import Connection, select
+from sqlalchemy.dialects.postgresql import insert
 
 from handrail import Settings
+from handrail.ledgers.sqlalchemy import Database
+from handrail_sites.events.tables import deployment
 
 OFFER_TTL = 86_400.0
 
@@ -71,3 +78,26 @@ class EventsSettings(Settings):
         except (ZoneInfoNotFoundError, OSError, ValueError):
             raise ValueError("give a time zone's name, such as Asia/Taipei") from None
         return name
+
+
+def store_for_commands(database: Database, settings: EventsSettings) -> None:
+    wanted = {"base_url": settings.base_url or "", "offer_ttl": str(settings.offer_ttl)}
+    with database.transaction(writes=False) as db:
+        if _stored(db) == wanted:
+            return
+    with database.transaction() as db:
+        for name, value in wanted.items():
+            row = insert(deployment).values(name=name, value=value)
+            db.execute(row.on_conflict_do_update(index_elements=["name"], set_={"value": value}))
+
+
+def stored_base_url(db: Connection) -> str | None:
+    return _stored(db).get("base_url") or None
+
+
+def stored_offer_ttl(db: Connection) -> float:
+    return float(_stored(db).get("offer_ttl", OFFER_TTL))
+
+
+def _stored(db: Connection) -> dict[str, str]:
+    return {row.name: row.value for row in db.execute(select(deployment))}

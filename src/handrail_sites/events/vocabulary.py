@@ -61,7 +61,8 @@ def location_key(name: str) -> str:
     """The key of a known place named in either language; any other place is its own key."""
     known = _location_keys()
     squeezed = _COUNTRY.sub("", squeeze(name))
-    if address := _ADDRESS.match(squeezed):
+    address = _ADDRESS.match(squeezed)
+    if address:
         squeezed = address[1]
     # An unknown place keeps its own characters, because its key is also the name that is shown.
     return known.get(squeezed) or " ".join(name.lower().split())

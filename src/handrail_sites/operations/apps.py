@@ -13,12 +13,11 @@ from starlette.routing import Route
 from handrail.ledgers.outages import is_locked
 from handrail.ledgers.sqlalchemy import Database, clean_batch
 from handrail_sites.chore import Chore
-from handrail_sites.events import chores as events_chores
-from handrail_sites.events import routes as events
+from handrail_sites.events import app as events
 from handrail_sites.events import tables as events_tables
-from handrail_sites.events.samples import add_samples
+from handrail_sites.events.demo import add_samples
+from handrail_sites.events.search import rebuilding
 from handrail_sites.events.settings import EventsSettings
-from handrail_sites.events.store import indexing
 from handrail_sites.operations.background import in_background
 from handrail_sites.shop import app as shop
 from handrail_sites.shop import tables as shop_tables
@@ -39,10 +38,10 @@ def upgrade(database: Database) -> None:
             wanted = [h for h in HISTORIES if h is events_tables.MIGRATIONS or h.current(db)]
         database.migrate(*wanted)
         with database.transaction(writes=False) as db:
-            is_stale = indexing.is_stale(db)
-        if is_stale:
+            needs_index = rebuilding.is_requested(db)
+        if needs_index:
             with database.transaction() as db:
-                indexing.rebuild_if_stale(db)
+                rebuilding.rebuild_if_requested(db)
 
     _patiently(migrate)
 
@@ -73,7 +72,7 @@ def build(database: Database, settings: EventsSettings) -> Starlette:
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
-        chores = [cleaning(database, settings), *events_chores.chores(database, settings)]
+        chores = [cleaning(database, settings), *events.chores(database, settings)]
         async with in_background(chores):
             yield
         database.close()

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, MetaData, Table, column, func, inspect, selec
 from handrail import SetupError
 from handrail.ledgers.sqlalchemy import lock
 from handrail.ledgers.sqlalchemy.migrating import LEDGER
-from handrail_sites.events.store import indexing
+from handrail_sites.events.search import rebuilding
 from handrail_sites.operations.apps import HISTORIES
 
 
@@ -37,7 +37,7 @@ def copy_site(source: Connection, target: Connection) -> dict[str, int]:
         target.execute(each.delete())
     counts = {each.name: _copy_table(source, target, each) for each in schema.sorted_tables}
 
-    indexing.rebuild(target)
+    rebuilding.rebuild(target)
     for name in inspect(target).get_table_names():
         target.exec_driver_sql(f"ANALYZE {target.dialect.identifier_preparer.quote(name)}")
     return counts

@@ -8,9 +8,10 @@ FOLDER = Path(__file__).parent
 
 
 def themed_templates(site_folder: Path) -> Templates:
-    """A site's templates and static files, over the theme's. The site supplies `base.html`."""
-    folders = (site_folder, FOLDER)
-    return Templates(
-        *(folder / "templates" for folder in folders),
-        static=[folder / "static" for folder in folders],
-    )
+    """A site's templates and static files, over the theme's. The site supplies `base.html`.
+
+    Its features may each have a `templates` folder too. All share one set of names.
+    """
+    folders = sorted(site_folder.glob("**/templates"))
+    static = [site_folder / "static", FOLDER / "static"]
+    return Templates(*folders, FOLDER / "templates", static=static)

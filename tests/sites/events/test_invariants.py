@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 import pytest
 
 from handrail.testing import Client
-from handrail_sites.events.waiting_list import pass_on_overdue_offers
+from handrail_sites.events.waiting.offers import pass_on_overdue_offers
 from support.clock import move_clock
 from support.events import CANCEL, PREPARE, register
 from support.organising import MEETUP, add_event, join, organiser, stored_event
@@ -164,7 +164,7 @@ def offers(tab, action):
 
 def test_any_mix_of_steps_keeps_the_invariants(database_url, monkeypatch):
     # The timer is one of the steps, so that it cannot run in the middle of another's checks.
-    monkeypatch.setattr("handrail_sites.events.chores.pass_on_overdue_offers", lambda *_: None)
+    monkeypatch.setattr("handrail_sites.events.app.pass_on_overdue_offers", lambda *_: None)
     with InProcess(database_url, demo=False, offer_ttl=HOLD) as site:
         crowd = Crowd(site, SEEDS[site.database.engine.name], monkeypatch)
         for step in range(2000):

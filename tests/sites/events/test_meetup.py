@@ -9,7 +9,7 @@ import pytest
 from openpyxl import Workbook
 from playwright.sync_api import expect
 
-from handrail_sites.events import tickets
+from handrail_sites.events.registering.bookings import ticket_png
 from support.commands import run
 from support.events import CANCEL, PREPARE, register
 from support.mail import mailbox
@@ -105,7 +105,7 @@ def test_a_whole_meetup_from_a_spreadsheet_to_the_export(new_tab, smtp, tmp_path
         ((id,),) = site.rows("SELECT id FROM registrations WHERE email = :email", email=WAITING)
         scanned = site.url + ticket_path(site, id)
         mailed = smtp.wait_for(WAITING, "Registration confirmed").part("image/png")
-        assert mailed == tickets.png(scanned)
+        assert mailed == ticket_png(scanned)
         office.goto(scanned)
         press(office, "Check in")
         expect(office.get_by_text("Checked in at")).to_be_visible()

@@ -5,8 +5,8 @@ import sqlite3
 
 import pytest
 
-from handrail_sites.events import search
-from handrail_sites.events.store import events, registrations
+from handrail_sites.events import event_store, search
+from handrail_sites.events.registering import registrations
 from support.events import ATTENDEE, CANCEL, FULL, OTHER, PREPARE, outcome, register
 from support.sites import INTRO, InProcess, Live
 
@@ -37,7 +37,7 @@ def lock_the_database(monkeypatch):
         error.sqlite_errorcode = sqlite3.SQLITE_BUSY
         raise error
 
-    monkeypatch.setattr(events, "get", locked)
+    monkeypatch.setattr(event_store, "get", locked)
     monkeypatch.setattr(registrations, "get", locked)
     monkeypatch.setattr(search, "find", locked)
 

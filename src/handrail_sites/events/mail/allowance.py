@@ -3,10 +3,11 @@
 import hashlib
 from typing import NamedTuple
 
-from handrail import Call, Refusal
+from handrail import Refusal
 from handrail.hosts.starlette import network_of
-from handrail_sites.events.store import outbox
-from handrail_sites.events.store.addresses import email_key
+from handrail_sites.events.accounts.addresses import email_key
+from handrail_sites.events.mail import outbox
+from handrail_sites.events.site import EventsCall
 
 
 class Hourly(NamedTuple):
@@ -26,18 +27,18 @@ class _Asker(NamedTuple):
     language: str
 
 
-def queue_receipt(call: Call, kind: outbox.Kind, recipient: outbox.Recipient) -> bool:
+def queue_receipt(call: EventsCall, kind: outbox.Kind, recipient: outbox.Recipient) -> bool:
     """Says whether mail will follow. Past the limit, the change is still made."""
-    if call.settings.rate_limit and not (
-        _may_cause(call, "receipt", RECEIPTS)
-        and _count(call, "receipt", email_key(recipient.email)) <= RECEIPTS.to_address
-    ):
-        return False
+    if call.settings.rate_limit:
+        if not _may_cause(call, "receipt", RECEIPTS):
+            return False
+        if _count(call, "receipt", email_key(recipient.email)) > RECEIPTS.to_address:
+            return False
     outbox.add(call.db, kind, [recipient], call.now)
-    return bool(call.settings.sends_mail)
+    return call.settings.sends_mail
 
 
-def queue_sign_in_link(call: Call, email: str) -> None:
+def queue_sign_in_link(call: EventsCall, email: str) -> None:
     """The same work for any address: whether it is known is looked up only when it is sent."""
     if call.settings.rate_limit and not _may_cause(call, "link", LINKS):
         raise Refusal(
@@ -51,14 +52,14 @@ def queue_sign_in_link(call: Call, email: str) -> None:
         outbox.add(call.db, "sign_in", [_Asker(call.person, key, call.language)], call.now)
 
 
-def _may_cause(call: Call, purpose: str, most: Hourly) -> bool:
+def _may_cause(call: EventsCall, purpose: str, most: Hourly) -> bool:
     return (
         _count(call, purpose, call.person) <= most.from_person
         and _count(call, purpose, network_of(call)) <= most.from_network
     )
 
 
-def _count(call: Call, purpose: str, who: str) -> int:
+def _count(call: EventsCall, purpose: str, who: str) -> int:
     # Keyed, so that it names nobody and can outlast a deletion, which must not reset it.
     key = hashlib.sha256(call.sign(f"tally:{purpose}", who).encode()).hexdigest()[:32]
     return outbox.tally(call.db, key, call.now)

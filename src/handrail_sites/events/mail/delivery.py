@@ -4,18 +4,14 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from handrail.hosts.starlette import Host
 from handrail.ledgers.sqlalchemy import Database
-from handrail_sites.events.mail import letters
+from handrail_sites.events.mail import letters, outbox, smtp
+from handrail_sites.events.mail.message import Message, compose
+from handrail_sites.events.mail.outbox import Mail
 from handrail_sites.events.settings import EventsSettings
 from handrail_sites.events.site import site
-from handrail_sites.events.store import outbox
-from handrail_sites.events.store.outbox import Mail
-
-if TYPE_CHECKING:
-    from handrail_sites.events.mail.message import Message
 
 log = logging.getLogger("handrail")
 
@@ -37,8 +33,6 @@ class Postman:
         if self._settings.smtp_url is None:
             self._each(self._keep, stopping)
             return
-        from handrail_sites.events.mail import smtp
-
         try:
             with smtp.connect(self._settings.smtp_url, self._settings.mail_domain) as send:
                 self._each(lambda mail, message: self._send(send, mail, message), stopping)
@@ -48,9 +42,12 @@ class Postman:
             with self._database.transaction() as db:
                 outbox.put_off(db, time.time())
 
-    def _each(self, handle: Callable[[Mail, "Message"], None], stopping: threading.Event) -> None:
-        from handrail_sites.events.mail.message import compose
+    def _each(self, handle: Callable[[Mail, Message], None], stopping: threading.Event) -> None:
+        """Keeps each mail from being lost, and from being sent by two workers at once.
 
+        Its claim commits first, so others pass it by. It is sent with no lock held, so a slow
+        server delays no visitor. It is settled last, so a crash can repeat it but never lose it.
+        """
         while not stopping.is_set():
             with self._database.transaction() as db:
                 mail = outbox.claim(db, time.time(), CLAIM)
@@ -64,16 +61,14 @@ class Postman:
                     continue
             handle(mail, compose(call, mail, letter))
 
-    def _keep(self, mail: Mail, message: "Message") -> None:
+    def _keep(self, mail: Mail, message: Message) -> None:
         with self._database.transaction() as db:
             outbox.settle(db, mail.id, "sent", message.content)
 
-    def _send(self, send: Callable[["Message"], None], mail: Mail, message: "Message") -> None:
-        from handrail_sites.events.mail.smtp import NotAccepted
-
+    def _send(self, send: Callable[[Message], None], mail: Mail, message: Message) -> None:
         try:
             send(message)
-        except NotAccepted as refusal:
+        except smtp.NotAccepted as refusal:
             log.warning("The mail server answered %s to mail %s.", refusal.code, mail.id)
             self._settle(mail, "failed" if refusal.for_good else None)
         except OSError:

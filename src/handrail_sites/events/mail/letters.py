@@ -3,12 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from handrail import Call
 from handrail_sites.events import display
-from handrail_sites.events.bookings import Booking, Standing, booking, standing
+from handrail_sites.events.accounts import addresses
 from handrail_sites.events.event import Event
-from handrail_sites.events.store import addresses, registrations, waiting
-from handrail_sites.events.store.outbox import Kind, Mail
+from handrail_sites.events.mail.outbox import Kind, Mail
+from handrail_sites.events.registering import registrations
+from handrail_sites.events.registering.bookings import Booking, booking
+from handrail_sites.events.site import EventsCall
+from handrail_sites.events.waiting import places
+from handrail_sites.events.waiting.places import PlaceWithEvent
+
+# What a mail about an event is about.
+Held = Booking | PlaceWithEvent
 
 
 @dataclass
@@ -22,7 +28,7 @@ class Letter:
     footnote: str = ""
 
 
-def sign_in_letter(call: Call, mail: Mail) -> Letter | None:
+def sign_in_letter(call: EventsCall, mail: Mail) -> Letter | None:
     """It makes the link, so it needs a transaction that writes."""
     too_late = call.now.timestamp() - mail.created_at > addresses.LINK_LIFETIME
     if too_late or not addresses.is_known(call.db, mail.email):
@@ -35,59 +41,59 @@ def sign_in_letter(call: Call, mail: Mail) -> Letter | None:
     )
 
 
-def event_letter(call: Call, mail: Mail) -> Letter | None:
-    held: Booking | Standing
-    if registration := registrations.get(call.db, mail.about):
-        held = booking(call, registration)
-    elif place := waiting.get(call.db, mail.about):
-        held = standing(call, place)
-    else:
+def event_letter(call: EventsCall, mail: Mail) -> Letter | None:
+    held = _held(call, mail.about)
+    wording = _WORDINGS[mail.kind](call, held, mail) if held else None
+    if held is None or wording is None:
         return None
-    wording = _WORDINGS[mail.kind](call, held, mail)
-    if wording is None:
-        return None
-    subject, *paragraphs = wording
-    event = held.event
+    news, *paragraphs = wording
+    record, event = held
     facts = {call.say("Event"): event.title, **display.facts(call, event)}
     letter = Letter(
-        call.say("%(news)s: %(title)s", news=subject, title=event.title),
+        call.say("%(news)s: %(title)s", news=news, title=event.title),
         paragraphs,
         {call.say("Event page"): f"/events/{event.id}"},
-        facts | {call.say("Name"): held[0].attendee_name},
+        facts | {call.say("Name"): record.attendee_name},
     )
-    if isinstance(held, Standing):
-        if held.place.is_in_line:
-            label = (
-                call.say("Accept or decline") if mail.kind == "offer" else call.say("Your place")
-            )
-            letter.links = {label: held.manage_path(call), **letter.links}
-    elif held.registration.is_active:
-        letter.calendar = event
+    if isinstance(held, Booking):
+        if held.registration.is_active:
+            letter.calendar = event
         if _is_on(call, held):
             letter.ticket = held.ticket_path(call)
-            letter.links = {
-                call.say("Ticket and cancellation"): held.manage_path(call),
-                **letter.links,
-            }
-    if len(letter.links) > 1:
-        letter.footnote = call.say(
-            "The first link is private: whoever has it can cancel. If this was not meant for "
-            "you, please use it to do so."
-        )
+            _lead_with_private_link(call, letter, call.say("Ticket and cancellation"), held)
+    elif held.place.is_in_line:
+        label = call.say("Accept or decline") if mail.kind == "offer" else call.say("Your place")
+        _lead_with_private_link(call, letter, label, held)
     return letter
+
+
+def _held(call: EventsCall, id: str) -> Held | None:
+    registration = registrations.get(call.db, id)
+    if registration:
+        return booking(call, registration)
+    place = places.get(call.db, id)
+    return places.with_event(call, place) if place else None
+
+
+def _lead_with_private_link(call: EventsCall, letter: Letter, label: str, held: Held) -> None:
+    letter.links = {label: held.manage_path(call), **letter.links}
+    letter.footnote = call.say(
+        "The first link is private: whoever has it can cancel. If this was not meant for "
+        "you, please use it to do so."
+    )
 
 
 # Each gives the start of the subject, and then the paragraphs.
 Wording = list[str] | None
 
 
-def _confirmation(call: Call, held: Booking | Standing, mail: Mail) -> Wording:
+def _confirmation(call: EventsCall, held: Held, mail: Mail) -> Wording:
     if not _is_on(call, held):
         return None
     return [call.say("Registration confirmed"), call.say("Show your ticket at the door.")]
 
 
-def _cancellation(call: Call, held: Booking | Standing, mail: Mail) -> Wording:
+def _cancellation(call: EventsCall, held: Held, mail: Mail) -> Wording:
     if mail.detail == "organiser":
         news = call.say("The organiser has cancelled your registration.")
     else:
@@ -95,7 +101,7 @@ def _cancellation(call: Call, held: Booking | Standing, mail: Mail) -> Wording:
     return [call.say("Registration cancelled"), news]
 
 
-def _change(call: Call, held: Booking | Standing, mail: Mail) -> Wording:
+def _change(call: EventsCall, held: Held, mail: Mail) -> Wording:
     if not _is_on(call, held):
         return None
     sentences = {
@@ -108,28 +114,28 @@ def _change(call: Call, held: Booking | Standing, mail: Mail) -> Wording:
     return [call.say("Event changed"), *changes, call.say("These are the details now.")]
 
 
-def _called_off(call: Call, held: Booking | Standing, mail: Mail) -> Wording:
+def _called_off(call: EventsCall, held: Held, mail: Mail) -> Wording:
     if held.event.status == "published":
         return None
     return [call.say("Event cancelled"), call.say("The organiser has cancelled this event.")]
 
 
-def _reminder(call: Call, held: Booking | Standing, mail: Mail) -> Wording:
+def _reminder(call: EventsCall, held: Held, mail: Mail) -> Wording:
     if not _is_on(call, held) or call.now >= held.event.starts_at:
         return None
     news = call.say("This event is coming up. If you cannot come, cancel so that someone else can.")
     return [call.say("Reminder"), news]
 
 
-def _joined(call: Call, held: Booking | Standing, mail: Mail) -> Wording:
+def _joined(call: EventsCall, held: Held, mail: Mail) -> Wording:
     if not (_is_on(call, held) and held[0].status == "waiting"):
         return None
     news = call.say("You have no seat yet. We will write when one is held for you.")
     return [call.say("On the waiting list"), news]
 
 
-def _offer(call: Call, held: Booking | Standing, mail: Mail) -> Wording:
-    if not (isinstance(held, Standing) and held.place.holds_a_seat(call.now)):
+def _offer(call: EventsCall, held: Held, mail: Mail) -> Wording:
+    if not (isinstance(held, PlaceWithEvent) and held.place.holds_a_seat(call.now)):
         return None
     news = call.say(
         "It is held for you until %(time)s. After that it goes to the next in line.",
@@ -138,12 +144,12 @@ def _offer(call: Call, held: Booking | Standing, mail: Mail) -> Wording:
     return [call.say("A seat is free"), news]
 
 
-def _is_on(call: Call, held: Booking | Standing) -> bool:
+def _is_on(call: EventsCall, held: Held) -> bool:
     stands = held.registration.is_active if isinstance(held, Booking) else held.place.is_in_line
     return stands and held.event.status == "published" and call.now < held.event.ends_at
 
 
-_WORDINGS: dict[Kind, Callable[[Call, Booking | Standing, Mail], Wording]] = {
+_WORDINGS: dict[Kind, Callable[[EventsCall, Held, Mail], Wording]] = {
     "confirmation": _confirmation,
     "cancellation": _cancellation,
     "change": _change,

@@ -6,12 +6,11 @@ from email.message import EmailMessage
 from email.utils import format_datetime, formataddr
 from typing import NamedTuple, cast
 
-from handrail import Call
-from handrail_sites.events import tickets
 from handrail_sites.events.files.exporting import as_calendar
 from handrail_sites.events.mail.letters import Letter
-from handrail_sites.events.site import templates
-from handrail_sites.events.store.outbox import Mail
+from handrail_sites.events.mail.outbox import Mail
+from handrail_sites.events.registering.bookings import ticket_png
+from handrail_sites.events.site import EventsCall, templates
 
 _POLICY = policy.SMTPUTF8.clone(cte_type="7bit", refold_source="none")
 
@@ -22,7 +21,7 @@ class Message(NamedTuple):
     content: bytes
 
 
-def compose(call: Call, mail: Mail, letter: Letter) -> Message:
+def compose(call: EventsCall, mail: Mail, letter: Letter) -> Message:
     base_url = call.settings.base_url or ""
     sender, recipient = call.settings.sender, _deliverable(mail.email)
     site_name = call.settings.site_name or call.say("Events")
@@ -45,10 +44,10 @@ def compose(call: Call, mail: Mail, letter: Letter) -> Message:
     ticket_id = f"ticket.{mail.id}@{domain}"
     context = {"letter": letter, "links": links, "site_name": site_name, "ticket_id": ticket_id}
     message.set_content(_plain(call, letter, links, site_name))
-    message.add_alternative(str(templates.render(call, "mail/letter.html", **context)), "html")
+    message.add_alternative(str(templates.render(call, "letter.html", **context)), "html")
     if letter.ticket:
         cast(EmailMessage, message.get_body(("html",))).add_related(
-            tickets.png(base_url + letter.ticket),
+            ticket_png(base_url + letter.ticket),
             "image",
             "png",
             cid=f"<{ticket_id}>",
@@ -63,7 +62,7 @@ def compose(call: Call, mail: Mail, letter: Letter) -> Message:
     return Message(sender, recipient, message.as_bytes())
 
 
-def _plain(call: Call, letter: Letter, links: dict[str, str], site_name: str) -> str:
+def _plain(call: EventsCall, letter: Letter, links: dict[str, str], site_name: str) -> str:
     def labelled(label: str, text: str) -> str:
         return call.say("%(news)s: %(title)s", news=label, title=text)
 

@@ -3,7 +3,9 @@
 from datetime import datetime
 
 from handrail.ledgers.sqlalchemy import Database, record_command
-from handrail_sites.events.store import events, outbox, registrations
+from handrail_sites.events import event_store
+from handrail_sites.events.mail import outbox
+from handrail_sites.events.registering import registrations
 
 # In seconds.
 AHEAD = 86_400
@@ -18,7 +20,7 @@ def queue_reminders(database: Database, now: datetime) -> None:
     for event_id in event_ids:
         with database.transaction() as db:
             # Read again under the lock: another worker may have been quicker.
-            event = events.get(db, event_id, lock=True)
+            event = event_store.get(db, event_id, lock=True)
             due = registrations.unreminded(db, *window, event_id)
             if event and due:
                 registrations.mark_reminded(db, due, event.starts_at)

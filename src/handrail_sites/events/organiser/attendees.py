@@ -1,13 +1,22 @@
-"""What an organiser does about one attendee: check them in, take that back, or cancel for them."""
+"""An event's attendees: checking one in, cancelling for one, and all as a spreadsheet."""
+
+from datetime import datetime
 
 from pydantic import Field
+from sqlalchemy import Connection
 
-from handrail import Call, Input, Refusal, Summary
-from handrail_sites.events.bookings import Booking, booking
+from handrail import Input, Refusal, Summary
+from handrail_sites.events.event import Event
+from handrail_sites.events.files.exporting import spreadsheet
+from handrail_sites.events.mail import outbox
 from handrail_sites.events.organiser.access import is_organiser
-from handrail_sites.events.site import site
-from handrail_sites.events.store import outbox, registrations
-from handrail_sites.events.waiting_list import offer_seats
+from handrail_sites.events.registering import registrations
+from handrail_sites.events.registering.bookings import Booking, booking
+from handrail_sites.events.site import EventsCall, site
+from handrail_sites.events.waiting import places
+from handrail_sites.events.waiting.offers import offer_seats
+
+COLUMNS = ("registrationId", "attendeeName", "email", "status")
 
 
 class AttendeeChoice(Input):
@@ -15,16 +24,17 @@ class AttendeeChoice(Input):
 
 
 @site.write(tool=False, allow=is_organiser, label="Undo check-in", done="The check-in is undone.")
-def undo_check_in(call: Call, choice: AttendeeChoice) -> None:
+def undo_check_in(call: EventsCall, choice: AttendeeChoice) -> None:
     registrations.set_checked_in(call.db, _locked(call, choice).registration.id, None)
 
 
 @site.write(tool=False, allow=is_organiser, label="Check in")
-def check_in(call: Call, choice: AttendeeChoice) -> dict[str, bool]:
+def check_in(call: EventsCall, choice: AttendeeChoice) -> dict[str, bool]:
     registration = _locked(call, choice).registration
     if not registration.is_active:
         raise Refusal("CONFLICT", "REGISTRATION_CANCELLED", "This registration was cancelled.")
-    already, name = registration.checked_in_at is not None, registration.attendee_name
+    name = registration.attendee_name
+    already = registration.checked_in_at is not None
     if already:
         call.tell(call.say("%(name)s was checked in already.", name=name))
     else:
@@ -36,7 +46,7 @@ def check_in(call: Call, choice: AttendeeChoice) -> dict[str, bool]:
 @site.consequential(
     tool=False, allow=is_organiser, label="Remove attendee", done="The registration is cancelled."
 )
-def remove_attendee(call: Call, choice: AttendeeChoice) -> Summary | None:
+def remove_attendee(call: EventsCall, choice: AttendeeChoice) -> Summary | None:
     registration, event = _locked(call, choice)
     if not registration.is_active:
         return None
@@ -56,14 +66,37 @@ def remove_attendee(call: Call, choice: AttendeeChoice) -> Summary | None:
 
 
 @remove_attendee.commit
-def cancel_for_attendee(call: Call, choice: AttendeeChoice) -> None:
+def cancel_for_attendee(call: EventsCall, choice: AttendeeChoice) -> None:
     registration = _locked(call, choice).registration
     registrations.cancel(call.db, registration, call.confirmation)
     outbox.add(call.db, "cancellation", [registration], call.now, "organiser")
     offer_seats(call.db, registration.event_id, call.now)
 
 
-def _locked(call: Call, choice: AttendeeChoice) -> Booking:
+def as_spreadsheet(db: Connection, event: Event) -> bytes:
+    """Times are in the event's zone, written as a spreadsheet reads them."""
+
+    def local(at: float | None) -> str | None:
+        zone = event.starts_at.tzinfo
+        return None if at is None else f"{datetime.fromtimestamp(at, zone):%Y-%m-%d %H:%M:%S}"
+
+    waited = places.accepted_registrations(db, event.id)
+    rows = (
+        (
+            each.id,
+            each.attendee_name,
+            each.email,
+            each.status,
+            local(each.created_at),
+            local(each.checked_in_at),
+            "yes" if each.id in waited else "no",
+        )
+        for each in registrations.of_event(db, event.id)
+    )
+    return spreadsheet((*COLUMNS, "registeredAt", "checkedInAt", "fromWaitingList"), rows)
+
+
+def _locked(call: EventsCall, choice: AttendeeChoice) -> Booking:
     found = registrations.get(call.db, choice.registration_id, lock=True)
     if found is None:
         raise Refusal("NOT_FOUND", "REGISTRATION_NOT_FOUND", "No such registration was found.")

@@ -8,13 +8,20 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from handrail import Call, Input, Refusal
+from handrail import Input, Refusal
 from handrail_sites.events import event as limits
-from handrail_sites.events.event import Event, Level, Price
+from handrail_sites.events.event import (
+    Event,
+    Level,
+    Price,
+    read_topics,
+    too_many_topics,
+    write_topics,
+)
 from handrail_sites.events.files.importing import ImportRefused, Row, plan_import
 from handrail_sites.events.files.importing.limits import YEARS
 from handrail_sites.events.files.importing.zones import find_zone
-from handrail_sites.events.topics import are_too_many, read_topics, write_topics
+from handrail_sites.events.site import EventsCall
 from handrail_sites.events.vocabulary import location_key, location_name
 
 _TIMES = ("starts_at", "ends_at", "deadline")
@@ -30,13 +37,14 @@ def _line(text: str) -> str:
 
 
 def _title(text: str) -> str:
-    if not (title := _line(text)):
+    title = _line(text)
+    if not title:
         raise ValueError("Enter a title.")
     return title
 
 
 def _topics(text: str) -> str:
-    if are_too_many(read_topics(_text(text))):
+    if too_many_topics(read_topics(_text(text))):
         raise ValueError("Give at most 30 topics of 100 characters, with commas between.")
     return _text(text)
 
@@ -52,9 +60,10 @@ def _a_moment(text: object) -> datetime:
 
 
 def _a_zone(name: str) -> str:
-    if zone := find_zone(name):
-        return zone
-    raise ValueError("Enter a time zone, such as Asia/Taipei.")
+    zone = find_zone(name)
+    if not zone:
+        raise ValueError("Enter a time zone, such as Asia/Taipei.")
+    return zone
 
 
 Moment = Annotated[datetime, BeforeValidator(_a_moment)]
@@ -82,7 +91,7 @@ class EventEdit(EventForm):
     event_id: str
 
 
-def described(call: Call, form: EventForm, before: Event | None = None) -> Event:
+def event_from(call: EventsCall, form: EventForm, before: Event | None = None) -> Event:
     """The event as the form has it: `before` changed, or else a new draft."""
     if form.price == "free" and form.fee:
         raise _invalid("fee", call.say("A free event has no amount. Choose Paid, or clear this."))
@@ -107,7 +116,7 @@ def described(call: Call, form: EventForm, before: Event | None = None) -> Event
     return replace(plan.new[0], id=before.id, status=before.status, seats_taken=before.seats_taken)
 
 
-def filled_in(call: Call, event: Event | None) -> dict[str, Any]:
+def filled_in(call: EventsCall, event: Event | None) -> dict[str, Any]:
     """The controls' values for an event, or for a blank form."""
     if event is None:
         return dict.fromkeys(EventForm.model_fields, "") | {"timezone": call.settings.timezone}

@@ -1,6 +1,5 @@
 """The back office's pages."""
 
-from collections.abc import Mapping
 from dataclasses import fields
 from datetime import timedelta
 from functools import cache
@@ -11,19 +10,21 @@ from zoneinfo import available_timezones
 from starlette.requests import Request
 from starlette.responses import Response
 
-from handrail import Call, Refusal
+from handrail import Refusal
 from handrail.hosts.starlette import upload_form
-from handrail_sites.events import attendee_list
-from handrail_sites.events.bookings import Standing, booking
+from handrail_sites.events import event_store
 from handrail_sites.events.event import Event
-from handrail_sites.events.organiser import uploading
+from handrail_sites.events.mail import outbox
+from handrail_sites.events.organiser import attendees, editing, publishing, shelves, uploading
 from handrail_sites.events.organiser.access import any_event
-from handrail_sites.events.organiser.consequences import who_is_told
+from handrail_sites.events.organiser.changes import who_is_told
 from handrail_sites.events.organiser.form import filled_in
-from handrail_sites.events.pages.html import download, html
-from handrail_sites.events.site import site
-from handrail_sites.events.store import listings, outbox, registrations, waiting
-from handrail_sites.events.store.registrations import Registration
+from handrail_sites.events.registering import registrations
+from handrail_sites.events.registering.bookings import booking
+from handrail_sites.events.registering.registrations import Registration
+from handrail_sites.events.site import EventsCall, download, html
+from handrail_sites.events.waiting import places
+from handrail_sites.events.waiting.places import PlaceWithEvent
 from handrail_sites.text import fold, matches
 
 PAGE = 50
@@ -36,54 +37,58 @@ class Paging(NamedTuple):
     next: str | None
 
 
-def events_page(call: Call, request: Request) -> Response:
+def events_page(call: EventsCall, request: Request) -> Response:
     words = _words(request)
-    counts = listings.counts(call.db, call.now, words)
+    counts = shelves.counts(call.db, call.now, words)
     asked = request.query_params.get("show")
-    shelf: listings.Shelf = next((each for each in counts if each == asked), "upcoming")
+    shelf: shelves.Shelf = next((each for each in counts if each == asked), "upcoming")
     paging = _paging(request, counts[shelf])
-    ids = listings.on_shelf(call.db, shelf, call.now, words, paging.offset, PAGE)
-    return _page(
+    ids = shelves.on_shelf(call.db, shelf, call.now, words, paging.offset, PAGE)
+    return html(
         call,
-        "events",
+        "shelves.html",
+        actions=publishing,
         shelf=shelf,
         counts=counts,
         words=words,
         paging=paging,
-        events=listings.in_order(call.db, ids),
-        lines=waiting.lengths(call.db),
+        events=event_store.in_order(call.db, ids),
+        lines=places.lengths(call.db),
         delayed=outbox.count_delayed(call.db),
     )
 
 
-def event_page(call: Call, request: Request) -> Response:
+def event_page(call: EventsCall, request: Request) -> Response:
     event = any_event(call, request.path_params["event_id"])
-    line = [Standing(place, event) for place in waiting.in_line(call.db, event.id)]
+    line = [PlaceWithEvent(place, event) for place in places.in_line(call.db, event.id)]
     active = [each for each in registrations.of_event(call.db, event.id) if each.is_active]
-    return _page(call, "event", event=event, active=active, line=line, most=PAGE)
+    return html(
+        call, "overview.html", actions=publishing, event=event, active=active, line=line, most=PAGE
+    )
 
 
-def new_page(call: Call, request: Request) -> Response:
+def new_page(call: EventsCall, request: Request) -> Response:
     original = request.query_params.get("copy")
     values = filled_in(call, any_event(call, original) if original else None)
-    return _page(call, "form", event=None, copied=bool(original), values=values, zones=_zones())
+    return _form_page(call, event=None, copied=bool(original), values=values)
 
 
-def edit_page(call: Call, request: Request) -> Response:
+def edit_page(call: EventsCall, request: Request) -> Response:
     event = any_event(call, request.path_params["event_id"])
-    values = filled_in(call, event)
-    return _page(call, "form", event=event, copied=False, values=values, zones=_zones())
+    return _form_page(call, event=event, copied=False, values=filled_in(call, event))
 
 
-def attendees_page(call: Call, request: Request) -> Response:
-    event, words = any_event(call, request.path_params["event_id"]), _words(request)
+def attendees_page(call: EventsCall, request: Request) -> Response:
+    event = any_event(call, request.path_params["event_id"])
+    words = _words(request)
     everyone = registrations.of_event(call.db, event.id)
     found = [each for each in everyone if not words or _is_found(words, each)]
     found.sort(key=lambda each: (not each.is_active, each.attendee_name.casefold()))
     paging = _paging(request, len(found))
-    return _page(
+    return html(
         call,
-        "attendees",
+        "attendees.html",
+        actions=attendees,
         event=event,
         words=words,
         active=[each for each in everyone if each.is_active],
@@ -93,33 +98,35 @@ def attendees_page(call: Call, request: Request) -> Response:
     )
 
 
-def attendees_file(call: Call, request: Request) -> Response:
+def attendees_file(call: EventsCall, request: Request) -> Response:
     event = any_event(call, request.path_params["event_id"])
-    content = attendee_list.as_spreadsheet(call.db, event)
+    content = attendees.as_spreadsheet(call.db, event)
     return download(content, "text/csv", f"{event.id}-attendees.csv")
 
 
-def ticket_page(call: Call, request: Request) -> Response:
+def ticket_page(call: EventsCall, request: Request) -> Response:
     id = call.unsign("ticket", request.path_params["code"])
     registration = registrations.get(call.db, id) if id else None
     if registration is None:
         raise Refusal("NOT_FOUND", "REGISTRATION_NOT_FOUND", "This is not a valid ticket.")
     held = booking(call, registration)
     is_now = held.event.starts_at - _DOOR_OPENS <= call.now <= held.event.ends_at
-    return _page(call, "ticket", booking=held, is_now=is_now)
+    return html(call, "check_in.html", actions=attendees, booking=held, is_now=is_now)
 
 
-def upload_page(call: Call, request: Request) -> Response:
-    return _page(call, "upload", upload_form=upload_form)
+def upload_page(call: EventsCall, request: Request) -> Response:
+    return html(call, "upload.html", upload_form=upload_form)
 
 
-def preview_page(call: Call, request: Request) -> Response:
-    query, names = request.query_params, uploading.Upload.model_fields
-    options = {name: query[name] for name in names if query.get(name)} | request.path_params
-    preview = call.read(uploading.preview_import, options)
-    return _page(
+def preview_page(call: EventsCall, request: Request) -> Response:
+    query = request.query_params
+    asked = {name: query[name] for name in uploading.ImportOptions.model_fields if query.get(name)}
+    options = asked | request.path_params
+    preview = call.read(uploading.preview_import, options).page
+    return html(
         call,
-        "preview",
+        "import_preview.html",
+        actions=uploading,
         preview=preview,
         options=options,
         told=preview.plan and who_is_told(call, preview.plan.changed),
@@ -129,8 +136,8 @@ def preview_page(call: Call, request: Request) -> Response:
     )
 
 
-def _page(call: Call, name: str, /, **context: Any) -> Response:
-    return html(call, f"organiser/{name}.html", actions=site.actions, **context)
+def _form_page(call: EventsCall, **context: Any) -> Response:
+    return html(call, "event_form.html", actions=editing, zones=_zones(), **context)
 
 
 def _words(request: Request) -> str:
@@ -149,8 +156,7 @@ def _paging(request: Request, total: int) -> Paging:
     offset = int(asked) if asked.isdecimal() and int(asked) < total else 0
 
     def link(offset: int) -> str:
-        kept: Mapping[str, object] = {**request.query_params, "offset": offset}
-        return f"?{urlencode(kept)}"
+        return "?" + urlencode({**request.query_params, "offset": offset})
 
     return Paging(
         offset,

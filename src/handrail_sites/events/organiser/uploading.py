@@ -1,13 +1,18 @@
-"""Importing a file: upload it, preview what it would change, and confirm."""
+"""Importing a file: upload it, preview what it would change, and confirm.
 
+In between, the file is kept in the database, so that any worker can read it.
+"""
+
+import secrets
 import time
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import Field
+from sqlalchemy import delete, insert, select
 
-from handrail import Call, Input, Refusal, Summary
+from handrail import Input, Refusal, Shown, Summary
 from handrail.hosts.starlette import uploaded_file
 from handrail_sites.events.files.importing import (
     DayOrder,
@@ -19,15 +24,14 @@ from handrail_sites.events.files.importing import (
     read_events,
 )
 from handrail_sites.events.organiser.access import is_organiser
-from handrail_sites.events.organiser.consequences import who_is_told
-from handrail_sites.events.schedule import apply_changes
-from handrail_sites.events.site import site
-from handrail_sites.events.store import uploads
+from handrail_sites.events.organiser.changes import apply_changes, who_is_told
+from handrail_sites.events.site import EventsCall, site
+from handrail_sites.events.tables import uploads
 
 _REMEMBERED = 600  # seconds
 
 
-class Upload(Input):
+class ImportOptions(Input):
     upload_id: str = Field(max_length=64)
     timezone: str | None = Field(None, max_length=64)
     day_order: DayOrder | None = None
@@ -36,39 +40,47 @@ class Upload(Input):
 
 
 @dataclass
-class Preview:
+class ImportPreview:
     name: str
     notices: list[FileProblem]
     plan: ImportPlan | None
     refused: ImportRefused | None
 
 
+class _FileRead(NamedTuple):
+    until: float
+    rows: list[Row]
+    notices: list[FileProblem]
+
+
 # The last file read. Reading a large one takes seconds, which the preview can spare but the
 # import's own transaction should not.
-_last: dict[Upload, tuple[float, list[Row], list[FileProblem]]] = {}
+_last: dict[ImportOptions, _FileRead] = {}
 
 
 @site.write(
     tool=False, allow=is_organiser, slow=True, label="Upload file", done="The file is uploaded."
 )
-def upload_events(call: Call) -> dict[str, str]:
+def upload_events(call: EventsCall) -> dict[str, str]:
     file = uploaded_file(call)
-    id = uploads.add(call.db, call.person, file.name, file.content, call.now)
+    id = secrets.token_hex(12)
+    row = {"id": id, "person": call.person, "name": file.name, "content": file.content}
+    call.db.execute(insert(uploads), row | {"created_at": call.now.timestamp()})
     call.about(id)
     call.go(f"/organiser/import/{id}")
     return {"uploadId": id}
 
 
 @site.read(tool=False, allow=is_organiser, slow=True, label="Preview import")
-def preview_import(call: Call, upload: Upload) -> Preview:
-    return _preview(call, upload, lock=False)
+def preview_import(call: EventsCall, options: ImportOptions) -> Shown[None, ImportPreview]:
+    return Shown(None, _preview(call, options, lock=False))
 
 
 @site.consequential(
     tool=False, allow=is_organiser, slow=True, label="Import events", done="The file is imported."
 )
-def import_events(call: Call, upload: Upload) -> Summary:
-    name, plan = _accepted(call, upload)
+def import_events(call: EventsCall, options: ImportOptions) -> Summary:
+    name, plan = _accepted(call, options)
     drafts = sum(event.status == "draft" for event in plan.new)
     lines = {
         call.say("File"): name,
@@ -86,10 +98,10 @@ def import_events(call: Call, upload: Upload) -> Summary:
 
 
 @import_events.commit
-def apply_file(call: Call, upload: Upload) -> dict[str, int]:
-    _, plan = _accepted(call, upload)
+def apply_file(call: EventsCall, options: ImportOptions) -> dict[str, int]:
+    _, plan = _accepted(call, options)
     apply_changes(call.db, plan.new, plan.changed, call.now)
-    uploads.remove(call.db, upload.upload_id)
+    call.db.execute(delete(uploads).filter_by(id=options.upload_id))
     _last.clear()
     call.about(f"{len(plan.new)} new, {len(plan.changed)} changed")
     drafted = any(event.status == "draft" for event in plan.new)
@@ -98,12 +110,12 @@ def apply_file(call: Call, upload: Upload) -> dict[str, int]:
 
 
 def free_abandoned_preview() -> None:
-    if any(time.monotonic() > until for until, *_ in list(_last.values())):
+    if any(time.monotonic() > read.until for read in list(_last.values())):
         _last.clear()
 
 
-def _accepted(call: Call, upload: Upload) -> tuple[str, ImportPlan]:
-    preview = _preview(call, upload, lock=True)
+def _accepted(call: EventsCall, options: ImportOptions) -> tuple[str, ImportPlan]:
+    preview = _preview(call, options, lock=True)
     if preview.plan is None:
         raise Refusal(
             "CONFLICT",
@@ -113,38 +125,45 @@ def _accepted(call: Call, upload: Upload) -> tuple[str, ImportPlan]:
     return preview.name, preview.plan
 
 
-def _preview(call: Call, upload: Upload, *, lock: bool) -> Preview:
-    stored = uploads.get(call.db, call.person, upload.upload_id)
+def _preview(call: EventsCall, options: ImportOptions, *, lock: bool) -> ImportPreview:
+    own = select(uploads.c.name, uploads.c.created_at).filter_by(person=call.person)
+    stored = call.db.execute(own.filter_by(id=options.upload_id)).first()
     if stored is None:
         raise Refusal(
             "NOT_FOUND", "UPLOAD_NOT_FOUND", "This file was imported already, or is no longer kept."
         )
-    call.about(stored.id)
+    call.about(options.upload_id)
     notices: list[FileProblem] = []
     try:
-        rows = _rows(call, upload, stored, notices)
-        plan = plan_import(call.db, rows, new_status=upload.status, lock=lock)
+        rows = _rows(call, options, stored.name, stored.created_at, notices)
+        plan = plan_import(call.db, rows, new_status=options.status, lock=lock)
     except ImportRefused as refused:
-        return Preview(stored.name, notices, None, refused)
-    return Preview(stored.name, notices, plan, None)
+        return ImportPreview(stored.name, notices, None, refused)
+    return ImportPreview(stored.name, notices, plan, None)
 
 
 def _rows(
-    call: Call, upload: Upload, stored: uploads.Stored, notices: list[FileProblem]
+    call: EventsCall,
+    options: ImportOptions,
+    name: str,
+    uploaded_at: float,
+    notices: list[FileProblem],
 ) -> list[Row]:
-    if remembered := _last.get(upload):
-        notices += remembered[2]
-        return remembered[1]
+    remembered = _last.get(options)
+    if remembered:
+        notices += remembered.notices
+        return remembered.rows
     _last.clear()
+    content = call.db.scalar(select(uploads.c.content).filter_by(id=options.upload_id))
     rows = read_events(
-        uploads.content(call.db, stored.id),
-        stored.name,
-        timezone=upload.timezone or call.settings.timezone,
+        bytes(content or b""),
+        name,
+        timezone=options.timezone or call.settings.timezone,
         # Not the present, so that a repeating entry has the occurrences that were previewed.
-        now=datetime.fromtimestamp(stored.created_at, UTC),
-        day_order=upload.day_order,
-        encoding=upload.encoding,
+        now=datetime.fromtimestamp(uploaded_at, UTC),
+        day_order=options.day_order,
+        encoding=options.encoding,
         notices=notices,
     )
-    _last[upload] = (time.monotonic() + _REMEMBERED, rows, notices)
+    _last[options] = _FileRead(time.monotonic() + _REMEMBERED, rows, notices)
     return rows

@@ -1,4 +1,7 @@
-"""Indexed search of events in Chinese and English."""
+"""Finding events in Chinese and English: the tool, the list page, and the index behind both.
+
+This module is the index's face. Each database has its own behind it.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -29,7 +32,8 @@ def index(db: Connection, events: Sequence[Event]) -> None:
 
 def merge(db: Connection) -> None:
     """Make the index quick to read again after many small writes."""
-    (sqlite if db.dialect.name == "sqlite" else postgresql).merge(db)
+    run = sqlite.merge if db.dialect.name == "sqlite" else postgresql.merge
+    run(db)
 
 
 def find(db: Connection, filters: Filters, *, now: datetime, offset: int, limit: int) -> Matches:

@@ -13,9 +13,14 @@ from sqlalchemy import Connection, text
 
 from handrail.ledgers.sqlalchemy import Query
 from handrail_sites.events.event import Event
-from handrail_sites.events.search.batches import BATCH, encoded_batches
 from handrail_sites.events.search.filters import Matches, Span, Window
-from handrail_sites.events.search.tokens import document_of, is_phrase, token_of
+from handrail_sites.events.search.tokens import (
+    BATCH,
+    document_of,
+    encoded_batches,
+    is_phrase,
+    token_of,
+)
 from handrail_sites.text.conditions import Condition, all_of, terms_in, written
 from handrail_sites.text.matching import Term
 
@@ -111,7 +116,9 @@ def _conditions(
         conditions.append(in_tokens(all_of(needs)))
     if among is not None:
         conditions.append(f"id = ANY({bound(list(among))})")
-    conditions += [written(need, in_text) for need in needs if any(map(is_phrase, terms_in(need)))]
+    for need in needs:
+        if any(map(is_phrase, terms_in(need))):
+            conditions.append(written(need, in_text))
     return " AND ".join(conditions), values
 
 

@@ -15,9 +15,16 @@ from sqlalchemy import Connection, text
 
 from handrail.ledgers.sqlalchemy import Query
 from handrail_sites.events.event import Event
-from handrail_sites.events.search.batches import BATCH, encoded_batches
 from handrail_sites.events.search.filters import Matches, Span, Window
-from handrail_sites.events.search.tokens import document_of, facet, is_phrase, pairs_of, token_of
+from handrail_sites.events.search.tokens import (
+    BATCH,
+    document_of,
+    encoded_batches,
+    facet,
+    is_phrase,
+    pairs_of,
+    token_of,
+)
 from handrail_sites.text.conditions import Condition, all_of, written
 from handrail_sites.text.matching import Term
 
@@ -82,13 +89,15 @@ _MATCHING_NUMBERS = Query(
 
 def write(db: Connection, public: Sequence[Event], drafts: Sequence[str]) -> None:
     # FTS5 writes a new segment whenever a number is lower than the last, so they go in order.
-    known = (_NUMBER.value(db, id=id) for id in (*drafts, *(event.id for event in public)))
-    old = [{"number": number} for number in sorted(n for n in known if n is not None)]
+    ids = [*drafts, *(event.id for event in public)]
+    numbers = {_NUMBER.value(db, id=id) for id in ids} - {None}
+    old = [{"number": number} for number in sorted(numbers)]
     _DROP_TOKENS.run_many(db, old)
     _DROP.run_many(db, old)
 
     entries = list(_numbered(db, public))
-    _ADD.run_many(db, ({"number": n, "id": e.id, **span._asdict()} for n, e, span in entries))
+    rows = ({"number": number, "id": event.id, **span._asdict()} for number, event, span in entries)
+    _ADD.run_many(db, rows)
     for batch in encoded_batches(entries, _encode):
         _ADD_TOKENS.run(db, batch=batch)
     # Merging rewrites the whole index, so it waits for an import that is a good part of it.
@@ -178,7 +187,7 @@ def _soonest(db: Connection, parameters: dict[str, Any], enough: int | None = No
     rows: list[tuple[int, str]] = []
     with closing(db.connection.cursor()) as cursor:
         cursor.execute(_LIST, parameters)
-        while row := cursor.fetchone():
+        for row in iter(cursor.fetchone, None):
             # Rows are in no order within their hour, so the last hour is read to its end.
             if enough and len(rows) >= enough and row[0] // _HOUR > rows[-1][0] // _HOUR:
                 break
@@ -211,7 +220,8 @@ def _completions(db: Connection, prefix: str) -> list[str]:
 
 def _numbered(db: Connection, events: Sequence[Event]) -> Iterator[tuple[int, Event, Span]]:
     free: dict[int, Iterator[int]] = {}
-    for span, event in sorted(((Span.of(e), e) for e in events), key=lambda pair: pair[0]):
+    spans = [(Span.of(event), event) for event in events]
+    for span, event in sorted(spans, key=lambda pair: pair[0]):
         lowest = _first_number(span.starts_at)
         if lowest not in free:
             last = _LAST_NUMBER.value(db, below=lowest + _ROWS_AN_HOUR)

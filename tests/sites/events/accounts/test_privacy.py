@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import inspect
 
-from handrail_sites.events.store import stale
+from handrail_sites.events.accounts import retention
 from support.events import ATTENDEE, CANCEL, OTHER, PREPARE, register
 from support.mail import mailbox, wait_until_sent
 from support.organising import MEETUP, add_event, join, organiser, sign_in, sign_in_link
@@ -120,7 +120,7 @@ def test_links_mail_and_proofs_are_cleaned_up_in_time_and_not_before(demo):
     wait_until_sent(demo)
 
     def left_after(**time):
-        stale.remove(demo.database, datetime.now(UTC) + timedelta(**time))
+        retention.remove_expired(demo.database, datetime.now(UTC) + timedelta(**time))
         return {t for t in ("sign_in_links", "mail_tallies", "outbox", "proofs") if demo.count(t)}
 
     assert len(left_after(minutes=30)) == 4

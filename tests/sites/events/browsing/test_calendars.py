@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 from icalendar import Calendar
 
-from handrail_sites.events.pages import calendars
+from handrail_sites.events.browsing import calendars
 from support.organising import MEETUP, add_event, change_event
 from support.sites import InProcess
 

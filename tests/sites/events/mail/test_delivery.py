@@ -15,10 +15,10 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from sqlalchemy import event
 
-from handrail_sites.events.chores import chores
+from handrail_sites.events.app import chores
+from handrail_sites.events.mail import outbox
 from handrail_sites.events.mail.delivery import CLAIM
 from handrail_sites.events.settings import EventsSettings
-from handrail_sites.events.store import outbox
 from support.clock import move_clock
 from support.commands import run
 from support.events import ATTENDEE, CANCEL, PREPARE, register

@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 
 from icalendar import Calendar
 
-from handrail_sites.events import tickets
 from handrail_sites.events.mail import allowance
 from handrail_sites.events.mail.reminders import queue_reminders
+from handrail_sites.events.registering.bookings import ticket_png
 from support.clock import move_clock
 from support.commands import run
 from support.events import ATTENDEE, CANCEL, register
@@ -30,7 +30,7 @@ def test_the_confirmation_has_a_calendar_entry_a_ticket_and_a_manage_link(site):
     (letter,) = mailbox(site, ADDRESS)
     assert letter.subject == "Registration confirmed: Monthly meetup"
     assert Calendar.from_ical(letter.part("text/calendar")).events[0].start == event.starts_at
-    assert letter.part("image/png") == tickets.png(f"http://testserver{ticket_path(site, id)}")
+    assert letter.part("image/png") == ticket_png(f"http://testserver{ticket_path(site, id)}")
     assert letter.path("/manage/") in site.person("/demo/mail").text
 
     elsewhere = site.person(letter.path("/manage/"))

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from handrail_sites.events.organiser.routes import PAGES
+from handrail_sites.events.app import ORGANISER_PAGES
 from handrail_sites.events.site import site as declared
 from support.commands import run
 from support.events import ATTENDEE, outcome, register
@@ -39,7 +39,7 @@ def pages(site):
         "code": ticket.rpartition("/")[2],
         "upload_id": boss.response.url.path.rpartition("/")[2],
     }
-    return boss, [f"/organiser{path}".format(**values) for path in PAGES]
+    return boss, [f"/organiser{path}".format(**values) for path in ORGANISER_PAGES]
 
 
 def test_no_page_answers_a_visitor_or_a_signed_in_attendee(site, pages):

@@ -9,7 +9,7 @@ import pytest
 
 from handrail_sites.events.event import MAX_SUMMARY, Event
 from handrail_sites.events.search import Filters, Matches, find, index
-from handrail_sites.events.search.batches import BATCH
+from handrail_sites.events.search.tokens import BATCH
 from handrail_sites.events.vocabulary import location_key
 
 NOW = datetime(2031, 3, 1, tzinfo=UTC)

@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from handrail_sites.events import event_store
 from handrail_sites.events.event import Event
 from handrail_sites.events.search import Filters, index, suggest
-from handrail_sites.events.store import events
 
 NOW = datetime(2031, 3, 1, tzinfo=UTC)
 
@@ -68,7 +68,7 @@ def test_no_match_is_still_none_and_the_page_shows_the_suggestions(site):
 def test_the_longest_suggestions_fit_the_budget_and_are_no_page(site):
     longest = {"price": "paid", "fee": "9" * 60, "location": "x" * 80}
     with site.database.transaction() as db:
-        events.put(db, [event(letter * 64, "Oboe " * 40, **longest) for letter in "abc"])
+        event_store.put(db, [event(letter * 64, "Oboe " * 40, **longest) for letter in "abc"])
     result = site.person().call("search_events", {"query": "oboe " + "z" * 95})
     assert len(json.dumps(result, ensure_ascii=False, separators=(",", ":"))) <= 1500
     assert result["data"]["nearest"][0]["id"] == "a" * 64

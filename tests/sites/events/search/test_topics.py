@@ -3,9 +3,9 @@
 import pytest
 from sqlalchemy import text
 
+from handrail_sites.events import event_store
 from handrail_sites.events.files.exporting import as_calendar, as_csv, as_json
 from handrail_sites.events.files.importing import ImportRefused, plan_import
-from handrail_sites.events.store import events
 from support.event_files import NOW, calendar, events_of, rows_of, workbook
 from support.sites import INTRO, InProcess
 
@@ -69,4 +69,4 @@ def test_a_database_from_before_topics_gets_the_new_index_by_itself(database_url
         assert person.call("search_events", {"query": "hikng"})["data"]["nearest"][0]["id"] == INTRO
         assert site.count("search_stale") == 0
         with site.database.transaction(writes=False) as db:
-            assert events.get(db, INTRO).topics == ()
+            assert event_store.get(db, INTRO).topics == ()

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from handrail_sites.events.waiting_list import pass_on_overdue_offers
+from handrail_sites.events.waiting.offers import pass_on_overdue_offers
 from support.clock import move_clock
 from support.events import ATTENDEE, CANCEL, PREPARE, outcome, register
 from support.mail import mailbox
@@ -98,7 +98,7 @@ def test_an_offer_is_passed_on_after_the_stated_time(demo, line, monkeypatch):
 
 
 def test_an_offer_cannot_be_accepted_late_even_before_the_timer_runs(tmp_path, monkeypatch):
-    monkeypatch.setattr("handrail_sites.events.chores.pass_on_overdue_offers", lambda *_: None)
+    monkeypatch.setattr("handrail_sites.events.app.pass_on_overdue_offers", lambda *_: None)
     with InProcess(tmp_path / "site.db", offer_ttl=300) as site:
         line = Line(site)
         line.free_the_seat()

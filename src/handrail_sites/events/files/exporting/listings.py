@@ -4,9 +4,8 @@ import json
 from collections.abc import Iterable
 from datetime import datetime
 
-from handrail_sites.events.event import Event
+from handrail_sites.events.event import Event, write_topics
 from handrail_sites.events.files.exporting.spreadsheets import spreadsheet
-from handrail_sites.events.topics import write_topics
 
 _COLUMNS = (
     "id",

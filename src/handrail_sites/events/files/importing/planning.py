@@ -46,13 +46,13 @@ def plan_import(
     if db is None or not lock:
         return _plan(db, rows, new_status)
     from handrail.ledgers import sqlalchemy as ledger
-    from handrail_sites.events.store import events
+    from handrail_sites.events import event_store
 
     ledger.lock(db, "import")  # two imports must not both find an event to be new
     while True:
         plan = _plan(db, rows, new_status)
         # Only what changes is locked, so that people can go on registering for the rest.
-        locked = events.get_many(db, [before.id for before, _ in plan.changed], lock=True)
+        locked = event_store.get_many(db, [before.id for before, _ in plan.changed], lock=True)
         if all(locked.get(before.id) == before for before, _ in plan.changed):
             return plan
 
@@ -155,15 +155,15 @@ class _Planner:
     def _starting_with(self, drafts: list[Event]) -> list[Event]:
         """The events that these could be, as they stand after the rows with an ID."""
         if self.db is not None:
-            from handrail_sites.events.store import events
+            from handrail_sites.events import event_store
 
-            found = events.starting_at(self.db, [draft.starts_at for draft in drafts])
+            found = event_store.starting_at(self.db, [draft.starts_at for draft in drafts])
             self.stored |= {event.id: event for event in found}
         planned = {event_id: after for event_id, (_, after) in self.taken.items()}
         return list((self.stored | planned).values())
 
     def _load(self, ids: list[str]) -> None:
         if self.db is not None and ids:
-            from handrail_sites.events.store import events
+            from handrail_sites.events import event_store
 
-            self.stored |= events.get_many(self.db, ids)
+            self.stored |= event_store.get_many(self.db, ids)

@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cache, lru_cache, partial
 from typing import Any
 
-from handrail_sites.events import event, topics, vocabulary
+from handrail_sites.events import event, vocabulary
 from handrail_sites.events.files.importing.problems import N_, Unreadable, two_values
 from handrail_sites.events.files.importing.row import derived_id
 from handrail_sites.events.files.importing.zones import zone_name
@@ -125,12 +125,12 @@ def _id(text: str) -> str:
 
 
 def _topics(text: str) -> tuple[str, ...]:
-    listed = topics.read_topics(_text(text, limit=event.MAX_SUMMARY, one_line=False))
-    if topics.are_too_many(listed):
+    listed = event.read_topics(_text(text, limit=event.MAX_SUMMARY, one_line=False))
+    if event.too_many_topics(listed):
         raise Unreadable(
             N_("Give at most %(count)s topics of %(length)s characters, with commas between."),
-            count=topics.MAX_TOPICS,
-            length=topics.MAX_TOPIC,
+            count=event.MAX_TOPICS,
+            length=event.MAX_TOPIC,
         )
     return listed
 

@@ -8,8 +8,8 @@ from sqlalchemy import inspect
 from handrail.ledgers.sqlalchemy import Database
 from handrail_sites.cli import main
 from handrail_sites.cli.data import open_database
-from handrail_sites.events import schedule
-from handrail_sites.events.store import events
+from handrail_sites.events import event_store
+from handrail_sites.events.organiser import changes
 
 PROGRAMME = (
     "id,title,start,end,city,fee,seats\n"
@@ -60,7 +60,7 @@ def test_import_is_audited_and_each_export_imports_as_the_same_events(command, l
 def test_refused_file_names_every_problem_and_changes_nothing(command, load, database_url):
     load(PROGRAMME, database_url)
     with open_database(database_url) as database, database.transaction() as db:
-        events.take_seats(db, "club", 3)
+        event_store.take_seats(db, "club", 3)
     before = command("events", "export", "--db", database_url)
     update = "id,title,start,seats\nnew,New,2031-05-01,\nclub,,,2\n"
     with pytest.raises(SystemExit, match="row 3, column seats: A capacity of 2"):
@@ -72,10 +72,10 @@ def test_refused_file_names_every_problem_and_changes_nothing(command, load, dat
 
 def test_failure_while_saving_leaves_nothing(command, load, database_url, monkeypatch):
     def fail_at_the_end(db, new, changed, now):
-        events.put(db, new)
+        event_store.put(db, new)
         raise OSError("No space left on device")
 
-    monkeypatch.setattr(schedule, "apply_changes", fail_at_the_end)
+    monkeypatch.setattr(changes, "apply_changes", fail_at_the_end)
     with pytest.raises(SystemExit, match="No space left"):
         load(PROGRAMME, database_url)
     assert command("events", "export", "--db", database_url) == "[]\n"

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from handrail.ledgers.sqlalchemy import Database
+from handrail_sites.events import event_store
 from handrail_sites.events.files.importing import ImportRefused, plan_import
-from handrail_sites.events.store import events
 from handrail_sites.events.tables import MIGRATIONS
 from support.event_files import calendar, rows_of, times_of
 
@@ -32,7 +32,7 @@ def db(migrated):
 
 def imported(db, content, **options):
     plan = plan_import(db, rows_of(content), lock=True, **options)
-    events.put(db, [*plan.new, *(after for _, after in plan.changed)])
+    event_store.put(db, [*plan.new, *(after for _, after in plan.changed)])
     return plan
 
 
@@ -78,14 +78,14 @@ def test_second_import_changes_nothing(db, content):
 )
 def test_update_leaves_alone_whatever_the_file_does_not_state(db, content):
     (event,) = imported(db, FULL, new_status="draft").new
-    events.take_seats(db, "talk", 3)
+    event_store.take_seats(db, "talk", 3)
     assert counts(imported(db, content)) == (0, 1, 0)
-    assert events.get(db, "talk") == replace(event, capacity=40, seats_taken=3, status="draft")
+    assert event_store.get(db, "talk") == replace(event, capacity=40, seats_taken=3, status="draft")
 
 
 def test_capacity_may_fall_to_the_seats_taken_and_no_lower(db):
     imported(db, FULL)
-    events.take_seats(db, "talk", 3)
+    event_store.take_seats(db, "talk", 3)
     problem = refusal_of(db, "id,名額\ntalk,2\n")
     assert (problem.row, problem.column, problem.values["taken"]) == (2, "名額", "3")
     assert counts(imported(db, "id,名額\ntalk,3\n")) == (0, 1, 0)
@@ -95,12 +95,12 @@ def test_an_unstated_end_stays_on_the_same_day_and_follows_a_move_to_another(db)
     imported(db, FULL)
     for day in ("2031-03-15", "2031-03-08"):
         imported(db, f"id,start\ntalk,{day} 14:00\n")
-        assert times_of(events.get(db, "talk")) == (
+        assert times_of(event_store.get(db, "talk")) == (
             f"{day}T14:00:00+01:00",
             f"{day}T17:00:00+01:00",
         )
     imported(db, "id,start\ntalk,2031-03-08 15:00\n")
-    moved = times_of(events.get(db, "talk"))
+    moved = times_of(event_store.get(db, "talk"))
     assert moved == ("2031-03-08T15:00:00+01:00", "2031-03-08T17:00:00+01:00")
 
 
@@ -117,10 +117,10 @@ def test_unknown_id_needs_a_title_and_a_start(db):
 def test_event_edited_on_the_site_is_matched_as_it_is_now(db):
     original = "title,start\nTlak,2031-03-08\n"
     (event,) = imported(db, original).new
-    events.put(db, [replace(event, title="Talk")])
+    event_store.put(db, [replace(event, title="Talk")])
     assert counts(imported(db, original.replace("Tlak", "Talk"))) == (0, 0, 1)
     assert counts(imported(db, original)) == (1, 0, 0)
-    assert events.get(db, event.id).title == "Talk"
+    assert event_store.get(db, event.id).title == "Talk"
 
 
 def test_another_venue_is_another_event_but_a_first_venue_is_not(db):
@@ -148,17 +148,21 @@ def test_rows_that_name_one_event_in_two_ways_must_agree(db):
 def test_occurrence_struck_from_a_series_is_cancelled(db, entries):
     imported(db, calendar(WEEKLY))
     imported(db, calendar(*entries))
-    assert [event.status for event in events.every(db)] == ["published", "cancelled", "published"]
+    assert [event.status for event in event_store.every(db)] == [
+        "published",
+        "cancelled",
+        "published",
+    ]
 
 
 def test_plan_is_made_again_if_a_seat_goes_before_the_lock_is_held(db, monkeypatch):
     imported(db, FULL)
-    get_many = events.get_many
+    get_many = event_store.get_many
 
     def after_a_registration(db, ids, lock=False):
         if lock:
-            events.take_seats(db, "talk", 2)
+            event_store.take_seats(db, "talk", 2)
         return get_many(db, ids, lock)
 
-    monkeypatch.setattr(events, "get_many", after_a_registration)
+    monkeypatch.setattr(event_store, "get_many", after_a_registration)
     assert "below the 2 seats" in refusal_of(db, "id,seats\ntalk,1\n").message

@@ -1,0 +1,99 @@
+"""Who has shown which address to be theirs, the links that show it, and who organises."""
+
+import hashlib
+import secrets
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+from sqlalchemy import Connection, bindparam, delete, exists, select
+from sqlalchemy.dialects.postgresql import insert
+
+from handrail.ledgers.sqlalchemy import Query
+from handrail_sites.events.tables import organisers, proofs, registrations, sign_in_links, waiting
+
+# In seconds.
+LINK_LIFETIME = 3600
+PROOF_LIFETIME = 90 * 86_400
+
+PROVEN = select(proofs.c.email_key).where(proofs.c.person == bindparam("person"))
+_PROVEN = Query(PROVEN.order_by(proofs.c.proven_at))
+_ORGANISES = Query(PROVEN.join(organisers, organisers.c.email_key == proofs.c.email_key))
+
+
+def an_address(address: str) -> str:
+    # Loaded at first need, since most calls take no address.
+    from email_validator import EmailNotValidError, validate_email
+
+    try:
+        # No look-up in DNS, and names reserved for tests pass.
+        return validate_email(address, check_deliverability=False, test_environment=True).normalized
+    except EmailNotValidError:
+        raise ValueError("Enter an email address, such as name@example.com.") from None
+
+
+# The type of an `Input` field that takes an address.
+Email = Annotated[
+    str, Field(max_length=254, json_schema_extra={"format": "email"}), AfterValidator(an_address)
+]
+
+
+def email_key(email: str) -> str:
+    return email.lower()
+
+
+def proven_by(db: Connection, person: str) -> list[str]:
+    return [row.email_key for row in _PROVEN.all(db, person=person)]
+
+
+def prove(db: Connection, person: str, key: str, now: datetime) -> None:
+    at = {"proven_at": now.timestamp()}
+    statement = insert(proofs).values(person=person, email_key=key, **at)
+    db.execute(statement.on_conflict_do_update(index_elements=["person", "email_key"], set_=at))
+
+
+def is_known(db: Connection, key: str) -> bool:
+    """Whether signing in with it would give anything."""
+    tables = (organisers, registrations, waiting)
+    return any(db.scalar(select(exists().where(table.c.email_key == key))) for table in tables)
+
+
+def new_link(db: Connection, key: str, now: datetime, asked_by: str = "") -> str:
+    """The path of a sign-in link. Its token is not kept."""
+    token = secrets.token_urlsafe(32)
+    link = {"id": _hash(token), "email_key": key, "asked_by": asked_by}
+    db.execute(insert(sign_in_links).values(**link, expires_at=now.timestamp() + LINK_LIFETIME))
+    return f"/sign-in/{token}"
+
+
+def address_of_link(db: Connection, token: str, now: datetime, *, use: bool = False) -> str | None:
+    """None if the link is unknown, used or too old."""
+    column = sign_in_links.c.email_key
+    found = delete(sign_in_links).returning(column) if use else select(column)
+    fresh = sign_in_links.c.expires_at > now.timestamp()
+    key: str | None = db.scalar(found.where(sign_in_links.c.id == _hash(token), fresh))
+    return key
+
+
+def is_organiser(db: Connection, person: str) -> bool:
+    return _ORGANISES.value(db, person=person) is not None
+
+
+def add_organiser(db: Connection, key: str) -> None:
+    db.execute(insert(organisers).values(email_key=key).on_conflict_do_nothing())
+
+
+def remove_organiser(db: Connection, key: str) -> bool:
+    """Says whether they were one."""
+    return db.execute(delete(organisers).filter_by(email_key=key)).rowcount == 1
+
+
+def erase(db: Connection, person: str, keys: list[str]) -> None:
+    """These addresses, on every device, and the links that the person asked for."""
+    db.execute(delete(sign_in_links).filter_by(asked_by=person))
+    for table in (sign_in_links, proofs, organisers):
+        db.execute(delete(table).where(table.c.email_key.in_(keys)))
+
+
+def _hash(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

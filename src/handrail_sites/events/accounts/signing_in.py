@@ -1,0 +1,88 @@
+"""Coming back by a mailed link.
+
+Signing in never merges two people. It notes that this person has shown an address to be theirs,
+and that grants what was registered with the address and nothing else of whoever typed it.
+"""
+
+from typing import Any
+
+from pydantic import Field
+from starlette.requests import Request
+from starlette.responses import Response
+
+from handrail import Input, Refusal, Summary
+from handrail.hosts.starlette import renew_session
+from handrail_sites.events.accounts import addresses, retention
+from handrail_sites.events.accounts.addresses import Email
+from handrail_sites.events.mail.allowance import queue_sign_in_link
+from handrail_sites.events.site import EventsCall, html, site
+
+
+class Address(Input):
+    email: Email
+
+
+class Link(Input):
+    token: str = Field(max_length=200)
+
+
+def sign_in_page(call: EventsCall, request: Request) -> Response:
+    return _asking_page(call, asked="asked" in request.query_params, link_is_spent=False)
+
+
+def link_page(call: EventsCall, request: Request) -> Response:
+    """Only a button, because mail scanners open links."""
+    token = request.path_params["token"]
+    address = addresses.address_of_link(call.db, token, call.now)
+    if address is None:
+        return _asking_page(call, status=404, asked=False, link_is_spent=True)
+    return html(call, "link.html", address=address, token=token, sign_in=sign_in)
+
+
+def signed_in_as(call: EventsCall) -> list[str]:
+    return addresses.proven_by(call.db, call.person)
+
+
+@site.write(
+    tool=False,
+    label="Ask for a sign-in link",
+    done="If that address is known here, a sign-in link is on its way to it.",
+)
+def request_sign_in_link(call: EventsCall, address: Address) -> None:
+    if not call.settings.sends_mail:
+        raise Refusal("CONFLICT", "MAIL_NOT_CONFIGURED", "This site sends no mail.")
+    queue_sign_in_link(call, address.email)
+    call.go("/sign-in?asked=1")
+
+
+@site.write(tool=False, label="Sign in", done="You are signed in.")
+def sign_in(call: EventsCall, link: Link) -> None:
+    key = addresses.address_of_link(call.db, link.token, call.now, use=True)
+    if key is None:
+        raise Refusal("FORBIDDEN", "LINK_INVALID", "This link has been used or has expired.")
+    addresses.prove(call.db, call.person, key, call.now)
+    renew_session(call, keep_person=True)
+    call.go("/organiser" if addresses.is_organiser(call.db, call.person) else "/registrations")
+
+
+@site.consequential(tool=False, label="Sign out", done="You are signed out.")
+def sign_out(call: EventsCall) -> Summary:
+    return Summary(
+        call.say("Sign out?"),
+        note=call.say(
+            "This browser starts afresh, with no saved events. No registration is cancelled: "
+            "each can still be reached by its private link, or by signing in with its address."
+        ),
+        confirm=call.say("Sign out"),
+    )
+
+
+@sign_out.commit
+def start_afresh(call: EventsCall) -> None:
+    retention.erase_with_session(call.db, call.person)
+    renew_session(call, keep_person=False)
+    call.go("/events")
+
+
+def _asking_page(call: EventsCall, **context: Any) -> Response:
+    return html(call, "sign_in.html", request_sign_in_link=request_sign_in_link, **context)

@@ -1,1 +1,0 @@
-"""Everything that a person or an agent can do on Events."""

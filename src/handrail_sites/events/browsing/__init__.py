@@ -1,0 +1,1 @@
+"""Looking at one event, saving it, and putting events in a calendar."""

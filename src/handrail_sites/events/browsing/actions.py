@@ -1,0 +1,121 @@
+"""Showing one event, saving it, and the person's Undo."""
+
+from pydantic import Field
+
+from handrail import Input, Output, Refusal, Shown
+from handrail_sites.events import event_store
+from handrail_sites.events.browsing import saves
+from handrail_sites.events.event import Event, Level, Price, State
+from handrail_sites.events.registering import registrations
+from handrail_sites.events.site import EventsCall, site
+
+
+class EventChoice(Input):
+    event_id: str = Field(
+        min_length=1, max_length=200, description="The event's id, as a result gave it."
+    )
+
+
+class Details(Output):
+    id: str
+    title: str
+    summary: str
+    starts_at: str
+    ends_at: str
+    location: str | None
+    venue: str
+    price: Price
+    fee: str
+    level: Level | None
+    topics: tuple[str, ...]
+    remaining_capacity: int | None
+    registration_deadline: str
+    state: State
+    url: str
+    registration_url: str
+    saved: bool
+    registered: bool
+
+
+class Saved(Output):
+    event_id: str
+    already_saved: bool
+
+
+def public_event(call: EventsCall, event_id: str, *, lock: bool = False) -> Event:
+    """The event, which the call is then about. A draft reads like one that does not exist."""
+    event = event_store.get(call.db, event_id, lock=lock) if event_id.isprintable() else None
+    if event is None or event.status == "draft":
+        raise Refusal(
+            "NOT_FOUND",
+            "EVENT_NOT_FOUND",
+            "There is no such event.",
+            "Use an id that this site gave you; do not guess one.",
+        )
+    call.about(event.id, event.title)
+    return event
+
+
+def _where_it_shows(call: EventsCall, choice: EventChoice) -> str | None:
+    """A page that is about the event shows it itself. Any other leads to the list."""
+    if call.settings.catalog == "route":
+        return None
+    own = {"event": f"/events/{choice.event_id}", "form": f"/events/{choice.event_id}/register"}
+    return own.get(call.state.get("page", ""), "/events")
+
+
+@site.read(label="Show event", untrusted=True, home=_where_it_shows)
+def get_event_details(call: EventsCall, choice: EventChoice) -> Shown[Details, Event]:
+    """Display one event on the page and return its details: times, venue, fee, seats left, and
+    whether the person has saved it or registered. Where the schema has no event_id, it is for the
+    event on the page. A registration form's page cannot save: from there, search first."""
+    event = public_event(call, choice.event_id)
+    details = Details(
+        id=event.id,
+        title=event.title,
+        summary=event.summary,
+        starts_at=event.starts_at.isoformat(),
+        ends_at=event.ends_at.isoformat(),
+        location=event.location,
+        venue=event.venue,
+        price=event.price,
+        fee=event.fee,
+        level=event.level,
+        topics=event.topics,
+        remaining_capacity=event.seats_left,
+        registration_deadline=event.closes_at.isoformat(),
+        state=event.state(call.now),
+        url=f"/events/{event.id}",
+        registration_url=f"/events/{event.id}/register",
+        saved=saves.has(call.db, call.person, event.id),
+        registered=registrations.holds_any(call.db, call.person, event.id),
+    )
+    return Shown(details, event)
+
+
+@site.write(label="Save event", done="Added to your saved events.")
+def save_event(call: EventsCall, choice: EventChoice) -> Saved:
+    """Save an event to the person's list. The page must be displaying that event's details: if it
+    is not, call get_event_details first. This does not register anyone or hold a seat. Saving it
+    again changes nothing, and only the person can undo it."""
+    if call.state.get("displayed") != choice.event_id:
+        raise Refusal(
+            "CONFLICT",
+            "EVENT_NOT_DISPLAYED",
+            "The page is not displaying that event, so it was not saved.",
+            "Save only the event that get_event_details has displayed on this page.",
+        )
+    event = public_event(call, choice.event_id)
+    is_new = saves.add(call.db, call.person, event.id, call.now)
+    if not is_new:
+        call.tell(call.say("This event was saved already."))
+    return Saved(event_id=event.id, already_saved=not is_new)
+
+
+@site.write(tool=False, label="Undo save", done="Removed from your saved events.")
+def unsave_event(call: EventsCall, choice: EventChoice) -> dict[str, object]:
+    event = public_event(call, choice.event_id)
+    changed = saves.remove(call.db, call.person, event.id)
+    if not changed:
+        call.tell(call.say("This event was no longer among your saved events."))
+    return {"eventId": event.id, "changed": changed}

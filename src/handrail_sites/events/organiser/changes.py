@@ -1,0 +1,95 @@
+"""The one way in which events are added or changed, and what that means for their attendees."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from handrail_sites.events import event_store
+from handrail_sites.events.event import Event
+from handrail_sites.events.mail import outbox
+from handrail_sites.events.registering import registrations
+from handrail_sites.events.site import EventsCall
+from handrail_sites.events.waiting import places
+from handrail_sites.events.waiting.offers import offer_seats
+
+Change = tuple[Event, Event]  # as it was read in this transaction, locked, and as it is to be
+
+
+class _News(NamedTuple):
+    kind: outbox.Kind
+    detail: str
+    recipients: list[outbox.Recipient]
+
+
+def apply_changes(
+    db: Connection, new: Sequence[Event], changed: Sequence[Change], now: datetime
+) -> None:
+    """Keeps attendees and waiting lists in step with their events.
+
+    The events are stored first, so that offers count the new seats. The news is queued before a
+    line is closed, because those in it are among the people to tell.
+    """
+    event_store.put(db, [*new, *(after for _, after in changed)])
+    for news in _news(db, changed, now):
+        outbox.add(db, news.kind, news.recipients, now, news.detail)
+    lines = places.lengths(db) if changed else {}
+    for event in (after for _, after in changed if after.id in lines):
+        if event.status == "published":
+            offer_seats(db, event.id, now)
+        else:
+            for place in places.in_line(db, event.id):
+                places.end(db, place, "closed")
+
+
+def who_is_told(call: EventsCall, changed: Sequence[Change]) -> str:
+    """For a summary: how many `apply_changes` would write to about the changes themselves."""
+    count = sum(len(news.recipients) for news in _news(call.db, changed, call.now))
+    if count == 0:
+        return call.say("Nobody needs to be told.")
+    if not call.settings.sends_mail:
+        return call.say(
+            "People affected: %(count)s. This site sends no mail, so tell them yourself.",
+            count=count,
+        )
+    if count == 1:
+        return call.say("1 person will be told by mail.")
+    return call.say("%(count)s people will be told by mail.", count=count)
+
+
+def _news(db: Connection, changed: Sequence[Change], now: datetime) -> Iterator[_News]:
+    # One query, so that an event with nobody to tell costs an import nothing.
+    lines = places.lengths(db) if changed else {}
+    for before, after in changed:
+        if not (before.seats_taken or before.id in lines):
+            continue
+        if max(before.ends_at, after.ends_at) <= now:
+            continue
+        if after.status == "published":
+            detail = " ".join(_differences(before, after))
+            if detail:
+                yield _News("change", detail, _concerned(db, after))
+        elif before.status == "published":
+            yield _News("called_off", "", _concerned(db, after))
+
+
+def _differences(before: Event, after: Event) -> Iterator[str]:
+    """Those on which someone decided to come. A better title or summary is not news."""
+    if before.status != "published":
+        yield "status"
+    if _times(before) != _times(after):
+        yield "time"
+    if (before.location, before.venue) != (after.location, after.venue):
+        yield "place"
+    if before.price != after.price or (after.price == "paid" and before.fee != after.fee):
+        yield "fee"
+
+
+def _times(event: Event) -> tuple[float, float]:
+    return event.starts_at.timestamp(), event.ends_at.timestamp()
+
+
+def _concerned(db: Connection, event: Event) -> list[outbox.Recipient]:
+    attending = [each for each in registrations.of_event(db, event.id) if each.is_active]
+    return [*attending, *places.in_line(db, event.id)]

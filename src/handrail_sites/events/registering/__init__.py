@@ -1,0 +1,1 @@
+"""Taking a seat and giving it back, and the ticket in between."""

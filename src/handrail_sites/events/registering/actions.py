@@ -1,0 +1,151 @@
+"""Registering for an event."""
+
+import unicodedata
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from handrail import Output, Refusal, Summary
+from handrail_sites.events import display
+from handrail_sites.events.accounts.addresses import Email, email_key
+from handrail_sites.events.browsing.actions import EventChoice, public_event
+from handrail_sites.events.event import Event
+from handrail_sites.events.mail.allowance import queue_receipt
+from handrail_sites.events.registering import registrations
+from handrail_sites.events.registering.registrations import Registration
+from handrail_sites.events.site import EventsCall, site
+
+
+def _a_name(name: str) -> str:
+    if any(unicodedata.category(character) in ("Cc", "Zl", "Zp") for character in name):
+        raise ValueError("Write the name on one line.")
+    if not any(unicodedata.category(character)[0] in "LNS" for character in name):
+        raise ValueError("Enter a name.")
+    return name
+
+
+Name = Annotated[str, Field(max_length=80), AfterValidator(_a_name)]
+
+
+class Attendee(EventChoice):
+    attendee_name: Name = Field(alias="attendeeName", description="The attendee's full name.")
+    email: Email = Field(description="The attendee's email address, as the person gave it.")
+
+
+class Registered(Output):
+    registration_id: str
+    remaining_capacity: int | None
+
+
+def _its_form(call: EventsCall, attendee: Attendee) -> str | None:
+    return f"/events/{attendee.event_id}/register" if call.settings.catalog == "journey" else None
+
+
+@site.consequential(label="Register", done="You are registered.", untrusted=True, home=_its_form)
+def prepare_event_registration(call: EventsCall, attendee: Attendee) -> Summary:
+    """Fill in an event's registration form and open a summary for the person to confirm. Only
+    their confirmation registers anyone or takes a seat. For a full event it fills in the
+    waiting-list form instead. Where the schema has no event_id, it is for the event on the page.
+    Do any saving first: the page stays as it is while the summary is open. Ask for the name and
+    email address if you do not have them; never make them up."""
+    event = open_event(call, attendee.event_id)
+    refuse_own_duplicate(call, attendee)
+    if event.state(call.now) == "full":
+        raise Refusal(
+            "CONFLICT",
+            "EVENT_FULL",
+            "This event is full.",
+            "Tell the person that it is full, and that they can join the waiting list on the "
+            "event's page; if uiUpdated is true, that form is filled in for them to send.",
+            data=about_event(event),
+            form="join_waiting_list",
+        )
+    return seat_summary(call, event, attendee.attendee_name, attendee.email)
+
+
+@prepare_event_registration.commit
+def register(call: EventsCall, attendee: Attendee) -> Registered:
+    id = registrations.new_id()
+    return give_seat(call, id, attendee.event_id, attendee.attendee_name, attendee.email)
+
+
+def open_event(call: EventsCall, event_id: str) -> Event:
+    """The event, locked, if it is taking registrations or would but for being full."""
+    event = public_event(call, event_id, lock=True)
+    if event.state(call.now) in ("closed", "cancelled"):
+        raise Refusal("CONFLICT", "EVENT_NOT_OPEN", "This event is not open for registration.")
+    return event
+
+
+def about_event(event: Event) -> dict[str, str]:
+    """What an agent needs in order to say which event a summary is about."""
+    return {
+        "eventId": event.id,
+        "title": event.title,
+        "startsAt": event.starts_at.isoformat(),
+        "price": event.price,
+        "fee": event.fee,
+    }
+
+
+def refuse_own_duplicate(call: EventsCall, attendee: Attendee) -> None:
+    # Only their own, or preparing would tell anyone which addresses are coming.
+    own = registrations.held(call.db, call.person, attendee.event_id)
+    if email_key(attendee.email) in (email_key(each.email) for each in own):
+        raise duplicate()
+
+
+def seat_summary(call: EventsCall, event: Event, name: str, email: str) -> Summary:
+    note = call.say("This takes one seat. You can cancel it later.")
+    if event.price == "paid":
+        note += " " + call.say("The organiser collects the fee; you pay nothing on this site.")
+    return Summary(
+        call.say("Register for this event?"),
+        seat_lines(call, event, name, email),
+        note,
+        confirm=call.say("Confirm registration"),
+        data=about_event(event),
+    )
+
+
+def seat_lines(call: EventsCall, event: Event, name: str, email: str) -> dict[str, str]:
+    return {
+        call.say("Event"): event.title,
+        **display.facts(call, event),
+        call.say("Name"): name,
+        call.say("Email"): email,
+    }
+
+
+def give_seat(call: EventsCall, id: str, event_id: str, name: str, email: str) -> Registered:
+    """Keeps one seat for an address, and a ticket for each seat. The event is locked already.
+
+    The address is checked only now, at the commit, since a summary must not reveal who is coming.
+    The seat and its mail are written in one transaction, so neither exists without the other.
+    """
+    if registrations.address_is_taken(call.db, event_id, email):
+        raise duplicate()
+    registration = Registration(
+        id=id,
+        event_id=event_id,
+        person=call.person,
+        attendee_name=name,
+        email=email,
+        language=call.language,
+        created_at=call.now.timestamp(),
+        made_by=call.confirmation,
+    )
+    registrations.add(call.db, registration)
+    if queue_receipt(call, "confirmation", registration):
+        call.tell(call.say("You are registered. Your ticket follows by mail."))
+    left = public_event(call, event_id).seats_left
+    return Registered(registration_id=id, remaining_capacity=left)
+
+
+def duplicate() -> Refusal:
+    return Refusal(
+        "CONFLICT",
+        "DUPLICATE_REGISTRATION",
+        "That email address is already registered for this event.",
+        "Tell the person that this email address already has a seat.",
+    )

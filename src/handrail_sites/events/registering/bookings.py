@@ -1,0 +1,54 @@
+"""A registration as its holder has it: with its event, its private link and its ticket."""
+
+import io
+from typing import NamedTuple
+
+import segno
+from markupsafe import Markup
+
+from handrail_sites.events import event_store
+from handrail_sites.events.event import Event
+from handrail_sites.events.registering import registrations
+from handrail_sites.events.registering.registrations import Registration
+from handrail_sites.events.site import EventsCall
+
+
+class Booking(NamedTuple):
+    registration: Registration
+    event: Event
+
+    def can_be_cancelled(self, call: EventsCall) -> bool:
+        return self.registration.is_active and call.now < self.event.ends_at
+
+    def manage_path(self, call: EventsCall) -> str:
+        return f"/manage/{call.sign('manage', self.registration.id)}"
+
+    def ticket_path(self, call: EventsCall) -> str:
+        # Signed for its own purpose: a ticket is shown to strangers, and must not let them cancel.
+        return f"/organiser/tickets/{call.sign('ticket', self.registration.id)}"
+
+    def ticket(self, call: EventsCall) -> Markup:
+        code = _qr_code((call.settings.base_url or "") + self.ticket_path(call))
+        # Always dark on white, which is what scanners expect.
+        return Markup(code.svg_inline(omitsize=True, light="#fff"))
+
+
+def booking(call: EventsCall, registration: Registration) -> Booking:
+    return Booking(registration, event_store.existing(call.db, registration.event_id))
+
+
+def own_bookings(call: EventsCall) -> list[Booking]:
+    """Soonest first."""
+    own = (booking(call, each) for each in registrations.of_person(call.db, call.person))
+    return sorted(own, key=lambda each: each.event.starts_at.timestamp())
+
+
+def ticket_png(url: str) -> bytes:
+    picture = io.BytesIO()
+    _qr_code(url).save(picture, kind="png", scale=6)
+    return picture.getvalue()
+
+
+def _qr_code(url: str) -> segno.QRCode:
+    """It opens the organiser's check-in page, and is of no use to anyone else."""
+    return segno.make_qr(url, error="m")

@@ -1,0 +1,155 @@
+"""Cancelling a registration."""
+
+from collections import Counter
+
+from pydantic import Field
+
+from handrail import Input, Output, Refusal, Summary
+from handrail_sites.events import display
+from handrail_sites.events.mail.allowance import queue_receipt
+from handrail_sites.events.registering import registrations
+from handrail_sites.events.registering.actions import about_event
+from handrail_sites.events.registering.bookings import Booking, booking, own_bookings
+from handrail_sites.events.site import EventsCall, site
+from handrail_sites.events.waiting.offers import offer_seats
+
+
+class RegistrationChoice(Input):
+    registration_id: str | None = Field(
+        None,
+        max_length=200,
+        description="The registrationId of the candidate that the person chose. "
+        "Left empty, it gives the candidates if several fit.",
+    )
+    event_id: str | None = Field(
+        None, max_length=200, description="The id of the event that the person will not attend."
+    )
+
+
+class Cancelled(Output):
+    registration_id: str
+    already_cancelled: bool
+    remaining_capacity: int | None
+
+
+@site.consequential(
+    label="Cancel registration",
+    done="The registration is cancelled.",
+    untrusted=True,
+    home="/registrations",
+)
+def prepare_registration_cancellation(
+    call: EventsCall, choice: RegistrationChoice
+) -> Summary | Cancelled:
+    """Open a summary of cancelling one of the person's registrations. Nothing is cancelled until
+    the person confirms it. If the input fits just one registration, that one is opened, whatever
+    the page shows. If it fits several, none is: you get candidates. Take the one that the person
+    named, or else ask which they mean; never choose for them."""
+    id = choice.registration_id or _the_only_one(call, choice.event_id)
+    chosen = _locked(call, id)
+    registration, event = chosen
+    if choice.event_id not in (None, event.id):
+        raise _not_found()
+    if not registration.is_active:
+        call.tell(call.say("This registration was cancelled already."))
+        return _cancelled(chosen, already=True)
+    if not chosen.can_be_cancelled(call):
+        raise Refusal("CONFLICT", "EVENT_NOT_OPEN", "This event has ended.")
+    return Summary(
+        call.say("Cancel this registration?"),
+        {
+            call.say("Event"): event.title,
+            call.say("When"): display.when(call, event),
+            call.say("Name"): registration.attendee_name,
+        },
+        call.say("The seat is released, and someone else can take it."),
+        confirm=call.say("Confirm cancellation"),
+        decline=call.say("Keep my seat"),
+        resolved=RegistrationChoice(registration_id=registration.id),
+        data=about_event(event),
+    )
+
+
+@prepare_registration_cancellation.commit
+def cancel_registration(call: EventsCall, choice: RegistrationChoice) -> Cancelled:
+    """The seat is offered down the line before the lock is let go, so no newcomer can take it."""
+    registration = _locked(call, choice.registration_id or "").registration
+    registrations.cancel(call.db, registration, call.confirmation)
+    queue_receipt(call, "cancellation", registration)
+    offer_seats(call.db, registration.event_id, call.now)
+    return _cancelled(booking(call, registration), already=False)
+
+
+def _the_only_one(call: EventsCall, event_id: str | None) -> str:
+    active = [each for each in own_bookings(call) if each.can_be_cancelled(call)]
+    fitting = [each for each in active if event_id in (None, each.event.id)]
+    if not active:
+        raise Refusal(
+            "NOT_FOUND",
+            "REGISTRATION_NOT_FOUND",
+            "There is nothing to cancel.",
+            "Tell the person that they have no upcoming registration to cancel.",
+        )
+    if not fitting:
+        raise Refusal(
+            "NOT_FOUND",
+            "REGISTRATION_NOT_FOUND",
+            "There is nothing to cancel for that event.",
+            "Tell the person that they have no upcoming registration for that event.",
+        )
+    if len(fitting) > 1:
+        raise Refusal(
+            "INVALID_INPUT",
+            "AMBIGUOUS_TARGET",
+            "There are several registrations, so registration_id is required.",
+            "Ask the person which one they mean, unless they have named it; then call again with "
+            "its registrationId.",
+            data={"candidates": _candidates(fitting)},
+            form="prepare_registration_cancellation",
+        )
+    return fitting[0].registration.id
+
+
+def _candidates(bookings: list[Booking]) -> list[dict[str, str]]:
+    seats = Counter(event.id for _, event in bookings)
+    candidates = []
+    for registration, event in bookings:
+        candidate = {
+            "registrationId": registration.id,
+            "title": event.title,
+            "startsAt": event.starts_at.isoformat(),
+        }
+        # A name is given only where nothing else tells two seats apart.
+        if seats[event.id] > 1:
+            candidate["attendeeName"] = registration.attendee_name
+        candidates.append(candidate)
+    return candidates
+
+
+def _locked(call: EventsCall, id: str) -> Booking:
+    """The person's own registration, or the one whose manage link they opened."""
+    own = (each.id for each in registrations.of_person(call.db, call.person))
+    allowed = call.state.get("managed") == id or id in own
+    found = registrations.get(call.db, id, lock=True) if allowed else None
+    if found is None:
+        raise _not_found()
+    chosen = booking(call, found)
+    call.about(id, chosen.event.title)
+    return chosen
+
+
+def _cancelled(chosen: Booking, *, already: bool) -> Cancelled:
+    return Cancelled(
+        registration_id=chosen.registration.id,
+        already_cancelled=already,
+        remaining_capacity=chosen.event.seats_left,
+    )
+
+
+def _not_found() -> Refusal:
+    return Refusal(
+        "NOT_FOUND",
+        "REGISTRATION_NOT_FOUND",
+        "No such registration was found.",
+        "Tell the person that there is no such registration to cancel; do not guess an id.",
+    )

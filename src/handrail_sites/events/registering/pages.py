@@ -1,0 +1,48 @@
+"""Registering, the person's registrations, and the manage link."""
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from handrail import Refusal
+from handrail_sites.events import catalogs
+from handrail_sites.events.browsing.actions import public_event
+from handrail_sites.events.registering import registrations
+from handrail_sites.events.registering.bookings import Booking, booking, own_bookings
+from handrail_sites.events.site import EventsCall, html
+from handrail_sites.events.waiting import places
+
+
+def register_page(call: EventsCall, request: Request) -> Response:
+    event = public_event(call, request.path_params["event_id"])
+    held = [Booking(each, event) for each in registrations.held(call.db, call.person, event.id)]
+    return html(
+        call,
+        "register.html",
+        tools=catalogs.of_registration_form(call, event.id),
+        state={"page": "form"},
+        event=event,
+        held=held,
+    )
+
+
+def registrations_page(call: EventsCall, request: Request) -> Response:
+    bookings = own_bookings(call)
+    current = [each for each in bookings if each.can_be_cancelled(call)]
+    earlier = [each for each in reversed(bookings) if not each.can_be_cancelled(call)]
+    tools = catalogs.of_registrations(call, len(current))
+    waits = [each for each in places.own(call) if each.is_current(call)]
+    return html(
+        call, "registrations.html", tools=tools, current=current, earlier=earlier, places=waits
+    )
+
+
+def manage_page(call: EventsCall, request: Request) -> Response:
+    id = call.unsign("manage", request.path_params["token"])
+    registration = registrations.get(call.db, id) if id else None
+    if registration is None:
+        raise Refusal(
+            "NOT_FOUND",
+            "REGISTRATION_NOT_FOUND",
+            "This link leads to no registration. Check that you copied all of it.",
+        )
+    return html(call, "manage.html", booking=booking(call, registration))

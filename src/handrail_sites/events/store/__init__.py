@@ -1,1 +1,0 @@
-"""Every statement that Events runs, a module to a table."""

@@ -1,0 +1,148 @@
+"""Joining a waiting list, leaving it, and accepting its offer."""
+
+from pydantic import Field
+
+from handrail import Input, Refusal, Summary
+from handrail_sites.events.accounts.addresses import email_key
+from handrail_sites.events.mail.allowance import queue_receipt
+from handrail_sites.events.registering import registrations
+from handrail_sites.events.registering.actions import (
+    Attendee,
+    Registered,
+    duplicate,
+    give_seat,
+    open_event,
+    refuse_own_duplicate,
+    seat_lines,
+    seat_summary,
+)
+from handrail_sites.events.site import EventsCall, site
+from handrail_sites.events.waiting import places
+from handrail_sites.events.waiting.offers import offer_seats
+from handrail_sites.events.waiting.places import Place, PlaceWithEvent
+
+
+class PlaceChoice(Input):
+    place_id: str = Field(max_length=200)
+
+
+@site.consequential(
+    tool=False,
+    label="Join waiting list",
+    done="You are on the waiting list.",
+    home="/events/{event_id}/register",
+)
+def join_waiting_list(call: EventsCall, attendee: Attendee) -> Summary:
+    event = open_event(call, attendee.event_id)
+    if event.state(call.now) != "full":
+        raise Refusal(
+            "CONFLICT",
+            "EVENT_NOT_FULL",
+            "A seat is free now, so you can register.",
+            form="prepare_event_registration",
+        )
+    refuse_own_duplicate(call, attendee)
+    for own in places.of_person(call.db, call.person):
+        same = own.event_id == event.id and email_key(own.email) == email_key(attendee.email)
+        if same and own.is_in_line:
+            raise _already_waiting()
+    return Summary(
+        call.say("Join the waiting list?"),
+        seat_lines(call, event, attendee.attendee_name, attendee.email),
+        call.say("This is not a seat. When your turn comes, one is held for you to accept."),
+        confirm=call.say("Join the waiting list"),
+    )
+
+
+@join_waiting_list.commit
+def take_place(call: EventsCall, attendee: Attendee) -> dict[str, str]:
+    if registrations.address_is_taken(call.db, attendee.event_id, attendee.email):
+        raise duplicate()
+    if places.address_is_in_line(call.db, attendee.event_id, attendee.email):
+        raise _already_waiting()
+    place = Place(
+        id=places.new_id(),
+        event_id=attendee.event_id,
+        person=call.person,
+        attendee_name=attendee.attendee_name,
+        email=attendee.email,
+        language=call.language,
+        created_at=call.now.timestamp(),
+        made_by=call.confirmation,
+    )
+    places.add(call.db, place)
+    queue_receipt(call, "joined", place)
+    return {"placeId": place.id}
+
+
+@site.consequential(tool=False, label="Accept seat", done="You are registered.")
+def accept_offer(call: EventsCall, choice: PlaceChoice) -> Summary | Registered:
+    place, event = _locked(call, choice)
+    if place.registration_id:
+        call.tell(call.say("This seat has been accepted already."))
+        return Registered(
+            registration_id=place.registration_id, remaining_capacity=event.seats_left
+        )
+    if not place.holds_a_seat(call.now) or call.now >= event.ends_at:
+        raise Refusal("CONFLICT", "NO_OFFER", "No seat is being held for you now.")
+    return seat_summary(call, event, place.attendee_name, place.email)
+
+
+@accept_offer.commit
+def take_offered_seat(call: EventsCall, choice: PlaceChoice) -> Registered:
+    """The offer ends first: it holds the very seat that the registration then takes."""
+    place = _locked(call, choice).place
+    id = registrations.new_id()
+    places.end(call.db, place, "accepted", call.confirmation, id)
+    return give_seat(call, id, place.event_id, place.attendee_name, place.email)
+
+
+@site.consequential(tool=False, label="Leave waiting list", done="You have left the waiting list.")
+def leave_waiting_list(call: EventsCall, choice: PlaceChoice) -> Summary | dict[str, str]:
+    place, event = _locked(call, choice)
+    if place.registration_id:
+        raise Refusal("CONFLICT", "OFFER_ACCEPTED", "This seat has been accepted already.")
+    if not place.is_in_line:
+        call.tell(call.say("You were no longer on the waiting list."))
+        return {"placeId": place.id}
+    if place.status == "offered":
+        note = call.say("The seat that is held for you goes to the next in line.")
+    else:
+        note = call.say("If you join again, you start at the end.")
+    return Summary(
+        call.say("Leave the waiting list?"),
+        {call.say("Event"): event.title, call.say("Name"): place.attendee_name},
+        note,
+        confirm=call.say("Leave the waiting list"),
+    )
+
+
+@leave_waiting_list.commit
+def give_up_place(call: EventsCall, choice: PlaceChoice) -> dict[str, str]:
+    place = _locked(call, choice).place
+    places.end(call.db, place, "left", call.confirmation)
+    offer_seats(call.db, place.event_id, call.now)
+    return {"placeId": place.id}
+
+
+def _locked(call: EventsCall, choice: PlaceChoice) -> PlaceWithEvent:
+    """The person's own place, or the one whose private link they opened."""
+    id = choice.place_id
+    own = (place.id for place in places.of_person(call.db, call.person))
+    allowed = call.state.get("managed") == id or id in own
+    found = places.get(call.db, id, lock=True) if allowed else None
+    if found is None:
+        raise no_such_place()
+    chosen = places.with_event(call, found)
+    call.about(id, chosen.event.title)
+    return chosen
+
+
+def no_such_place() -> Refusal:
+    return Refusal("NOT_FOUND", "PLACE_NOT_FOUND", "No such place on a waiting list was found.")
+
+
+def _already_waiting() -> Refusal:
+    return Refusal(
+        "CONFLICT", "ALREADY_WAITING", "That email address is already on this waiting list."
+    )
