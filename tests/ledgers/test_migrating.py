@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -62,6 +64,72 @@ def test_an_upgrade_that_fails_halfway_changes_nothing(database, tmp_path):
     with database.transaction(writes=False) as db:
         assert notes.current(db) == "0001"
         assert [column["name"] for column in inspect(db).get_columns("notes")] == ["id"]
+
+
+def write_as_alembic_does(folder, revision, earlier, name=None):
+    (folder / (name or f"{revision}_step.py")).write_text(
+        f"from alembic import op\nrevision: str = {revision!r}\n"
+        f"down_revision: str | tuple | None = {earlier!r}\n"
+        f"def upgrade():\n    op.execute('CREATE TABLE made_{revision} (id integer)')\n"
+    )
+
+
+def current(database, migrations):
+    with database.transaction(writes=False) as db:
+        return migrations.current(db)
+
+
+def test_revisions_with_alembics_own_ids_are_applied_in_their_order(database, tmp_path):
+    notes = Migrations("notes", tmp_path)
+    for revision, earlier, name in (
+        ("f3a9", None, None),
+        ("0b1c", "f3a9", None),
+        ("77de", "0b1c", "2026_01_05_1200-77de_dated.py"),
+    ):
+        write_as_alembic_does(tmp_path, revision, earlier, name)
+        database.migrate(notes)
+        assert current(database, notes) == revision
+    (tmp_path / "2026_01_05_1200-77de_dated.py").unlink()
+    with pytest.raises(SetupError, match="77de, which a newer release made"):
+        database.migrate(notes)
+
+
+def test_a_revision_whose_id_is_computed_is_not_skipped(database, tmp_path):
+    notes = Migrations("notes", tmp_path)
+    write_as_alembic_does(tmp_path, "f3a9", None)
+    database.migrate(notes)
+    source = "revision = 'ab' * 2\ndown_revision = 'f3a9'\ndef upgrade(): ...\n"
+    (tmp_path / "computed.py").write_text(source)
+    database.migrate(notes)
+    assert current(database, notes) == "abab"
+
+
+def test_no_head_or_several_are_refused_until_they_are_merged(database, tmp_path):
+    notes = Migrations("notes", tmp_path)
+    with pytest.raises(SetupError, match="no Alembic revisions"):
+        database.migrate(notes)
+    write_as_alembic_does(tmp_path, "aa", None)
+    write_as_alembic_does(tmp_path, "ff", "aa")
+    database.migrate(notes)
+    write_as_alembic_does(tmp_path, "cc", "aa")
+    with pytest.raises(SetupError, match="several heads: cc, ff"):
+        database.migrate(notes)
+    write_as_alembic_does(tmp_path, "bb", ("cc", "ff"))
+    database.migrate(notes)
+    assert current(database, notes) == "bb"
+
+
+def test_an_ordinary_start_does_not_import_alembic(tmp_path):
+    write_as_alembic_does(tmp_path, "ff", None)
+    write_as_alembic_does(tmp_path, "aa", "ff")
+    start = (
+        "import pathlib, sys; from handrail.ledgers.sqlalchemy import Database, Migrations; "
+        "folder = pathlib.Path(sys.argv[1]); "
+        "Database(folder / 'site.db').migrate(Migrations('notes', folder)); "
+        "print('alembic' in sys.modules)"
+    )
+    command = [sys.executable, "-c", start, tmp_path]
+    assert [subprocess.check_output(command).strip() for _ in range(2)] == [b"True", b"False"]
 
 
 def test_starts_in_the_very_same_moment_upgrade_once(database, database_url, tmp_path):
