@@ -1,6 +1,6 @@
 from datetime import UTC, datetime, timedelta
 
-from handrail.ledgers.sqlalchemy import clean_batch, cleaning
+from handrail.ledgers.sqlalchemy import clean_batch, upkeep
 from handrail_sites.operations import apps
 from support.clock import move_clock
 from support.events import ATTENDEE
@@ -70,7 +70,7 @@ def test_an_ended_session_is_remembered_while_its_cookie_could_be_used(demo):
 
 
 def test_one_call_removes_one_batch(demo, monkeypatch):
-    monkeypatch.setattr(cleaning, "BATCH", 2)
+    monkeypatch.setattr(upkeep, "BATCH", 2)
     person = demo.person(f"/events/{INTRO}")
     for key in "abcde":
         person.call("save_event", {"event_id": INTRO}, key=key)

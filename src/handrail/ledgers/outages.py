@@ -22,27 +22,32 @@ _OTHER_OUTAGES = {
     ("psycopg2", "InterfaceError"),
     ("sqlalchemy.exc", "TimeoutError"),
 }
+# An OperationalError too, but it means that a handler's SQL ended the transaction.
+_NO_SUCH_SAVEPOINT = "3B001"
 
 
 def is_unavailable(error: BaseException | None) -> bool:
     while error is not None:
         if isinstance(error, sqlite3.Error):
             return getattr(error, "sqlite_errorcode", 0) & 0xFF in _SQLITE_OUTAGES
-        if any((kind.__module__, kind.__name__) in _OTHER_OUTAGES for kind in type(error).__mro__):
-            return True
+        if _code(error) == _NO_SUCH_SAVEPOINT:
+            return False
+        for kind in type(error).__mro__:
+            if (kind.__module__, kind.__name__) in _OTHER_OUTAGES:
+                return True
         error = error.__cause__
     return False
 
 
 def is_locked(error: BaseException) -> bool:
     """Whether it gave up waiting for another transaction."""
-    code = _code(getattr(error, "orig", None) or error)
+    code = _code(error)
     return code.startswith("SQLITE_BUSY") or code == "55P03"
 
 
 def describe(error: BaseException) -> str:
     """Its type and code, for the log. Its message may quote a row."""
-    kind, code = type(error), _code(getattr(error, "orig", None) or error)
+    kind, code = type(error), _code(error)
     name = f"{kind.__module__}.{kind.__qualname__}".removeprefix("builtins.")
     return f"{name} ({code})" if code else name
 
@@ -56,5 +61,9 @@ def as_refusal(error: Exception) -> Exception:
 
 
 def _code(error: BaseException) -> str:
-    codes = (getattr(error, name, None) for name in ("sqlite_errorname", "sqlstate", "errno"))
-    return str(next(filter(None, codes), ""))
+    from_driver = getattr(error, "orig", None) or error  # SQLAlchemy wraps it
+    for name in ("sqlite_errorname", "sqlstate", "errno"):
+        code = getattr(from_driver, name, None)
+        if code:
+            return str(code)
+    return ""

@@ -1,8 +1,6 @@
-"""What a ledger does to write safely on a connection that the site set up."""
+"""The rules by which both ledgers write: on which databases, how to start, and for how long."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import NoReturn
+import sqlite3
 
 from handrail.core.errors import SetupError
 
@@ -13,29 +11,22 @@ START_WRITING = {
     "postgresql": "SET LOCAL lock_timeout = 5000",
 }
 
+_DAY = 86_400
+# Added to every age, for requests under way and for machines whose clocks differ.
+_MARGIN = 300
+
 
 def require_supported(database: str) -> None:
+    """For start-up, so that a site does not start and then fail at its first confirmation."""
     if database not in START_WRITING:
         raise SetupError(f"Use SQLite or PostgreSQL; {database} is not supported.")
+    if database == "sqlite" and sqlite3.sqlite_version_info < (3, 35):
+        raise SetupError(
+            f"Handrail needs SQLite 3.35 or newer, and this Python has {sqlite3.sqlite_version}. "
+            "Use a Python that is built with a newer SQLite, or use PostgreSQL."
+        )
 
 
-def swallowed_error() -> RuntimeError:
-    """An ORM then undoes the handler's work in silence, which must not be answered as a success."""
-    return RuntimeError(
-        "A handler caught a database error and went on. Let it raise, raise handrail.Refusal, "
-        "or put the statement in a savepoint of its own."
-    )
-
-
-@contextmanager
-def held_open(db: object, commit: Callable[[], None] = lambda: None) -> Iterator[None]:
-    """Existing code commits as it goes. In a handler, that must not end the transaction."""
-    vars(db).update(commit=commit, rollback=_no_rollback)
-    try:
-        yield
-    finally:
-        del vars(db)["commit"], vars(db)["rollback"]
-
-
-def _no_rollback() -> NoReturn:
-    raise RuntimeError("A handler must not roll back. Raise handrail.Refusal, which does.")
+def cutoffs(now: float) -> tuple[float, float]:
+    """The times before which something has surely expired, and before which it is old."""
+    return now - _MARGIN, now - _MARGIN - _DAY

@@ -13,12 +13,14 @@ from handrail.core.results import log
 from handrail.hosts.django.conf import guest
 from handrail.ledgers.django.ledger import DjangoLedger
 from handrail.ledgers.django.models import AuditEntry
+from handrail.ledgers.writing import require_supported
 
 
 class HandrailMiddleware(MiddlewareMixin):
     def __init__(self, get_response: Any) -> None:
         super().__init__(get_response)
         guest()
+        require_supported(connections[DjangoLedger().db].vendor)
         # In a thread, since an ASGI server loads this on its event loop and others fork after it.
         with ThreadPoolExecutor(1) as thread:
             if thread.submit(_lacks_tables).result():

@@ -8,8 +8,8 @@ from django.db import connections, router, transaction
 
 from handrail.core.ports import Entry, Intent, Job, Passkey, Receipt
 from handrail.ledgers.django.models import AuditEntry, StoredIntent, StoredPasskey, StoredReceipt
-from handrail.ledgers.retention import cutoffs
-from handrail.ledgers.writing import START_WRITING, swallowed_error
+from handrail.ledgers.guard import Driver, guarded, held_open, swallowed_error, warning_of_changes
+from handrail.ledgers.writing import START_WRITING, cutoffs
 
 T = TypeVar("T")
 
@@ -27,11 +27,17 @@ class DjangoLedger:
 
     def transact(self, job: Job[T]) -> T:
         """Commit a write before returning. Roll back a read, and anything that raises."""
+        connection = connections[self.db]
         with transaction.atomic(self.db, durable=True):
-            outcome = job.work(self)
-            if not job.writes:
-                transaction.set_rollback(True, self.db)
-        return outcome
+            raw = connection.connection
+            driver = Driver(connection.vendor, connection.cursor, lambda to: raw.set_authorizer(to))
+            with guarded(driver, writes=job.writes), held_open(connection):
+                if job.writes:
+                    return job.work(self)
+                with warning_of_changes(driver):
+                    outcome = job.work(self)
+            transaction.set_rollback(True, self.db)
+            return outcome
 
     @contextmanager
     def savepoint(self) -> Iterator[None]:
@@ -100,4 +106,6 @@ class DjangoLedger:
         keys = self._receipts.filter(kind="key", created_at__lt=old)
         unspent = self._intents.filter(status__in=("open", "closed"), expires_at__lt=old)
         typed = self._intents.filter(status="open", expires_at__lt=expired).exclude(payload="")
-        return keys.delete()[0] + unspent.delete()[0] + typed.update(payload="")
+        removed_keys, _ = keys.delete()
+        removed_intents, _ = unspent.delete()
+        return removed_keys + removed_intents + typed.update(payload="")

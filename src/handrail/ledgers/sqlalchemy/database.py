@@ -7,13 +7,14 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sqlalchemy import Connection, select
 from sqlalchemy.dialects.postgresql import insert
 
 from handrail.core import refusals
 from handrail.core.ports import Job
+from handrail.ledgers.guard import ALLOW_COMMIT, FORBID_COMMIT, guarded
 from handrail.ledgers.outages import as_refusal, is_unavailable
 from handrail.ledgers.sqlalchemy import tables
 from handrail.ledgers.sqlalchemy.engines import (
@@ -23,10 +24,9 @@ from handrail.ledgers.sqlalchemy.engines import (
     parse_location,
     turn_on_wal,
 )
-from handrail.ledgers.sqlalchemy.ledger import SqlLedger
+from handrail.ledgers.sqlalchemy.holding import HeldLedger, driver_of
 from handrail.ledgers.sqlalchemy.migrating import LEDGER, Migrations
 from handrail.ledgers.sqlalchemy.sqlite_loop import SqliteOnLoop
-from handrail.ledgers.writing import held_open
 
 T = TypeVar("T")
 
@@ -36,6 +36,8 @@ _BEGIN = {
     ("postgresql", True): "BEGIN ISOLATION LEVEL READ COMMITTED",
     ("postgresql", False): "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
 }
+# The same two levels, as psycopg's IsolationLevel numbers them.
+_READ_COMMITTED, _REPEATABLE_READ = 2, 3
 
 
 class Database:
@@ -79,14 +81,16 @@ class Database:
         """The signing secret, made on first use."""
         stored = select(tables.secrets.c.value).filter_by(name="signing")
         with self.transaction(writes=False) as db:
-            if secret := db.scalar(stored):
-                return str(secret)
+            secret = db.scalar(stored)
+        if secret:
+            return str(secret)
         with self.transaction() as db:
             new = {"name": "signing", "value": secrets.token_urlsafe(32)}
             db.execute(insert(tables.secrets).on_conflict_do_nothing(), new)
             return str(db.scalar(stored))
 
     async def run(self, job: Job[T]) -> T:
+        """Commit a write before returning. A read cannot write, and an outage is a refusal."""
         try:
             if job.slow or not self._is_sqlite:
                 loop = asyncio.get_running_loop()
@@ -95,20 +99,59 @@ class Database:
                 )
             if self._on_loop is None:
                 self._on_loop = SqliteOnLoop(self.engine)
-            return await self._on_loop.write(job) if job.writes else self._on_loop.read(job)
+            if job.writes:
+                return await self._on_loop.write(job)
+            return self._on_loop.read(job)
         except Exception as error:
-            if (refusal := as_refusal(error)) is error:
-                raise
-            raise refusal from None
+            if is_unavailable(error):
+                raise as_refusal(error) from None
+            raise
 
     def _run_in_thread(self, job: Job[T], queued_at: float) -> T:
         # In an outage, each job in a long queue would otherwise wait out a time-out of its own.
         if self._failed_at > queued_at + LOCK_TIMEOUT / 2:
             raise refusals.store_unavailable()
+        transaction = _on_sqlite if self._is_sqlite else _on_postgresql
         try:
-            with self.transaction(writes=job.writes) as db, held_open(db):
-                return job.work(SqlLedger(db))
+            with self.engine.connect() as db:
+                ledger = HeldLedger(db)
+                db.begin()
+                with transaction(db, writes=job.writes), ledger.holding():
+                    return ledger.run(job)
         except Exception as error:
             if is_unavailable(error):
                 self._failed_at = time.monotonic()
             raise
+
+
+@contextmanager
+def _on_sqlite(db: Connection, *, writes: bool) -> Iterator[None]:
+    """A job's guarded transaction. Closing the connection rolls back what is not committed."""
+    driver = driver_of(db)
+    driver.ask(_BEGIN["sqlite", writes])
+    driver.ask(f"PRAGMA query_only={not writes}")
+    try:
+        with guarded(driver, writes=writes):
+            yield
+    finally:
+        driver.ask("PRAGMA query_only=False")
+    if writes:
+        db.connection.commit()
+
+
+@contextmanager
+def _on_postgresql(db: Connection, *, writes: bool) -> Iterator[None]:
+    """The same, with the guard's statements sent along with others to save their round trips.
+
+    The driver begins this transaction, and read-only. So if a handler's SQL does end it, what
+    follows lands in another that cannot write, and not in autocommit.
+    """
+    driver: Any = db.connection.driver_connection
+    driver.autocommit = False  # until the pool next hands it out
+    driver.read_only = True
+    driver.isolation_level = _READ_COMMITTED if writes else _REPEATABLE_READ
+    if writes:
+        driver.execute(f"SET TRANSACTION READ WRITE; {FORBID_COMMIT}")
+    yield
+    if writes:
+        driver.execute(f"{ALLOW_COMMIT}; COMMIT")

@@ -9,6 +9,7 @@ from sqlalchemy.exc import ArgumentError, DisconnectionError
 
 from handrail.core.errors import SetupError
 from handrail.ledgers.outages import is_unavailable
+from handrail.ledgers.writing import require_supported
 
 LOCK_TIMEOUT = 5.0  # seconds
 POOL_SIZE = 8
@@ -43,8 +44,7 @@ def parse_location(location: str) -> URL:
             raise SetupError("The database is neither a file's path nor a valid URL.") from None
     if url.get_backend_name() in ("postgres", "postgresql"):
         return url.set(drivername="postgresql+psycopg")
-    if url.get_backend_name() != "sqlite":
-        raise SetupError(f"Use SQLite or PostgreSQL; {url.get_backend_name()} is not supported.")
+    require_supported(url.get_backend_name())
     if url.database in (None, "", ":memory:"):
         raise SetupError("Give SQLite a file: a database in memory is not shared or kept.")
     return url.set(drivername="sqlite")
@@ -56,8 +56,10 @@ def open_engine(url: URL) -> Engine:
     if backend == "sqlite":
         arguments = {"isolation_level": None, "check_same_thread": False, "timeout": LOCK_TIMEOUT}
     else:
-        arguments = {k: v for k, v in _POSTGRESQL_DEFAULTS.items() if k not in url.query}
-        arguments |= {"autocommit": True, "client_encoding": "utf8"}
+        arguments = {"autocommit": True, "client_encoding": "utf8"}
+        for name, value in _POSTGRESQL_DEFAULTS.items():
+            if name not in url.query:
+                arguments[name] = value
     engine = create_engine(
         url,
         connect_args=arguments,
@@ -74,11 +76,13 @@ def open_engine(url: URL) -> Engine:
     if backend == "postgresql":
         event.listen(engine, "connect", _require_utf8)
         event.listen(engine, "checkout", _replace_if_closed)
+        event.listen(engine, "checkout", _back_to_autocommit)
     return engine
 
 
 def _require_utf8(connection: Any, _: object) -> None:
-    if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
+    encoding = connection.info.parameter_status("server_encoding")
+    if encoding != "UTF8":
         raise SetupError(f"The database's encoding is {encoding}. Create it with ENCODING 'UTF8'.")
 
 
@@ -90,6 +94,10 @@ def _replace_if_closed(connection: Any, *_: object) -> None:
         connection.pgconn.consume_input()
     except connection.OperationalError:
         raise DisconnectionError from None
+
+
+def _back_to_autocommit(connection: Any, *_: object) -> None:
+    connection.autocommit = True
 
 
 def turn_on_wal(engine: Engine) -> None:

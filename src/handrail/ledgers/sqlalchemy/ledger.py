@@ -1,14 +1,11 @@
 """The ledger, written in a SQLAlchemy connection's open transaction."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Literal
 
 from sqlalchemy import Connection, Select, Table, bindparam, delete, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from handrail.core.ports import Entry, Intent, Passkey, Receipt
-from handrail.ledgers.outages import is_unavailable
 from handrail.ledgers.sqlalchemy.query import Query
 from handrail.ledgers.sqlalchemy.tables import audit, intents, passkeys, receipts
 
@@ -46,30 +43,12 @@ def lock(db: Connection, name: str) -> None:
         _LOCK.run(db, name=f"handrail:{name}")
 
 
-@contextmanager
-def _savepoint(db: Connection) -> Iterator[None]:
-    cursor = db.connection.cursor()
-    cursor.execute("SAVEPOINT handrail")
-    try:
-        yield
-    except Exception as error:
-        try:
-            cursor.execute("ROLLBACK TO handrail")
-            cursor.execute("RELEASE handrail")
-        except Exception as lost:
-            # The transaction is gone, and the first error is likelier to say why.
-            raise (error if is_unavailable(error) else lost) from None
-        raise
-    cursor.execute("RELEASE handrail")
-
-
 class SqlLedger:
+    """The records. `HeldLedger` adds what a job needs to run a handler."""
+
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self.db: Any = connection
-
-    def savepoint(self) -> AbstractContextManager[object]:
-        return _savepoint(self._connection)
 
     def lock(self, person: str) -> None:
         lock(self._connection, f"person:{person}")

@@ -1,23 +1,25 @@
 """The ledger in a site's own ORM session, and how a transaction runs there."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Transaction
 
 from handrail.core.errors import SetupError
 from handrail.core.ports import Job
-from handrail.ledgers.sqlalchemy.ledger import SqlLedger
-from handrail.ledgers.writing import START_WRITING, held_open, swallowed_error
+from handrail.ledgers.guard import guarded, held_open, swallowed_error, warning_of_changes
+from handrail.ledgers.sqlalchemy.holding import HeldLedger, driver_of
+from handrail.ledgers.writing import START_WRITING
 
 if TYPE_CHECKING:
+    # The ORM is slow to import, and a Starlette site has no need of it.
     from sqlalchemy.orm import Session
 
 T = TypeVar("T")
 
 
-class SessionLedger(SqlLedger):
+class SessionLedger(HeldLedger):
     """Handlers get the session as `call.db`."""
 
     def __init__(self, session: "Session") -> None:
@@ -29,8 +31,36 @@ class SessionLedger(SqlLedger):
         connection: Connection = self.db.connection()
         return connection
 
-    def savepoint(self) -> AbstractContextManager[object]:
-        return _savepoint(self.db)
+    @contextmanager
+    def holding(self) -> Iterator[None]:
+        """The session is held as its connection is, except that `commit()` flushes."""
+        session = self.db
+        really_begin = session.begin
+        with (
+            super().holding(),
+            held_open(session, commit=session.flush, begin=lambda nested=True: really_begin(True)),
+            held_open(session.get_transaction(), commit=session.flush),
+        ):
+            yield
+
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """Through the session, so that its objects are undone along with their rows."""
+        session = self.db
+        try:
+            with session.begin_nested() as nested, held_open(nested, commit=session.flush):
+                beneath = session.connection().get_nested_transaction()
+                try:
+                    yield
+                finally:
+                    # The session would not notice, and would undo nothing.
+                    if nested.is_active and not beneath.is_active:
+                        raise RuntimeError("A handler must not end Handrail's transaction.")
+                if not nested.is_active:
+                    raise swallowed_error()
+        except Exception:
+            session.expire_all()
+            raise
 
     def lock(self, person: str) -> None:
         self._connection.exec_driver_sql(START_WRITING[self._connection.dialect.name])
@@ -47,14 +77,35 @@ def transact(session: "Session", job: Job[T]) -> T:
         # Loading the user began it, and on SQLite a reader cannot wait to become the writer.
         session.commit()
     try:
-        with held_open(session, commit=session.flush):
-            begin(session.connection(), writes=job.writes)
-            outcome = job.work(SessionLedger(session))
+        outcome = _run_guarded(session, job)
         if job.writes:
             session.commit()
     finally:
         session.rollback()
     return outcome
+
+
+def _run_guarded(session: "Session", job: Job[T]) -> T:
+    db, ledger = session.connection(), SessionLedger(session)
+    begin(db, writes=job.writes)
+    driver = driver_of(db)
+    with ExitStack() as stack:
+        stack.callback(_roll_back_if_forgotten, db, db.get_transaction())
+        stack.enter_context(guarded(driver, writes=job.writes))
+        stack.enter_context(ledger.holding())
+        if not job.writes:
+            stack.enter_context(warning_of_changes(driver, lambda: _has_unsent(session)))
+        return ledger.run(job)
+
+
+def _roll_back_if_forgotten(db: Connection, transaction: Transaction | None) -> None:
+    """SQLAlchemy believes that it ended a transaction which was held open, so it never will."""
+    if db.get_transaction() is not transaction and not db.invalidated:
+        db.connection.rollback()
+
+
+def _has_unsent(session: "Session") -> bool:
+    return bool(session.new or session.deleted) or any(map(session.is_modified, session.dirty))
 
 
 def begin(db: Connection, *, writes: bool) -> None:
@@ -68,15 +119,3 @@ def begin(db: Connection, *, writes: bool) -> None:
             db.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
     elif getattr(db.connection.dbapi_connection, "autocommit", False):
         raise SetupError("Handrail needs transactions. Give it a session without AUTOCOMMIT.")
-
-
-@contextmanager
-def _savepoint(session: "Session") -> Iterator[None]:
-    try:
-        with session.begin_nested() as nested:
-            yield
-            if not nested.is_active:
-                raise swallowed_error()
-    except Exception:
-        session.expire_all()
-        raise

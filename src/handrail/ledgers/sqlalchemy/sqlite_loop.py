@@ -11,14 +11,14 @@ import time
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 
-from sqlalchemy import Engine
+from sqlalchemy import Connection, Engine
 
 from handrail.core.ports import Job
+from handrail.ledgers.guard import forbid_ending
 from handrail.ledgers.sqlalchemy.engines import LOCK_TIMEOUT
-from handrail.ledgers.sqlalchemy.ledger import SqlLedger
-from handrail.ledgers.writing import held_open
+from handrail.ledgers.sqlalchemy.holding import HeldLedger
 
 T = TypeVar("T")
 
@@ -31,28 +31,54 @@ class _Waiting(NamedTuple):
     deadline: float
 
 
-class _Held:
-    """A connection kept out of the pool, with settings of its own."""
+class _Dedicated:
+    """A connection kept out of the pool. It is guarded once and for good, so a job pays nothing."""
 
     def __init__(self, engine: Engine, *pragmas: str) -> None:
-        self.connection = engine.connect()
-        self._held_open = ExitStack()
-        self._held_open.enter_context(held_open(self.connection))
-        self.ledger = SqlLedger(self.connection)
-        self.driver = cast(sqlite3.Connection, self.connection.connection.driver_connection)
+        self._db = engine.connect()
+        self._is_ending = False
+        self.ledger = HeldLedger(self._db)
+        self._holding = ExitStack()
+        self._holding.enter_context(self.ledger.holding())
+        self.driver = cast(sqlite3.Connection, self._db.connection.driver_connection)
         for pragma in pragmas:
             self.driver.execute(f"PRAGMA {pragma}")
+        self.driver.set_authorizer(self._authorize)
+
+    def run(self, job: Job[T]) -> T:
+        db = self._db
+        if db.get_nested_transaction() or not db.in_transaction():
+            # SQLAlchemy's picture of the transaction, as an earlier handler left it. Neither
+            # call reaches SQLite.
+            Connection.rollback(db)
+            Connection.begin(db)
+        return self.ledger.run(job)
+
+    def end(self, how: Literal["COMMIT", "ROLLBACK"]) -> None:
+        self._is_ending = True
+        try:
+            # The driver keeps an allowed statement by its text, so ours must not be a handler's.
+            self.driver.execute(f"{how} -- by Handrail")
+        finally:
+            self._is_ending = False
+
+    def roll_back(self) -> None:
+        if self.driver.in_transaction:
+            self.end("ROLLBACK")
 
     def close(self) -> None:
-        self._held_open.close()
-        self.connection.invalidate()
-        self.connection.close()
+        self._holding.close()
+        self._db.invalidate()
+        self._db.close()
+
+    def _authorize(self, action: int, statement: str | None, *_: object) -> int:
+        return sqlite3.SQLITE_OK if self._is_ending else forbid_ending(action, statement)
 
 
 class SqliteOnLoop:
     def __init__(self, engine: Engine) -> None:
-        self._reader = _Held(engine, "query_only=ON", "busy_timeout=100")
-        self._writer = _Held(engine, "busy_timeout=0")
+        self._reader = _Dedicated(engine, "query_only=ON", "busy_timeout=100")
+        self._writer = _Dedicated(engine, "busy_timeout=0")
         self._committer = ThreadPoolExecutor(1, "handrail-commit")
         self._queue: deque[_Waiting] = deque()
         self._draining: asyncio.Task[None] | None = None
@@ -60,9 +86,9 @@ class SqliteOnLoop:
     def read(self, job: Job[T]) -> T:
         self._reader.driver.execute("BEGIN")
         try:
-            return job.work(self._reader.ledger)
+            return self._reader.run(job)
         finally:
-            self._reader.driver.rollback()
+            self._reader.roll_back()
 
     def write(self, job: Job[T]) -> "asyncio.Future[T]":
         loop = asyncio.get_running_loop()
@@ -84,36 +110,42 @@ class SqliteOnLoop:
             except sqlite3.Error as error:
                 await self._wait_for_lock(error)
                 continue
-            batch = [self._queue.popleft() for _ in range(min(len(self._queue), _MAX_BATCH))]
-            for waiting, outcome in zip(batch, await self._run(batch), strict=True):
+            size = min(len(self._queue), _MAX_BATCH)
+            batch = [self._queue.popleft() for _ in range(size)]
+            outcomes = await self._run(batch)
+            for waiting, outcome in zip(batch, outcomes, strict=True):
                 _answer(waiting, outcome)
 
     async def _wait_for_lock(self, error: sqlite3.Error) -> None:
         """Another process is writing. SQLite's own wait would stop the loop, and with it reads."""
         busy = error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
-        while self._queue and (not busy or self._queue[0].deadline < time.monotonic()):
+        while self._queue:
+            if busy and time.monotonic() <= self._queue[0].deadline:
+                break
             _answer(self._queue.popleft(), error)
         await asyncio.sleep(random.uniform(0.001, 0.004))
 
     async def _run(self, batch: list[_Waiting]) -> list[object]:
-        driver, ledger = self._writer.driver, self._writer.ledger
-        outcomes: list[object] = []
+        """Each job's result or error. If the commit fails, that is the answer to them all."""
+        loop = asyncio.get_running_loop()
         try:
-            for waiting in batch:
-                try:
-                    with ledger.savepoint():
-                        outcome = waiting.job.work(ledger)
-                except Exception as error:
-                    if not driver.in_transaction:
-                        raise  # SQLite rolled back the others' work too
-                    outcome = error
-                outcomes.append(outcome)
-            await asyncio.get_running_loop().run_in_executor(self._committer, driver.commit)
+            outcomes = [self._attempt(waiting.job) for waiting in batch]
+            await loop.run_in_executor(self._committer, self._writer.end, "COMMIT")
         except Exception as error:
             with suppress(sqlite3.Error):
-                driver.rollback()
+                self._writer.roll_back()
             return [error] * len(batch)
         return outcomes
+
+    def _attempt(self, job: Job[Any]) -> object:
+        """A job that fails undoes its own work and nobody else's."""
+        try:
+            with self._writer.ledger.savepoint():
+                return self._writer.run(job)
+        except Exception as error:
+            if not self._writer.driver.in_transaction:
+                raise  # SQLite rolled back the others' work too
+            return error
 
 
 def _answer(waiting: _Waiting, outcome: object) -> None:

@@ -10,6 +10,7 @@ from handrail.ledgers.sqlalchemy.ledger import SqlLedger
 from handrail.ledgers.sqlalchemy.tables import audit, intents, receipts
 
 _PAGE = 5000
+_ENTRY = [audit.c[name] for name in Entry._fields]
 
 
 def record_command(db: Connection, name: str, target: str = "") -> None:
@@ -19,18 +20,21 @@ def record_command(db: Connection, name: str, target: str = "") -> None:
 
 def entries(db: Connection) -> Iterator[Entry]:
     """The whole trail, oldest first."""
-    statement = select(audit.c.id, *(audit.c[name] for name in Entry._fields))
+    statement = select(audit.c.id, *_ENTRY)
     last = 0
-    while rows := db.execute(
-        statement.where(audit.c.id > last).order_by(audit.c.id).limit(_PAGE)
-    ).all():
-        yield from (Entry(*row[1:]) for row in rows)
+    while True:
+        page = statement.where(audit.c.id > last).order_by(audit.c.id).limit(_PAGE)
+        rows = db.execute(page).all()
+        if not rows:
+            return
+        for row in rows:
+            yield Entry(*row[1:])
         last = rows[-1].id
 
 
 def entries_of(db: Connection, person: str) -> list[Entry]:
     """All of one person's entries, oldest first, for a copy of their data."""
-    statement = select(*(audit.c[name] for name in Entry._fields)).filter_by(person=person)
+    statement = select(*_ENTRY).filter_by(person=person)
     return [Entry(*row) for row in db.execute(statement.order_by(audit.c.id))]
 
 
@@ -48,7 +52,8 @@ def ledger_problems(db: Connection) -> Iterator[str]:
         (twice, "was committed more than once"),
         (receipted.group_by(receipts.c.id).having(func.count() > 1), "has more than one receipt"),
     ):
-        yield from (f"Confirmation {id} {problem}." for id in db.scalars(statement))
+        for id in db.scalars(statement):
+            yield f"Confirmation {id} {problem}."
 
 
 def confirmation_problems(
@@ -59,7 +64,8 @@ def confirmation_problems(
     With `once`, no two rows may share one.
     """
     used = select(column).where(column.is_not(None))
-    for id in db.scalars(used.except_(select(intents.c.id).filter_by(status="spent"))):
+    spent = select(intents.c.id).filter_by(status="spent")
+    for id in db.scalars(used.except_(spent)):
         yield f"{column} names confirmation {id}, which has no spent intent."
     if once:
         for id in db.scalars(used.group_by(column).having(func.count() > 1)):

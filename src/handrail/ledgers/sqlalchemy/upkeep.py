@@ -1,19 +1,21 @@
-"""Looking after the ledger's tables in a database that the site opens itself."""
+"""Looking after the ledger's tables by making, checking and cleaning them."""
 
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, Engine
+from sqlalchemy import ColumnElement, Connection, Engine, Table, delete, select, tuple_, update
 
 from handrail.core.errors import SetupError
 from handrail.core.results import log
 from handrail.ledgers.outages import is_unavailable
-from handrail.ledgers.sqlalchemy.cleaning import clean_batch
 from handrail.ledgers.sqlalchemy.migrating import LEDGER
 from handrail.ledgers.sqlalchemy.session import begin
-from handrail.ledgers.writing import require_supported
+from handrail.ledgers.sqlalchemy.tables import ended_sessions, intents, receipts
+from handrail.ledgers.writing import cutoffs, require_supported
+
+BATCH = 500
 
 
 def upgrade_ledger(database: Engine | Connection) -> None:
@@ -37,6 +39,36 @@ def clean_ledger(database: Engine | Connection) -> int:
             if not cleaned:
                 return total
             total += cleaned
+
+
+def clean_batch(db: Connection, *, now: datetime, session_ttl: float) -> int:
+    """Clean at most `BATCH` rows of each kind and say how many that was. Repeat until none.
+
+    Spent intents, their receipts and the audit trail all stay.
+    """
+    cutoff, day_ago = cutoffs(now.timestamp())
+    unspent = intents.c.status.in_(("open", "closed"))
+    # Any cookie of such a session has expired by its own date.
+    sessions = _batch(ended_sessions, ended_sessions.c.ended_at < cutoff - session_ttl)
+    keys = _batch(receipts, receipts.c.kind == "key", receipts.c.created_at < day_ago)
+    # What was typed goes at once. The row stays a day, to tell a late click that it has expired.
+    old = _batch(intents, unspent, intents.c.expires_at < day_ago)
+    typed = _batch(
+        intents, intents.c.status == "open", intents.c.expires_at < cutoff, intents.c.payload != ""
+    )
+    statements = (
+        delete(ended_sessions).where(sessions),
+        delete(receipts).where(keys),
+        delete(intents).where(old),
+        update(intents).where(typed).values(payload=""),
+    )
+    return sum(db.execute(statement).rowcount for statement in statements)
+
+
+def _batch(table: Table, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    # Rows in use are skipped, so cleaning never waits for a visitor or for another worker.
+    some = select(*table.primary_key).where(*conditions).limit(BATCH).correlate(None)
+    return tuple_(*table.primary_key).in_(some.with_for_update(skip_locked=True))
 
 
 def require_ledger(database: Engine | Connection, remedy: str) -> None:
