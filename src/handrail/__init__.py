@@ -8,6 +8,7 @@ from handrail.core.models import Input, Output, Shown, Summary
 from handrail.core.results import Refusal
 from handrail.core.settings import Settings
 from handrail.core.site import Site
+from handrail.web.uploads import uploaded_file
 from handrail.web.widgets import Widgets
 
 __all__ = [
@@ -25,4 +26,5 @@ __all__ = [
     "Summary",
     "Update",
     "Widgets",
+    "uploaded_file",
 ]

@@ -6,9 +6,10 @@ import sys
 import pytest
 from pydantic import Field, create_model
 
-from handrail import Call, Input, Settings, SetupError, Site, Summary, Widgets
-from handrail.core.pipeline import Pipeline
+from handrail import Input, Settings, SetupError, Site, Summary, Widgets
 from handrail.core.ports import Visitor
+from handrail.core.site import Mount
+from handrail.core.turns import Turn
 
 
 def prepare_order(call):
@@ -21,7 +22,7 @@ def place_order(call):
 
 
 def start(site, secret="secret"):
-    return Call(Pipeline(site, Settings(), secret, "/_handrail"), Visitor("s", "p", "csrf"))
+    return Turn(Mount(site, Settings(), secret, "/_handrail"), Visitor("s", "p", "csrf")).call
 
 
 def taking(**fields):

@@ -3,10 +3,11 @@
 import pytest
 from pydantic import Field, field_validator
 
-from handrail import Call, Input, Refusal, Settings, Site
+from handrail import Input, Refusal, Settings, Site
 from handrail.core.inputs import validate
-from handrail.core.pipeline import Pipeline
 from handrail.core.ports import Visitor
+from handrail.core.site import Mount
+from handrail.core.turns import Turn
 
 
 class Address(Input):
@@ -28,7 +29,8 @@ class Address(Input):
     ],
 )
 def test_pydantics_english_is_shown_only_in_english(language, given, words):
-    pipeline = Pipeline(Site(catalog=[]), Settings(), "secret", "/_handrail")
+    mount = Mount(Site(catalog=[]), Settings(), "secret", "/_handrail")
     with pytest.raises(Refusal) as refused:
         validate(Address, given, strict=False)
-    assert Call(pipeline, Visitor("s", "p", "csrf", language)).explain(refused.value) == words
+    call = Turn(mount, Visitor("s", "p", "csrf", language)).call
+    assert call.explain(refused.value) == words

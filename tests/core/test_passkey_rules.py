@@ -5,7 +5,7 @@ import json
 import pytest
 
 from handrail import Call, Passkeys, Settings, SetupError, Site, Summary
-from handrail.core.pipeline import Pipeline
+from handrail.core.site import Mount
 from support.authenticator import Authenticator
 from support.hosts.running import GUESTS, deployed
 from support.shop import ceremonies
@@ -53,7 +53,7 @@ def test_always_never_falls_back_on_a_click_in_any_framework(host, tmp_path, mon
 
 def test_a_site_with_passkeys_does_not_start_without_its_origin():
     with pytest.raises(SetupError, match="HANDRAIL_BASE_URL"):
-        Pipeline(site, Settings(base_url=None), "secret", "/_handrail")
+        Mount(site, Settings(base_url=None), "secret", "/_handrail")
 
 
 def test_a_misspelt_rule_fails_at_once():

@@ -193,7 +193,7 @@ def test_the_admin_shows_the_trail_and_lets_not_even_a_superuser_change_it():
 
 
 def test_the_sites_own_summary_replaces_the_default(tmp_path):
-    from handrail.web.rendering import TEMPLATES
+    from handrail.web.messages import TEMPLATES
 
     (tmp_path / "handrail").mkdir()
     copied = (TEMPLATES / "handrail/summary.html").read_text()

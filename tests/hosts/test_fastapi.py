@@ -36,7 +36,8 @@ def test_a_dependency_that_refuses_the_anonymous_gives_a_result(url):
 
 def test_the_cookie_is_hidden_from_scripts_and_other_sites(url):
     with on_fastapi.app(url) as app, TestClient(app, "https://testserver") as http:
-        assert http.get("/").headers["set-cookie"].endswith("HttpOnly; SameSite=Lax; Secure")
+        attributes = http.get("/").headers["set-cookie"].split("; ")[1:]
+        assert sorted(attributes) == ["HttpOnly", "Path=/", "SameSite=Lax", "Secure"]
         assert "set-cookie" not in http.get("/").headers
 
 

@@ -8,7 +8,7 @@ from handrail import Call, SetupError, Site
 from handrail.hosts.flask import Handrail
 from handrail.testing import Client
 from handrail.testing.conformance.deployment import form_for, post_plainly
-from handrail.web.rendering import TEMPLATES
+from handrail.web.messages import TEMPLATES
 from support.hosts import on_flask
 from support.hosts.tables import PAGE
 

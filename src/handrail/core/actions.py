@@ -3,13 +3,14 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, Literal, overload
+from typing import Any, Generic, Literal, get_type_hints, overload
 
+from pydantic import BaseModel
 from pydantic_core import to_json
 from typing_extensions import TypeVar
 
 from handrail.core.errors import SetupError
-from handrail.core.inputs import fields_of
+from handrail.core.inputs import wire_names
 from handrail.core.models import Input, NoInput
 
 Risk = Literal["read", "write", "consequential"]
@@ -49,6 +50,7 @@ class Action(Generic[In, Out]):
     slow: bool = False
     home: Home | None = None
     undo: "Action | None" = None
+    max_upload: int | None = None
     prepares: bool = False
     waits: bool = False
     passkey: PasskeyRule | None = None
@@ -79,7 +81,8 @@ class Action(Generic[In, Out]):
             )
         if isinstance(function, Action):
             raise SetupError(f"{function.name} is an action, and cannot also be a commit half.")
-        self.commit_half = plain(function)
+        self._require_takes_input(plain(function))
+        self.commit_half = function
         return function
 
     def view(
@@ -104,8 +107,44 @@ class Action(Generic[In, Out]):
         """Leave registration to the page's `<form toolname>`, where the browser supports that."""
         return Offer(self, declarative=True)
 
+    def require_local(self, home: str) -> None:
+        # Browsers drop tabs and line ends from an address, and read a backslash as a slash.
+        is_path = home.startswith("/") and not home.startswith(("//", "/\\"))
+        if not (is_path and home.isprintable()):
+            raise SetupError(
+                f'The home of {self.name} must be a path on this site, such as "/cart".'
+            )
+
     def invoke(self, function: Callable[..., Any], call: object, given: Input) -> Any:
         return function(call) if self.model is NoInput else function(call, given)
+
+    def _require_takes_input(self, half: Callable[..., Any]) -> None:
+        """Otherwise the mistake would first show when a person has confirmed."""
+        takes_input = self.model is not NoInput
+        arguments = ["call", "given"] if takes_input else ["call"]
+        try:
+            bound = inspect.signature(half).bind(*arguments).arguments
+        except TypeError:
+            fits = False
+        else:
+            named = [name for name, value in bound.items() if value == "given"]
+            fits = all(_accepts(half, name, self.model) for name in named)
+        if not fits:
+            wanted = f"call, given: {self.model.__name__}" if takes_input else "call"
+            raise SetupError(
+                f"A commit half takes the input that was prepared. Declare that of {self.name} as "
+                f"{half.__name__}({wanted})."
+            )
+
+
+def _accepts(function: Callable[..., Any], parameter: str, model: type[Input]) -> bool:
+    """False only if the parameter is annotated with some other model."""
+    try:
+        wanted = get_type_hints(function).get(parameter)
+    except NameError:
+        return True  # an annotation that only a type checker can see
+    is_model = inspect.isclass(wanted) and issubclass(wanted, BaseModel)
+    return not is_model or wanted in model.__mro__
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,18 +157,20 @@ class Offer:
     declarative: bool = False
 
     def bind(self, **values: Any) -> "Offer":
-        pairs = ((self._wire_name(name), to_json(value).decode()) for name, value in values.items())
-        return replace(self, bound=(*self.bound, *pairs))
+        bound = list(self.bound)
+        for name, value in values.items():
+            bound.append((self._wire_name(name), to_json(value).decode()))
+        return replace(self, bound=tuple(bound))
 
     def asking(self, *names: str) -> "Offer":
         return replace(self, asked=frozenset(map(self._wire_name, names)))
 
     def _wire_name(self, name: str) -> str:
-        info = self.action.model.model_fields.get(name)
-        if info is None:
-            known = ", ".join(fields_of(self.action.model)) or "none"
+        names = wire_names(self.action.model)
+        if name not in names:
+            known = ", ".join(names) or "none"
             raise SetupError(f"{self.action.name} has no field {name!r}. Its fields: {known}.")
-        return info.alias or name
+        return names[name]
 
 
 def as_offer(offered: object) -> Offer:

@@ -5,12 +5,12 @@ from pydantic_core import to_json
 from handrail.core import endings, intents, passkeys, refusals
 from handrail.core.actions import Action
 from handrail.core.budget import fit
-from handrail.core.call import Call
 from handrail.core.models import Input, Summary
-from handrail.core.ports import Intent, Receipt
+from handrail.core.ports import Intent, Receipt, Step
 from handrail.core.rehearsals import rehearse
 from handrail.core.replies import Ask, Opened, Reply, audited, refused, succeeded
 from handrail.core.results import Refusal, Result, not_done
+from handrail.core.turns import Turn
 
 
 class _Changed(Exception):
@@ -18,172 +18,206 @@ class _Changed(Exception):
         self.summary = summary
 
 
-def prepare(call: Call, ask: Ask, given: Input) -> Reply:
+def prepare(turn: Turn, ask: Ask, given: Input) -> Reply:
+    """Keeps: preparing changes nothing of the site's, and a tab has one summary at a time.
+
+    The handler runs first, since only its summary tells whether this call repeats the one on
+    screen. A repeat then hears how that one ended, and is never asked to confirm twice.
+    """
     action = ask.action
-    asked = intents.input_digest(call, action)
-    answer = rehearse(call, action, given)
-    shown = intents.own(call, ask.shown)
-    if ask.shown and not (shown and _is_same(call, action, shown, asked, answer)):
+    asked = intents.input_digest(turn, action)
+    answer = rehearse(turn, action, given)
+    shown = intents.own(turn, ask.shown)
+    repeats_shown = shown is not None and _is_same(turn, action, shown, asked, answer)
+    if ask.shown and not repeats_shown:
         raise refusals.confirmation_open()
 
-    earlier = shown or intents.own(call, ask.awaited)
+    earlier = shown or intents.own(turn, ask.awaited)
     if earlier and earlier.status != "open" and (shown or earlier.asked == asked):
         # The caller never heard how it ended. A handler that can say "done already" says it best.
         if isinstance(answer, Summary | Refusal):
-            return endings.settled(call, earlier)
+            return endings.settled(turn, earlier)
         shown = None
 
     if isinstance(answer, Summary):
-        return _present(call, action, given, answer, shown, asked)
+        return _present(turn, action, given, answer, shown, asked)
     if isinstance(answer, Refusal):
-        reply = (shown and endings.done_by_twin(call, shown)) or refused(action, answer)
+        done = endings.done_by_twin(turn, shown) if shown else None
+        reply = done or refused(action, answer)
     else:
-        reply = succeeded(call, action, given, answer, live=ask.live)
+        reply = succeeded(turn, action, given, answer, live=ask.live)
     if shown:
-        intents.close(call, shown, reply.result)
+        intents.close(turn, shown, reply.result)
     reply.closes = bool(ask.shown)
-    return audited(call, "prepare", reply)
+    return audited(turn, "prepare", reply)
 
 
-def decide(call: Call, token: str, decision: str, passkey: str, *, live: bool) -> Reply:
+def decide(turn: Turn, token: str, decision: str, passkey: str, *, live: bool) -> Reply:
     """`decision` is the person's "confirm" or "decline", or "withdraw" for a cancelled call."""
-    intent = intents.own(call, intents.id_of(token))
+    intent = intents.own(turn, intents.id_of(token))
     if intent is None:
         return Reply(refusals.intent_invalid().result, closes=True)
-    action = call._pipeline.site.actions[intent.action]
-    call.confirmation = intent.id
-    call.about(intent.target, intent.title)
+    action = turn.mount.site.actions[intent.action]
+    step: Step = "commit" if decision == "confirm" else "decline"
+    turn.call.confirmation = intent.id
+    turn.call.about(intent.target, intent.title)
     if intent.status != "open":
         reply = Reply(refusals.intent_invalid().result, action, closes=True)
-        reply.earlier = endings.settled(call, intent)
-        return audited(call, "commit" if decision == "confirm" else "decline", reply)
+        reply.earlier = endings.settled(turn, intent)
+        return audited(turn, step, reply)
 
-    expired = intents.has_expired(call, intent)
+    expired = intents.has_expired(turn, intent)
     if decision == "confirm" and not expired:
-        return _commit(call, action, intent, passkey, live)
+        return _commit(turn, action, intent, passkey, live)
     if decision == "withdraw":
-        call._via = "tool"
+        turn.via = "tool"
     if decision == "decline":
         refusal = refusals.declined()
+    elif expired:
+        refusal = refusals.confirmation_expired()
     else:
-        refusal = refusals.confirmation_expired() if expired else refusals.withdrawn()
-    reply = endings.give_up(call, action, intent, refusal, live)
+        refusal = refusals.withdrawn()
+    reply = endings.give_up(turn, action, intent, refusal, live)
     if reply.result["ok"]:
         # Only a spent intent has a commit that succeeded. Here the prepare half found it done.
-        return audited(call, "prepare", reply)
-    return audited(call, "commit" if decision == "confirm" else "decline", reply)
+        return audited(turn, "prepare", reply)
+    return audited(turn, step, reply)
 
 
-def outcome(call: Call, id: str) -> Reply:
+def outcome(turn: Turn, id: str) -> Reply:
     """This takes no lock, so an intent that looks open may be in the middle of its commit."""
-    intent = intents.own(call, id)
+    intent = intents.own(turn, id)
     if intent is None:
         return Reply(refusals.intent_invalid().result, closes=True)
-    action = call._pipeline.site.actions[intent.action]
+    action = turn.mount.site.actions[intent.action]
     if intent.status != "open":
-        return endings.settled(call, intent)
-    if intents.has_expired(call, intent):
+        return endings.settled(turn, intent)
+    if intents.has_expired(turn, intent):
         overdue = refusals.confirmation_overdue().result
         return Reply(overdue, action, still_open=True, closes=True)
     return Reply(_pending(action, {}), action, still_open=True)
 
 
-def show_again(call: Call, id: str, token: str) -> Reply:
+def show_again(turn: Turn, id: str, token: str) -> Reply:
     """The open summary for a browser that holds its token, or else what became of it."""
-    reply, intent = outcome(call, id), intents.own(call, id)
+    reply = outcome(turn, id)
+    intent = intents.own(turn, id)
     if reply.closes or not (reply.action and intent):
         return reply
     wording = intents.wording(intent)
     if wording is None or intents.id_of(token) != id:
         return Reply(refusals.intent_invalid().result, closes=True)
     reply.opened = Opened(token, intent, Summary(wording.title, wording.lines, wording.note))
-    reply.passkey = passkeys.request(call, reply.action, intent)
+    reply.passkey = passkeys.request(turn, reply.action, intent)
     return reply
 
 
-def after_sign_out(call: Call, id: str, *, replayed: bool) -> Reply:
+def after_sign_out(turn: Turn, id: str, *, replayed: bool) -> Reply:
     """A commit may itself have ended the session, by deleting the account, say.
 
     So the session that made it can still hear that it worked. It can do nothing else.
     """
-    intent = intents.own(call, id)
+    intent = intents.own(turn, id)
     if intent is None or intent.status != "spent":
         raise refusals.session_expired()
-    done = endings.settled(call, intent)
+    done = endings.settled(turn, intent)
     if replayed:
         return Reply(refusals.intent_invalid().result, done.action, closes=True, earlier=done)
     return done
 
 
-def _is_same(call: Call, action: Action, shown: Intent, asked: str, answer: object) -> bool:
+def _is_same(turn: Turn, action: Action, shown: Intent, asked: str, answer: object) -> bool:
     if isinstance(answer, Summary):
-        return shown.resolved == intents.input_digest(call, action, answer)
+        return shown.resolved == intents.input_digest(turn, action, answer)
     return asked in (shown.asked, shown.resolved)
 
 
 def _present(
-    call: Call, action: Action, given: Input, summary: Summary, shown: Intent | None, asked: str
+    turn: Turn, action: Action, given: Input, summary: Summary, shown: Intent | None, asked: str
 ) -> Reply:
     reply = Reply(_pending(action, dict(summary.data)), action, given)
-    if shown and not intents.has_expired(call, shown):
+    if shown and not intents.has_expired(turn, shown):
         reply.still_open = True
         return reply
     # An expired summary is renewed only if the person would see no difference.
-    if shown and shown.digest != intents.summary_digest(call, action, summary):
-        return audited(
-            call, "prepare", endings.close(call, action, shown, refusals.confirmation_expired())
-        )
+    if shown and shown.digest != intents.summary_digest(turn, action, summary):
+        expired = endings.close(turn, action, shown, refusals.confirmation_expired())
+        return audited(turn, "prepare", expired)
     if summary.changed:
         reply.result = refusals.summary_changed().result
-    reply.opened = intents.issue(call, action, summary, asked)
-    reply.passkey = passkeys.request(call, action, reply.opened.intent)
-    call.confirmation = reply.opened.intent.id
-    return audited(call, "prepare", reply)
+    reply.opened = intents.issue(turn, action, summary, asked)
+    reply.passkey = passkeys.request(turn, action, reply.opened.intent)
+    turn.call.confirmation = reply.opened.intent.id
+    return audited(turn, "prepare", reply)
 
 
-def _commit(call: Call, action: Action, intent: Intent, passkey: str, live: bool) -> Reply:
-    ledger = call._open_ledger()
+def _commit(turn: Turn, action: Action, intent: Intent, passkey: str, live: bool) -> Reply:
+    """Keeps: an intent is committed at most once, and only as the person read it.
+
+    The whole attempt is one savepoint. Whatever stops it leaves the intent open again and the
+    site's rows as they were, and the outcome is then recorded outside it. The receipt and the
+    audit entry are in the same transaction as the change, so none is kept without the others.
+    """
     # The summary is compared in the language in which it was read.
-    call.language = intent.language
+    turn.call.language = intent.language
     try:
-        with ledger.savepoint():
-            given = intents.restore(call, action, intent)
-            call._authorise(action)
-            if not ledger.settle(intent.id, "spent"):
-                raise refusals.intent_invalid()
-            assurance = passkeys.approve(call, action, intent, passkey, live=live)
-            answer = action.invoke(action.handler, call, given)
-            if isinstance(answer, Summary):
-                if intents.summary_digest(call, action, answer) != intent.digest:
-                    raise _Changed(answer)
-                if action.enrols:
-                    passkeys.enrol(call, intent, passkey, live=live)
-                assert action.commit_half is not None
-                answer = action.invoke(action.commit_half, call, given)
-            reply = succeeded(call, action, given, answer, live=live)
+        with turn.ledger.savepoint():
+            reply, assurance = _attempt(turn, action, intent, passkey, live)
     except _Changed as changed:
-        # Only this reply carries the new summary, so a later reader is not sent to it.
-        intents.close(call, intent, refusals.summary_had_changed().result)
-        reply = refused(action, refusals.summary_changed())
-        reply.closes = True
-        reply.opened = intents.issue(call, action, changed.summary, intent.asked, replaces=intent)
-        reply.passkey = passkeys.request(call, action, reply.opened.intent)
-        return audited(call, "commit", reply)
+        return audited(turn, "commit", _reopen(turn, action, intent, changed.summary))
     except passkeys.PasskeyRequired as refusal:
         reply = refused(action, refusal)
         # The person may have added their passkey since the summary opened.
-        reply.passkey = passkeys.request(call, action, intent)
-        return audited(call, "commit", reply)
+        reply.passkey = passkeys.request(turn, action, intent)
+        return audited(turn, "commit", reply)
     except Refusal as refusal:
         if refusal.code == "TEMPORARY_FAILURE":
-            return audited(call, "commit", refused(action, refusal))
-        return audited(call, "commit", endings.close(call, action, intent, refusal))
-    result, now = to_json(reply.result).decode(), call.now.timestamp()
-    ledger.add_receipt(
-        Receipt(call.person, intent.id, "intent", intent.digest, result, reply.landing, now)
+            return audited(turn, "commit", refused(action, refusal))
+        return audited(turn, "commit", endings.close(turn, action, intent, refusal))
+    result = to_json(reply.result).decode()
+    turn.ledger.add_receipt(
+        Receipt(intent.person, intent.id, "intent", intent.digest, result, reply.landing, turn.now)
     )
     reply.closes = True
-    return audited(call, "commit", reply, assurance)
+    return audited(turn, "commit", reply, assurance)
+
+
+def _attempt(
+    turn: Turn, action: Action, intent: Intent, passkey: str, live: bool
+) -> tuple[Reply, str]:
+    """Gives the success, and the assurance that it had. The order matters:
+
+    1. Permission is asked again, since it may have been withdrawn while the summary was open.
+    2. The intent is spent before any of the site's code runs. Of two commits, one gets past here.
+    3. The passkey is checked before the site takes its locks.
+    4. The prepare half runs again and takes them, so what it finds still holds for the commit half.
+    5. The commit half runs only if that summary is the one that the person confirmed.
+    """
+    given = intents.restore(turn, action, intent)
+    turn.authorise(action)
+    if not turn.ledger.settle(intent.id, "spent"):
+        raise refusals.intent_invalid()
+    assurance = passkeys.approve(turn, action, intent, passkey, live=live)
+    answer = action.invoke(action.handler, turn.call, given)
+    if isinstance(answer, Summary):
+        if intents.summary_digest(turn, action, answer) != intent.digest:
+            raise _Changed(answer)
+        if action.enrols:
+            passkeys.enrol(turn, intent, passkey, live=live)
+        assert action.commit_half is not None
+        answer = action.invoke(action.commit_half, turn.call, given)
+    return succeeded(turn, action, given, answer, live=live), assurance
+
+
+def _reopen(turn: Turn, action: Action, intent: Intent, summary: Summary) -> Reply:
+    """Put the summary as it is now in the place of the one that was confirmed."""
+    # Only this reply carries the new summary, so a later reader is not sent to it.
+    intents.close(turn, intent, refusals.summary_had_changed().result)
+    reply = refused(action, refusals.summary_changed())
+    reply.closes = True
+    reply.opened = intents.issue(turn, action, summary, intent.asked, replaces=intent)
+    reply.passkey = passkeys.request(turn, action, reply.opened.intent)
+    return reply
 
 
 def _pending(action: Action, data: dict[str, object]) -> Result:

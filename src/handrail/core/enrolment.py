@@ -5,6 +5,7 @@ from collections.abc import Callable
 from handrail.core.call import Call
 from handrail.core.models import Summary
 from handrail.core.site import Site
+from handrail.core.turns import Turn
 
 
 class Passkeys:
@@ -43,12 +44,12 @@ class Passkeys:
     @staticmethod
     def count(call: Call) -> int:
         """How many passkeys this person has."""
-        return len(call._open_ledger().passkeys(call.person))
+        return len(Turn.of(call).ledger.passkeys(call.person))
 
     @staticmethod
     def reset(call: Call, person: str) -> None:
         """Remove someone's passkeys without one, in the site's own recovery of a lost device."""
-        call._open_ledger().remove_passkeys(person)
+        Turn.of(call).ledger.remove_passkeys(person)
 
 
 def add_passkey(call: Call) -> Summary:

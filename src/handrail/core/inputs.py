@@ -7,7 +7,7 @@ from functools import cache
 from itertools import accumulate
 from typing import Any, NoReturn, TypeVar, get_args
 
-from pydantic import ValidationError
+from pydantic import AliasChoices, AliasPath, BaseModel, ValidationError
 from pydantic_core import to_json
 from pydantic_core.core_schema import ErrorType
 
@@ -117,18 +117,46 @@ def validate(model: type[Model], source: str, *, strict: bool) -> Model:
     except ValidationError as error:
         first = error.errors(include_url=False, include_input=False)[0]
         field = ".".join(map(str, first["loc"]))
-        if problem := PROBLEMS.get(first["type"]):
-            raise InvalidField(field, problem, **first.get("ctx", {})) from None
+        if first["type"] in PROBLEMS:
+            raise InvalidField(field, PROBLEMS[first["type"]], **first.get("ctx", {})) from None
         problem = first["msg"].removeprefix("Value error, ")
         refusal = InvalidField(field, problem[:_LONGEST_PROBLEM])
         refusal.is_pydantics = first["type"] in _PYDANTICS_OWN
         raise refusal from None
 
 
+def as_given(given: Input) -> dict[str, Any]:
+    """An input as a caller would send it. A dump's own aliases are those for going out."""
+    dumped = given.model_dump(mode="json", by_alias=False, round_trip=True)
+    values: dict[str, Any] = _with_wire_names(given, dumped)
+    return values
+
+
+@cache
+def wire_names(model: type[BaseModel]) -> dict[str, str]:
+    """Each field's name on the wire, by its name in Python. It is the one that the schema shows."""
+    names = {}
+    for name, info in model.model_fields.items():
+        alias = info.validation_alias if model.model_config.get("validate_by_alias", True) else None
+        choices = alias.choices if isinstance(alias, AliasChoices) else [alias]
+        names[name] = next(filter(None, map(_one_key, choices)), name)
+    return names
+
+
 @cache
 def fields_of(model: type[Input]) -> dict[str, bool]:
     """Each field's name on the wire, and whether it is required."""
-    return {info.alias or name: info.is_required() for name, info in model.model_fields.items()}
+    names = wire_names(model)
+    return {names[name]: info.is_required() for name, info in model.model_fields.items()}
+
+
+def offset_of(given: Input) -> int | None:
+    """Where the caller's page starts, or None if the action's input has no whole `offset`."""
+    for name, wire_name in wire_names(type(given)).items():
+        if wire_name == "offset":
+            offset = getattr(given, name) or 0
+            return offset if isinstance(offset, int) else None
+    return None
 
 
 @cache
@@ -145,6 +173,27 @@ def _date_fields(model: type[Input]) -> frozenset[str]:
 def _fields_where(model: type[Input], keyword: str, *values: str) -> frozenset[str]:
     properties = input_schema(model)["properties"]
     return frozenset(name for name, schema in properties.items() if schema.get(keyword) in values)
+
+
+def _one_key(alias: str | AliasPath | None) -> str | None:
+    if isinstance(alias, AliasPath):
+        return str(alias.path[0]) if len(alias.path) == 1 else None
+    return alias
+
+
+def _with_wire_names(value: object, dumped: Any) -> Any:
+    if isinstance(value, BaseModel) and isinstance(dumped, dict):
+        names = wire_names(type(value))
+        return {
+            names.get(name, name): _with_wire_names(getattr(value, name, None), part)
+            for name, part in dumped.items()
+        }
+    if isinstance(value, dict) and isinstance(dumped, dict):
+        parts = map(_with_wire_names, value.values(), dumped.values())
+        return dict(zip(dumped, parts, strict=False))
+    if isinstance(value, list | tuple) and isinstance(dumped, list):
+        return list(map(_with_wire_names, value, dumped))
+    return dumped
 
 
 def _too_deep(body: bytes) -> bool:

@@ -7,13 +7,13 @@ import secrets
 from pydantic_core import to_json
 
 from handrail.core.actions import Action
-from handrail.core.call import Call
 from handrail.core.errors import SetupError
-from handrail.core.inputs import gather, validate
+from handrail.core.inputs import as_given, gather, validate
 from handrail.core.models import Input, Summary
-from handrail.core.ports import Intent
+from handrail.core.ports import Intent, Ledger
 from handrail.core.replies import Opened
 from handrail.core.results import Result
+from handrail.core.turns import Turn
 from handrail.core.wording import Change, Wording, in_place_of, wording_of
 
 # A host must know before the transaction whether a commit is slow, so the token says.
@@ -21,36 +21,36 @@ _SLOW = "slow."
 
 
 def issue(
-    call: Call, action: Action, summary: Summary, asked: str, *, replaces: Intent | None = None
+    turn: Turn, action: Action, summary: Summary, asked: str, *, replaces: Intent | None = None
 ) -> Opened:
     token = (_SLOW if action.slow else "") + secrets.token_urlsafe(32)
-    expires_at = call.now.timestamp() + call.settings.confirmation_ttl
+    expires_at = turn.now + turn.mount.settings.confirmation_ttl
     if summary.expires_at is not None:
         expires_at = min(expires_at, summary.expires_at.timestamp())
     shown = wording_of(summary)
     if replaces:
         shown = in_place_of(wording(replaces), shown)
     payload = {
-        "input": _resolved_source(call, action, summary),
-        "state": dict(call.state),
+        "input": _resolved_source(turn, action, summary),
+        "state": dict(turn.call.state),
         "wording": shown._asdict(),
-        "issued_at": call.now.timestamp(),
+        "issued_at": turn.now,
     }
     intent = Intent(
         id=id_of(token),
-        person=call.person,
-        session=_session_digest(call),
+        person=turn.call.person,
+        session=_session_digest(turn),
         action=action.name,
         payload=to_json(payload).decode(),
         asked=asked,
-        resolved=input_digest(call, action, summary),
-        digest=summary_digest(call, action, summary),
-        language=call.language,
-        target=call._target,
-        title=call._title,
+        resolved=input_digest(turn, action, summary),
+        digest=summary_digest(turn, action, summary),
+        language=turn.call.language,
+        target=turn.remarks.target,
+        title=turn.remarks.title,
         expires_at=expires_at,
     )
-    call._open_ledger().add_intent(intent)
+    turn.ledger.add_intent(intent)
     return Opened(token, intent, summary)
 
 
@@ -62,19 +62,26 @@ def is_slow(token: str) -> bool:
     return token.startswith(_SLOW)
 
 
-def own(call: Call, id: str) -> Intent | None:
+def find(ledger: Ledger, id: str) -> Intent | None:
+    """`id` is the caller's text, which may hold what a database refuses."""
+    is_plain = id.isascii() and id.isalnum()
+    return ledger.intent(id) if is_plain else None
+
+
+def own(turn: Turn, id: str) -> Intent | None:
     """The intent, if this very session prepared it on this site."""
-    intent = call._open_ledger().intent(id) if id.isascii() and id.isalnum() else None
-    if intent is None or (intent.person, intent.session) != (call.person, _session_digest(call)):
+    intent = find(turn.ledger, id)
+    if intent is None or intent.action not in turn.mount.site.actions:
         return None
-    return intent if intent.action in call._pipeline.site.actions else None
+    is_own = intent.person == turn.call.person and intent.session == _session_digest(turn)
+    return intent if is_own else None
 
 
-def restore(call: Call, action: Action, intent: Intent) -> Input:
+def restore(turn: Turn, action: Action, intent: Intent) -> Input:
     """The input that was prepared. The page's state at that time becomes the call's."""
     payload = json.loads(intent.payload)
-    call.state, call._source = payload["state"], payload["input"]
-    return validate(action.model, call._source, strict=False)
+    turn.call.state, turn.source = payload["state"], payload["input"]
+    return validate(action.model, turn.source, strict=False)
 
 
 def wording(intent: Intent) -> Wording | None:
@@ -82,41 +89,41 @@ def wording(intent: Intent) -> Wording | None:
     stored = json.loads(intent.payload or "{}").get("wording")
     if stored is None:
         return None
-    return Wording(**stored)._replace(changes=[Change(*change) for change in stored["changes"]])
+    stored["changes"] = [Change(*change) for change in stored["changes"]]
+    return Wording(**stored)
 
 
-def issued_at(call: Call, intent: Intent) -> float:
+def issued_at(turn: Turn, intent: Intent) -> float:
     """Where that was not kept, the earliest that it can have been."""
-    earliest = intent.expires_at - call.settings.confirmation_ttl
+    earliest = intent.expires_at - turn.mount.settings.confirmation_ttl
     return float(json.loads(intent.payload or "{}").get("issued_at", earliest))
 
 
-def close(call: Call, intent: Intent, result: Result) -> None:
-    call._open_ledger().settle(intent.id, "closed", to_json(result).decode())
+def close(turn: Turn, intent: Intent, result: Result) -> None:
+    turn.ledger.settle(intent.id, "closed", to_json(result).decode())
 
 
-def has_expired(call: Call, intent: Intent) -> bool:
-    return call.now.timestamp() >= intent.expires_at
+def has_expired(turn: Turn, intent: Intent) -> bool:
+    return turn.now >= intent.expires_at
 
 
-def input_digest(call: Call, action: Action, summary: Summary | None = None) -> str:
+def input_digest(turn: Turn, action: Action, summary: Summary | None = None) -> str:
     """Of the input as it was given, or as a summary resolved it."""
-    source = _resolved_source(call, action, summary) if summary else call._source
-    return call._pipeline.signer.digest("input", action.name + source)
+    source = _resolved_source(turn, action, summary) if summary else turn.source
+    return turn.signer.digest("input", action.name + source)
 
 
-def summary_digest(call: Call, action: Action, summary: Summary) -> str:
+def summary_digest(turn: Turn, action: Action, summary: Summary) -> str:
     lines = [(label, str(value)) for label, value in summary.lines.items()]
-    target = input_digest(call, action, summary)
+    target = input_digest(turn, action, summary)
     shown = [str(summary.title), lines, str(summary.note), str(summary.confirm), target]
-    return call._pipeline.signer.digest("summary", json.dumps(shown, default=str))
+    return turn.signer.digest("summary", json.dumps(shown, default=str))
 
 
-def _resolved_source(call: Call, action: Action, summary: Summary) -> str:
+def _resolved_source(turn: Turn, action: Action, summary: Summary) -> str:
     if summary.resolved is None:
-        return call._source
-    values = summary.resolved.model_dump(mode="json", by_alias=True, round_trip=True)
-    source = gather(action.model, values, {})
+        return turn.source
+    source = gather(action.model, as_given(summary.resolved), {})
     if validate(action.model, source, strict=False) != summary.resolved:
         raise SetupError(
             f"The resolved= input of {action.name} changes when it is stored and read back. "
@@ -125,5 +132,5 @@ def _resolved_source(call: Call, action: Action, summary: Summary) -> str:
     return source
 
 
-def _session_digest(call: Call) -> str:
-    return call._pipeline.signer.digest("session", call._visitor.session)
+def _session_digest(turn: Turn) -> str:
+    return turn.signer.digest("session", turn.visitor.session)

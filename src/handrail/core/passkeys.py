@@ -6,9 +6,9 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from handrail.core.actions import Action
-from handrail.core.call import Call
 from handrail.core.ports import Intent, Passkey
 from handrail.core.results import Refusal
+from handrail.core.turns import Turn
 
 _ALGORITHMS = (-8, -7, -257)  # EdDSA, ES256 and RS256, which `webauthn` accepts by default
 _LONGEST_ID = 1023  # WebAuthn's limit, in bytes
@@ -25,32 +25,32 @@ class PasskeyRequired(Refusal):
         super().__init__("FORBIDDEN", "PASSKEY_REQUIRED", message, next_action)
 
 
-def demanded(call: Call, action: Action) -> list[Passkey]:
+def demanded(turn: Turn, action: Action) -> list[Passkey]:
     """The passkeys of which one must approve the action. Empty if a plain confirmation will do."""
-    held = call._open_ledger().passkeys(call.person) if action.passkey else []
+    held = turn.ledger.passkeys(turn.call.person) if action.passkey else []
     if action.passkey == "always" and not held:
         raise PasskeyRequired("This needs a passkey. Add one first.")
     return held
 
 
-def request(call: Call, action: Action, intent: Intent) -> dict[str, Any]:
+def request(turn: Turn, action: Action, intent: Intent) -> dict[str, Any]:
     """The options for `navigator.credentials.get` and `.create`, as far as each is needed."""
-    held = call._open_ledger().passkeys(call.person) if action.passkey else []
+    held = turn.ledger.passkeys(turn.call.person) if action.passkey else []
     listed = [{"type": "public-key", "id": passkey.id} for passkey in held]
     options: dict[str, Any] = {}
     if held:
         options["get"] = {
-            "challenge": _text(_challenge(call, intent)),
-            "rpId": _domain(call),
+            "challenge": _text(_challenge(turn, intent)),
+            "rpId": _domain(turn),
             "allowCredentials": listed,
             "userVerification": "required",
         }
     if action.enrols:
-        name = action.enrols(call)
-        handle = call._pipeline.signer.digest("passkey owner", call.person)
+        name = action.enrols(turn.call)
+        handle = turn.signer.digest("passkey owner", turn.call.person)
         options["create"] = {
-            "challenge": _text(_challenge(call, intent)),
-            "rp": {"id": _domain(call), "name": _domain(call)},
+            "challenge": _text(_challenge(turn, intent)),
+            "rp": {"id": _domain(turn), "name": _domain(turn)},
             "user": {"id": handle, "name": name, "displayName": name},
             "pubKeyCredParams": [{"type": "public-key", "alg": alg} for alg in _ALGORITHMS],
             "excludeCredentials": listed,
@@ -59,9 +59,9 @@ def request(call: Call, action: Action, intent: Intent) -> dict[str, Any]:
     return options
 
 
-def approve(call: Call, action: Action, intent: Intent, answer: str, *, live: bool) -> str:
+def approve(turn: Turn, action: Action, intent: Intent, answer: str, *, live: bool) -> str:
     """Verify the assertion, if the action needs one. Returns the assurance that was obtained."""
-    held = {passkey.id: passkey for passkey in demanded(call, action)}
+    held = {passkey.id: passkey for passkey in demanded(turn, action)}
     if not held:
         return "page"
     # It loads a cryptography library, which most processes never need.
@@ -74,30 +74,30 @@ def approve(call: Call, action: Action, intent: Intent, answer: str, *, live: bo
             credential=assertion,
             credential_public_key=webauthn.base64url_to_bytes(passkey.public_key),
             credential_current_sign_count=passkey.sign_count,
-            **_expected(call, intent),
+            **_expected(turn, intent),
         )
     except Exception:  # on malformed input, `webauthn` lets its parsers' own errors through
         raise _not_approved(_obstacle(answer, live)) from None
-    call._open_ledger().put_passkey(passkey._replace(sign_count=verified.new_sign_count))
+    turn.ledger.put_passkey(passkey._replace(sign_count=verified.new_sign_count))
     return "passkey"
 
 
-def enrol(call: Call, intent: Intent, answer: str, *, live: bool) -> None:
+def enrol(turn: Turn, intent: Intent, answer: str, *, live: bool) -> None:
     """Verify and keep the passkey that the browser made for this intent."""
     import webauthn
 
     try:
         made = webauthn.verify_registration_response(
-            credential=json.loads(answer)["create"], **_expected(call, intent)
+            credential=json.loads(answer)["create"], **_expected(turn, intent)
         )
     except Exception:
         made = None
-    ledger = call._open_ledger()
-    known = [passkey.id for passkey in ledger.passkeys(call.person)]
+    ledger = turn.ledger
+    known = [passkey.id for passkey in ledger.passkeys(turn.call.person)]
     if not made or len(made.credential_id) > _LONGEST_ID or _text(made.credential_id) in known:
         raise _not_added(_obstacle(answer, live))
     id, key = _text(made.credential_id), _text(made.credential_public_key)
-    ledger.put_passkey(Passkey(id, call.person, key, made.sign_count, call.now.timestamp()))
+    ledger.put_passkey(Passkey(id, turn.call.person, key, made.sign_count, turn.now))
 
 
 def _obstacle(answer: str, live: bool) -> str:
@@ -147,22 +147,22 @@ def _not_added(obstacle: str) -> PasskeyRequired:
     )
 
 
-def _challenge(call: Call, intent: Intent) -> bytes:
+def _challenge(turn: Turn, intent: Intent) -> bytes:
     """Good for this one intent and its summary alone, so there is nothing to store or to reuse."""
-    return bytes.fromhex(call._pipeline.signer.digest("passkey", f"{intent.id} {intent.digest}"))
+    return bytes.fromhex(turn.signer.digest("passkey", f"{intent.id} {intent.digest}"))
 
 
-def _expected(call: Call, intent: Intent) -> dict[str, Any]:
+def _expected(turn: Turn, intent: Intent) -> dict[str, Any]:
     return {
-        "expected_challenge": _challenge(call, intent),
-        "expected_origin": call.settings.base_url,
-        "expected_rp_id": _domain(call),
+        "expected_challenge": _challenge(turn, intent),
+        "expected_origin": turn.mount.settings.base_url,
+        "expected_rp_id": _domain(turn),
         "require_user_verification": True,
     }
 
 
-def _domain(call: Call) -> str:
-    return str(urlsplit(call.settings.base_url).hostname)
+def _domain(turn: Turn) -> str:
+    return str(urlsplit(turn.mount.settings.base_url).hostname)
 
 
 def _text(data: bytes) -> str:

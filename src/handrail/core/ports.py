@@ -21,11 +21,13 @@ class Visitor:
     language: str = "en"
     signed_in: bool = True
     user: Any = None
-    csrf_field: str = "csrf"
-    cookies: str = ""  # the request's Cookie header
+    browser: str = ""  # where a host has one, an ID that outlasts signing in and out
 
     def verify(self, db: Any) -> None:
         """Raise a refusal if the session is no longer good. Runs inside the transaction."""
+
+    def recall(self, person: str) -> None:
+        """Become who this browser was while signed in as `person`, where a host can tell."""
 
 
 class Entry(NamedTuple):

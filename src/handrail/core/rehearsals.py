@@ -4,45 +4,45 @@ from contextlib import suppress
 
 from handrail.core import intents, passkeys
 from handrail.core.actions import Action
-from handrail.core.call import Call
 from handrail.core.models import Input, Summary
 from handrail.core.ports import Intent
 from handrail.core.replies import Reply, succeeded
 from handrail.core.results import Refusal, log
+from handrail.core.turns import Turn
 
 
 class _Rollback(Exception):
     pass
 
 
-def rehearse(call: Call, action: Action, given: Input) -> object:
+def rehearse(turn: Turn, action: Action, given: Input) -> object:
     """Run the prepare half and undo anything that it wrote: preparing never changes data."""
     answer = None
     try:
-        with suppress(_Rollback), call._open_ledger().savepoint():
-            answer = action.invoke(action.handler, call, given)
+        with suppress(_Rollback), turn.ledger.savepoint():
+            answer = action.invoke(action.handler, turn.call, given)
             raise _Rollback
         if isinstance(answer, Summary):
-            passkeys.demanded(call, action)
+            passkeys.demanded(turn, action)
     except Refusal as refusal:
         return refusal
     return answer
 
 
-def ask_again(call: Call, action: Action, intent: Intent, live: bool) -> Summary | Reply | None:
+def ask_again(turn: Turn, action: Action, intent: Intent, live: bool) -> Summary | Reply | None:
     """A summary if it can still be done, a success if it has been, and otherwise None."""
     if not intent.payload:
         return None
     try:
-        with call._open_ledger().savepoint():
-            given = intents.restore(call, action, intent)
-            call._authorise(action)
-            answer = rehearse(call, action, given)
+        with turn.ledger.savepoint():
+            given = intents.restore(turn, action, intent)
+            turn.authorise(action)
+            answer = rehearse(turn, action, given)
             if isinstance(answer, Refusal):
                 return None
             if isinstance(answer, Summary):
                 return answer
-            return succeeded(call, action, given, answer, live=live)
+            return succeeded(turn, action, given, answer, live=live)
     except Refusal:
         return None
     except Exception:

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from handrail.core.actions import Action, Update
 from handrail.core.budget import fit
-from handrail.core.call import Call
-from handrail.core.inputs import fields_of
+from handrail.core.inputs import offset_of
 from handrail.core.models import Input, Summary, as_data
 from handrail.core.ports import Entry, Intent, Step
 from handrail.core.results import Refusal, Result, success
+from handrail.core.turns import Turn
 
 
 class Binding(NamedTuple):
@@ -60,22 +60,21 @@ class Reply:
     earlier: "Reply | None" = None  # for a replayed intent: what its first use led to
 
 
-def succeeded(call: Call, action: Action, given: Input, output: object, *, live: bool) -> Reply:
-    pages = "offset" in fields_of(action.model)
-    result = fit(success(as_data(output)), (vars(given)["offset"] or 0) if pages else None)
-    call.data = result["data"]
+def succeeded(turn: Turn, action: Action, given: Input, output: object, *, live: bool) -> Reply:
+    result = fit(success(as_data(output)), offset_of(given))
+    turn.call.data = result["data"]
     view = action.view_function if live else None
-    update = view(call, given, output) if view else None
-    return Reply(result, action, given, update=update, landing=call._landing)
+    update = view(turn.call, given, output) if view else None
+    return Reply(result, action, given, update=update, landing=turn.remarks.landing)
 
 
 def refused(action: Action | None, refusal: Refusal) -> Reply:
     return Reply(fit(refusal.result), action, refusal=refusal)
 
 
-def audited(call: Call, step: Step, reply: Reply, assurance: str = "") -> Reply:
+def audited(turn: Turn, step: Step, reply: Reply, assurance: str = "") -> Reply:
     assert reply.action is not None
-    reply.entry = call._entry(reply.action, step, reply.result, assurance)
+    reply.entry = turn.entry(reply.action, step, reply.result, assurance)
     reply.audited = True
-    call._open_ledger().record(reply.entry)
+    turn.ledger.record(reply.entry)
     return reply

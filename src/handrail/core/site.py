@@ -4,15 +4,17 @@ import inspect
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from string import Formatter
 from typing import Any, Protocol, TypedDict, TypeVar, Unpack, get_type_hints, overload
 
-from handrail.core import homes
 from handrail.core.actions import Action, Home, PasskeyRule, Risk, plain
 from handrail.core.call import Call
-from handrail.core.errors import SetupError
+from handrail.core.errors import SetupError, require_extra
 from handrail.core.inputs import fields_of
 from handrail.core.models import Input, NoInput
 from handrail.core.schemas import input_schema
+from handrail.core.settings import Settings
+from handrail.core.signing import Signer
 from handrail.core.translations import Translations
 
 Given = TypeVar("Given", bound=Input)
@@ -74,14 +76,20 @@ class Site:
         return self._declare("read", options)
 
     def write(
-        self, *, undo: Action | None = None, prepares: bool = False, **options: Unpack[Options]
+        self,
+        *,
+        undo: Action | None = None,
+        prepares: bool = False,
+        max_upload: int | None = None,
+        **options: Unpack[Options],
     ) -> Declare:
         """Declare a change that an agent may make alone.
 
         `undo` is offered to the person afterwards, with the same input. `prepares` marks a step
-        towards a confirmation, which is refused while the tab shows a summary.
+        towards a confirmation, which is refused while the tab shows a summary. With `max_upload`,
+        its form takes a file of up to so many bytes.
         """
-        return self._declare("write", options, undo=undo, prepares=prepares)
+        return self._declare("write", options, undo=undo, prepares=prepares, max_upload=max_upload)
 
     def consequential(
         self, *, waits: bool = False, passkey: PasskeyRule | None = None, **options: Unpack[Options]
@@ -98,13 +106,15 @@ class Site:
 
     def check(self) -> None:
         """Raise `SetupError` for a declaration that is not whole. Hosts call it at start-up."""
+        commits = {}
         for action in self.actions.values():
-            if action.risk == "consequential" and action.commit_half is None:
+            if action.commit_half:
+                commits[action.commit_half.__name__] = action.name
+            elif action.risk == "consequential":
                 raise SetupError(
                     f"{action.name} has no commit half. Decorate the function that makes the "
                     f"change with @{action.name}.commit."
                 )
-        commits = {a.commit_half.__name__: a.name for a in self.actions.values() if a.commit_half}
         for name in self.catalog:
             if name in self.actions and self.actions[name].tool:
                 continue
@@ -120,12 +130,12 @@ class Site:
 
     def _declare(self, risk: Risk, options: Options, **own: Any) -> Callable[..., Action]:
         # An option that was ignored could be a guard that its author relies on.
-        if unknown := sorted(options.keys() - Options.__optional_keys__):
+        unknown = sorted(options.keys() - Options.__optional_keys__)
+        if unknown:
             raise SetupError(f"@site.{risk}() takes no {unknown[0]}=. See the reference's options.")
-        if "allow" in options:
-            plain(options["allow"])
-        if callable(home := options.get("home")):
-            plain(home)
+        for option in options.values():
+            if callable(option):
+                plain(option)
 
         def declare(handler: Callable[..., Any]) -> Action:
             name = handler.__name__
@@ -139,7 +149,7 @@ class Site:
                 raise SetupError(f"{name} is a commit half, and cannot also be an action.")
             if action.tool:
                 self._check_tool(action)
-            homes.check(action)
+            _check_home(action)
             self.actions[name] = action
             return action
 
@@ -171,6 +181,43 @@ class Site:
                     f"{name} takes {field}, so an agent could choose who it acts as. Remove the "
                     "field and use call.user or call.person, which come from the session."
                 )
+
+
+class Mount:
+    """A site as one host serves it, with its endpoints under `prefix`."""
+
+    def __init__(self, site: Site, settings: Settings, secret: str | None, prefix: str) -> None:
+        site.check()
+        if not secret:
+            raise SetupError(
+                "Handrail has no secret to sign with. Set HANDRAIL_SECRET, or your framework's "
+                "secret key, to a long random string."
+            )
+        if any(action.passkey for action in site.actions.values()):
+            require_extra("passkeys", "webauthn")
+            if not settings.base_url:
+                raise SetupError(
+                    "A passkey belongs to one origin. Set HANDRAIL_BASE_URL to this site's, such "
+                    "as https://shop.example.org or http://localhost:8000."
+                )
+        self.site = site
+        self.settings = settings
+        self.signer = Signer(secret)
+        self.prefix = prefix
+
+
+def _check_home(action: Action) -> None:
+    """Refuse a path that no input could be put into."""
+    if not isinstance(action.home, str):
+        return
+    action.require_local(action.home)
+    required = [name for name, info in action.model.model_fields.items() if info.is_required()]
+    for _, name, _, _ in Formatter().parse(action.home):
+        if name is not None and name not in required:
+            raise SetupError(
+                f"The home of {action.name} holds {{{name}}}, which is not a required field of its "
+                "input. Name one that is, or give a function: home(call, given)."
+            )
 
 
 def _input_model(handler: Callable[..., Any]) -> type[Input]:

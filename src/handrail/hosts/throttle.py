@@ -46,7 +46,7 @@ class Throttle:
         self._sessions = Buckets(PER_SESSION)
         self._addresses = Buckets(PER_ADDRESS)
 
-    def admit(self, session: str | None, address: str) -> None:
+    def admit(self, session: str, address: str) -> None:
         """A refused call costs nothing, so a runaway agent leaves its neighbours their share."""
         now, place = time.monotonic(), place_of(address)
         # Calls with no session get nowhere, so together they count as one and spare the address.

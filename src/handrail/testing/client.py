@@ -37,6 +37,10 @@ class Client:
         return {tool["name"]: tool for tool in self._manifest["tools"]}
 
     @property
+    def csrf_token(self) -> str:
+        return str(self._manifest["csrf"])
+
+    @property
     def text(self) -> str:
         """The words of the page as it was opened."""
         return self._page.text
@@ -83,7 +87,7 @@ class Client:
         headers = {
             "Accept": "application/json",
             "Content-Type": content_type,
-            "X-CSRF-Token": self._manifest["csrf"],
+            "X-CSRF-Token": self.csrf_token,
             **({"Idempotency-Key": key} if key else {}),
             **({"Handrail-Shown": self.summary.id} if self.summary else {}),
         }
@@ -95,7 +99,8 @@ class Client:
             self._manifest = reply.get("manifest", self._manifest)
         if reply.get("closes"):
             self.summary = None
-        if confirmation := reply.get("confirmation"):
+        confirmation = reply.get("confirmation")
+        if confirmation:
             shown = Markup(confirmation["html"])
             self.summary = OpenSummary(confirmation["id"], shown.text, shown.forms[0])
         result: Result = reply["result"]

@@ -1,16 +1,15 @@
 """Static files, served from memory under a path that changes whenever one of them does."""
 
 import hashlib
-import re
 from functools import cached_property
 from pathlib import Path
+
+from rjsmin import jsmin
 
 from handrail.web.linking import link
 from handrail.web.messages import Body
 
 _RUNTIME_FOLDER = Path(__file__).parent.parent / "static"
-# The runtime is sent without its comments, indentation and empty lines.
-_COMMENTS = re.compile(rb"/\*\*.*?\*/|(?:^ *|(?<=[;}]) )//[^\n]*", re.DOTALL | re.MULTILINE)
 _TYPES = {
     ".js": "text/javascript; charset=utf-8",
     ".css": "text/css; charset=utf-8",
@@ -40,27 +39,28 @@ class Assets:
 
     @cached_property
     def _files(self) -> dict[str, bytes]:
+        return self._load()
+
+    def _load(self) -> dict[str, bytes]:
         paths = (path for folder in self._folders for path in sorted(folder.glob("*.*")))
-        files = {path.name: _read(path) for path in paths if path.suffix in _TYPES}
-        if _RUNTIME_FOLDER in self._folders:
-            sources = {name.removesuffix(".js"): text.decode() for name, text in files.items()}
-            files["handrail.js"] = link("handrail", sources).encode()
-        return files
+        return {path.name: path.read_bytes() for path in paths if path.suffix in _TYPES}
 
     @cached_property
     def _version(self) -> str:
         return hashlib.sha256(b"".join(self._files.values())).hexdigest()[:10]
 
 
-def _read(path: Path) -> bytes:
-    content = path.read_bytes()
-    if path.parent != _RUNTIME_FOLDER:
-        return content
-    lines = map(bytes.strip, _COMMENTS.sub(b"", content).splitlines())
-    return b"\n".join(filter(None, lines))
+class _Runtime(Assets):
+    """The library's own files, with the scripts linked and minified."""
+
+    def _load(self) -> dict[str, bytes]:
+        files = super()._load()
+        scripts = {path.stem: path.read_text("utf-8") for path in _RUNTIME_FOLDER.glob("*.js")}
+        scripts["handrail"] = link("handrail", scripts)
+        return files | {f"{name}.js": jsmin(text).encode() for name, text in scripts.items()}
 
 
-RUNTIME = Assets(_RUNTIME_FOLDER)
+RUNTIME = _Runtime(_RUNTIME_FOLDER)
 
 
 def runtime_url(prefix: str, name: str) -> str:

@@ -6,112 +6,167 @@ from typing import Any
 
 from markupsafe import Markup
 
-from handrail.core.call import Call, Problem
-from handrail.core.inputs import InvalidField
+from handrail.core.actions import Action
 from handrail.core.replies import Opened, Reply
 from handrail.core.results import http_status
 from handrail.core.schemas import input_schema
+from handrail.core.turns import Refill, Turn
 from handrail.web import cookies
 from handrail.web.answers import notice_text
 from handrail.web.assets import runtime_url
-from handrail.web.messages import Document, Redirect, Render
+from handrail.web.messages import Document, HttpRequest, Redirect, Render
 from handrail.web.summaries import passkey_script, summary_html
 
 
-def for_plain_form(
-    call: Call, reply: Reply, render: Render, values: Mapping[str, Any], *, navigating: bool
-) -> Redirect | Document:
-    """`navigating` is true for a browser, which has a history, and false for a bare client."""
-    status, notice = http_status(reply.result), notice_text(call, reply)
-    if reply.opened:
-        cookie = cookies.keep_summary(call, reply.opened) if navigating else None
-        if cookie:
-            return _redirect(cookies.summary_path(call, reply.opened), "", cookie)
-        return _summary_page(call, reply, reply.opened, render)
-    if reply.result["code"] == "ABORTED":
-        return _back_to_form(call, reply, render, navigating)
-    if reply.result["ok"]:
-        return _redirect(reply.landing or call._location, notice, cookies.drop_typed(call))
-    if reply.earlier and reply.earlier.result["ok"]:
-        # A double click: the second request is refused, but the person must see that it worked.
-        return _already_done(call, reply.earlier, render, status)
-    context = outcome_context(call, render, call.say("That did not work"), notice, call._location)
-    field = reply.refusal.field if isinstance(reply.refusal, InvalidField) else ""
-    typed = {
-        field: value.encode(errors="replace").decode()
-        for field, value in (values or _prepared_input(call, reply)).items()
-        if isinstance(value, str)
-    }
-    return Document(status, context, call._location, Problem(notice, field, typed))
+class Documents:
+    """`shows_forms` says whether the host can answer a post with the page that its form was on."""
+
+    def __init__(
+        self, turn: Turn, request: HttpRequest, render: Render, *, shows_forms: bool
+    ) -> None:
+        self._turn = turn
+        self._say = turn.call.say
+        self._cookies = request.cookies
+        self._render = render
+        self._shows_forms = shows_forms
+        # A browser has a history, and a bare client has not. Browsers send the first of these
+        # headers only over HTTPS and to localhost.
+        self._is_browser = (
+            request.headers.get("sec-fetch-mode") == "navigate"
+            or "upgrade-insecure-requests" in request.headers
+        )
+
+    def for_form(self, reply: Reply, values: Mapping[str, Any]) -> Redirect | Document:
+        """`values` are those that the form sent, if it got as far as being read."""
+        if reply.opened:
+            return self._to_summary(reply, reply.opened)
+        response = self._after_form(reply, values)
+        if isinstance(response, Document) and self._is_browser:
+            # Back to a post's answer is the browser's own error page, unless it kept a copy.
+            return response._replace(cache_control="private, no-cache")
+        return response
+
+    def for_summary_page(self, reply: Reply) -> Document:
+        """The summary while it is open. After that, for Back and reload, what became of it."""
+        if reply.opened:
+            return self._summary(reply, reply.opened)
+        if reply.result["ok"]:
+            return self._already_done(reply, 200)
+        status = 200 if reply.closes else http_status(reply.result)
+        notice = notice_text(self._turn, reply)
+        return self._outcome(status, self._say("This summary is closed"), notice)
+
+    def _after_form(self, reply: Reply, values: Mapping[str, Any]) -> Redirect | Document:
+        if reply.result["code"] == "ABORTED":
+            return self._declined(reply)
+        if reply.result["ok"]:
+            landing, notice = reply.landing or self._turn.location, notice_text(self._turn, reply)
+            return Redirect(landing, notice, cookies.drop_typed(self._cookies))
+        if reply.earlier and reply.earlier.result["ok"]:
+            # A double click: the second request is refused, but the person must see that it worked.
+            return self._already_done(reply.earlier, http_status(reply.result))
+        return self._refused(reply, values or self._prepared_input(reply))
+
+    def _to_summary(self, reply: Reply, opened: Opened) -> Redirect | Document:
+        kept = cookies.keep_summary(self._turn, opened) if self._is_browser else ()
+        if kept:
+            return Redirect(cookies.summary_path(self._turn, opened), "", kept)
+        return self._summary(reply, opened)
+
+    def _summary(self, reply: Reply, opened: Opened) -> Document:
+        turn = self._turn
+        content = str(summary_html(turn, reply, opened, self._render)) + passkey_script(turn, reply)
+        context = _page_context(turn, opened.summary.title, content)
+        return Document(http_status(reply.result), context, turn.location)
+
+    def _already_done(self, done: Reply, status: int) -> Document:
+        back = done.landing or self._turn.location
+        title, notice = self._say("Already done"), notice_text(self._turn, done)
+        return outcome_document(self._turn, self._render, status, title, notice, back)
+
+    def _declined(self, reply: Reply) -> Redirect | Document:
+        """Not now leads back to the form, as it was filled in."""
+        back, notice = self._turn.location, notice_text(self._turn, reply)
+        values = self._prepared_input(reply)
+        if not (values and reply.action):
+            return Redirect(back, notice)
+        refill = Refill(reply.action.name, values)
+        kept = cookies.keep_typed(self._turn, refill)
+        if kept or not self._is_browser:
+            return Redirect(back, notice, kept)
+        return _with_copies(self._outcome(200, notice, self._too_long()), values)
+
+    def _refused(self, reply: Reply, values: Mapping[str, Any]) -> Redirect | Document:
+        """Nothing that was typed is lost, whichever way the host has of showing the form again."""
+        status, title = http_status(reply.result), self._say("That did not work")
+        notice = notice_text(self._turn, reply)
+        document = self._outcome(status, title, notice)
+        field = str(reply.result.get("data", {}).get("field", ""))
+        action = reply.action
+        if self._shows_forms:
+            refill = Refill(action.name if action else "", values, notice, field)
+            return document._replace(refill=refill)
+        if action is None or not (values or field):
+            return document
+        refill = Refill(action.name, _without_secrets(action, values), notice, field)
+        kept = cookies.keep_typed(self._turn, refill)
+        if not kept:
+            explained = self._outcome(status, title, f"{notice} {self._too_long()}")
+            return _with_copies(explained, refill.values)
+        # Any other refusal may have taken the form off its page, so it gets a page of its own.
+        if field and self._is_browser:
+            return Redirect(self._turn.location, "", kept)
+        return document._replace(cookies=kept)
+
+    def _too_long(self) -> str:
+        return self._say("What you typed is too long to put back in the form. Copy it from here.")
+
+    def _outcome(self, status: int, title: str, message: str) -> Document:
+        turn = self._turn
+        return outcome_document(turn, self._render, status, title, message, turn.location)
+
+    def _prepared_input(self, reply: Reply) -> dict[str, Any]:
+        """What the summary that has just been decided was made from."""
+        turn = self._turn
+        if not (reply.action and turn.call.confirmation and turn.source):
+            return {}
+        given = json.loads(turn.source)
+        names = input_schema(reply.action.model)["properties"]
+        values = {name: "" if given.get(name) is None else given[name] for name in names}
+        return _without_secrets(reply.action, values)
 
 
-def for_summary_page(call: Call, reply: Reply, render: Render) -> Document:
-    """The summary while it is open. After that, for Back and reload, what became of it."""
-    if reply.opened:
-        return _summary_page(call, reply, reply.opened, render)
-    if reply.result["ok"]:
-        return _already_done(call, reply, render, 200)
-    title, message = call.say("This summary is closed"), notice_text(call, reply)
-    context = outcome_context(call, render, title, message, call._location)
-    return Document(200 if reply.closes else http_status(reply.result), context, call._location)
+def outcome_document(
+    turn: Turn, render: Render, status: int, title: str, message: str, back: str
+) -> Document:
+    label = turn.call.say("Continue")
+    context = {"title": title, "message": message, "back": back, "back_label": label}
+    content = render("handrail/outcome.html", context)
+    return Document(status, _page_context(turn, title, content), back)
 
 
-def _summary_page(call: Call, reply: Reply, opened: Opened, render: Render) -> Document:
-    content = str(summary_html(call, reply, opened, render)) + passkey_script(call, reply)
-    context = page_context(call, opened.summary.title, content)
-    return Document(http_status(reply.result), context, call._location)
-
-
-def _already_done(call: Call, done: Reply, render: Render, status: int) -> Document:
-    back = done.landing or call._location
-    title, message = call.say("Already done"), notice_text(call, done)
-    return Document(status, outcome_context(call, render, title, message, back), back)
-
-
-def _back_to_form(
-    call: Call, reply: Reply, render: Render, navigating: bool
-) -> Redirect | Document:
-    back, notice, values = call._location, notice_text(call, reply), _prepared_input(call, reply)
-    if not (values and reply.action):
-        return Redirect(back, notice)
-    cookie = cookies.keep_typed(call, cookies.Typed(back, reply.action.name, values))
-    if cookie or not navigating:
-        return _redirect(back, notice, cookie)
-    # Too much for a cookie, so it is handed over to be copied.
-    texts = [value for value in values.values() if value and isinstance(value, str)]
-    copies = Markup().join(map(Markup('<p class="handrail-typed">{}</p>').format, texts))
-    hint = call.say("What you typed is too long to put back in the form. Copy it from here.")
-    context = outcome_context(call, render, notice, hint, back)
-    return Document(200, context | {"content": context["content"] + copies}, back)
-
-
-def _prepared_input(call: Call, reply: Reply) -> dict[str, Any]:
-    """What the summary that has just been decided was made from, without its secrets."""
-    if not (reply.action and call.confirmation and call._source):
-        return {}
-    given = json.loads(call._source)
-    return {
-        name: "" if given.get(name) is None else given[name]
-        for name, schema in input_schema(reply.action.model)["properties"].items()
-        if schema.get("format") != "password"
-    }
-
-
-def _redirect(location: str, notice: str, cookie: str | None) -> Redirect:
-    return Redirect(location, notice, (cookie,) if cookie else ())
-
-
-def outcome_context(
-    call: Call, render: Render, title: str, message: str, back: str
-) -> dict[str, Any]:
-    context = {"title": title, "message": message, "back": back, "back_label": call.say("Continue")}
-    return page_context(call, title, render("handrail/outcome.html", context))
-
-
-def page_context(call: Call, title: str, content: str) -> dict[str, Any]:
+def _page_context(turn: Turn, title: str, content: str) -> dict[str, Any]:
     return {
         "title": title,
         "content": Markup(content),
-        "language": call.language,
-        "stylesheet": runtime_url(call._pipeline.prefix, "handrail.css"),
+        "language": turn.call.language,
+        "stylesheet": runtime_url(turn.mount.prefix, "handrail.css"),
     }
+
+
+def _with_copies(document: Document, values: Mapping[str, Any]) -> Document:
+    content = document.context["content"]
+    for value in values.values():
+        if value and isinstance(value, str):
+            content += Markup('<p class="handrail-typed">{}</p>').format(value)
+    return document._replace(context=document.context | {"content": content})
+
+
+def _without_secrets(action: Action, values: Mapping[str, Any]) -> dict[str, Any]:
+    """A cookie is signed, but anyone who has the browser can read it."""
+    kept = {}
+    for name, schema in input_schema(action.model)["properties"].items():
+        is_secret = schema.get("format") == "password" or "password" in name.lower()
+        if name in values and not is_secret:
+            kept[name] = values[name]
+    return kept

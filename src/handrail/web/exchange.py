@@ -1,51 +1,64 @@
 """One request to the library's endpoints, from its bytes to a job, and from the reply back."""
 
+import hashlib
 from functools import cached_property, partial
 from typing import Any
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from handrail.core import confirmations, intents, refusals
-from handrail.core.call import Call
-from handrail.core.inputs import MAX_BODY, InvalidField, list_fields, parse_json
-from handrail.core.pipeline import Pipeline
+from handrail.core import confirmations, intents, pipeline, refusals
+from handrail.core.actions import Action
+from handrail.core.inputs import MAX_BODY, InvalidField, fields_of, list_fields, parse_json
 from handrail.core.ports import Job, Visitor
-from handrail.core.replies import Ask, Reply
+from handrail.core.replies import Ask, Binding, Reply
 from handrail.core.results import Refusal, failure
-from handrail.web import answers, cookies, documents
+from handrail.core.site import Mount
+from handrail.core.turns import Turn, Upload
+from handrail.web import answers, cookies, uploads
+from handrail.web.documents import Documents
 from handrail.web.manifest import read_binding
-from handrail.web.messages import Document, HttpRequest, HttpResponse, Redirect, Render
-from handrail.web.widgets import BACK_FIELD, KEY_FIELD
+from handrail.web.messages import HttpRequest, HttpResponse, Render
+from handrail.web.uploads import Multipart, UploadRoute
+from handrail.web.widgets import BACK_FIELD, CSRF_FIELD, KEY_FIELD
 
 MAX_KEY = 255
 
 
 class Exchange:
-    """The host checks its session and CSRF token, runs `job()`, and sends `respond(reply)`.
+    """`shows_forms` says whether the host can answer a post with the page that its form was on.
 
-    Any exception on the way goes to `fail`.
+    `upload` is given for a route of the site's own that takes a file.
     """
 
     def __init__(
-        self, pipeline: Pipeline, request: HttpRequest, visitor: Visitor, render: Render
+        self,
+        mount: Mount,
+        request: HttpRequest,
+        *,
+        shows_forms: bool,
+        upload: UploadRoute | None = None,
     ) -> None:
-        self._pipeline = pipeline
-        self._request = request
-        self._render = render
+        self.request = request
+        self._mount = mount
+        self._shows_forms = shows_forms
         self._kind, _, self._name = request.path.partition("/")
-        is_tool = self._kind == "tools"
-        self.wants_json = is_tool or "application/json" in request.headers.get("accept", "")
-        self._values: dict[str, Any] = {}
-        self.call = Call(pipeline, visitor, "tool" if is_tool else "page")
-        if not self.wants_json:
-            self.call._location = self._back()
+        self._action = mount.site.actions.get(self._name)
+        self._is_tool = self._kind == "tools"
+        self._wants_json = self._is_tool or "application/json" in request.headers.get("accept", "")
+        self._sent: dict[str, Any] = {}  # what a form sent, to be shown again if it is refused
+        self.upload = upload or self._own_upload_route()
 
-    @property
-    def csrf_token(self) -> str:
-        """The token that came with the request, in the header or in the form."""
-        self._check_size()
-        if token := self._request.headers.get("x-csrf-token"):
-            return token
-        return self._field(self.call._visitor.csrf_field) if self._kind != "tools" else ""
+    def turn_of(self, visitor: Visitor) -> Turn:
+        location = "" if self._wants_json else self._back()
+        return Turn(self._mount, visitor, "tool" if self._is_tool else "page", location)
+
+    def tokens(self, turn: Turn) -> tuple[str, str]:
+        """The CSRF token that came with the request, and the one that this session's pages have."""
+        if self.upload:
+            return self._parameter("t"), uploads.upload_token(turn, self.upload.path)
+        given = self.request.headers.get("x-csrf-token", "")
+        if not (given or self._is_tool):
+            given = self._field(CSRF_FIELD)
+        return given, turn.visitor.csrf
 
     @property
     def confirmation(self) -> str:
@@ -54,105 +67,128 @@ class Exchange:
             return ""
         return self._name or intents.id_of(self._field("intent"))
 
-    def job(self) -> Job[Reply]:
-        self._check_size()
-        method, kind = self._request.method, self._kind
-        if method == "POST" and kind in ("tools", "forms"):
-            return self._pipeline.act(self.call, self._ask())
+    def check_size(self) -> None:
+        if len(self.request.body) > MAX_BODY:
+            raise refusals.too_large()
+        if self._kind == "uploads" and not self.upload:
+            raise refusals.no_such_action()
+
+    def take_upload(self, turn: Turn, route: UploadRoute, body: Multipart) -> None:
+        """From here on it is a form like any other, with a file in its turn."""
+        texts = [(name, value) for name, value in body.fields if name != uploads.FIELD]
+        self.request = self.request._replace(body=urlencode(texts, errors="replace").encode())
+        self._form = texts
+        self.check_size()
+        turn.location = self._back()
+        turn.upload = route.file_in(body)
+
+    def job(self, turn: Turn) -> Job[Reply]:
+        method, kind = self.request.method, self._kind
+        if method == "POST" and kind in ("tools", "forms", "uploads"):
+            return pipeline.act(turn, self._ask(turn.upload))
         if method == "POST" and kind == "confirmations" and not self._name:
-            return self._pipeline.decide(self.call, dict(self._form), live=self.wants_json)
+            return pipeline.decide(turn, dict(self._form), live=self._wants_json)
         if method == "GET" and kind == "confirmations":
-            return self._pipeline.outcome(self.call, self._name)
-        if method == "GET" and kind == "summaries" and not self.wants_json:
-            token, _ = cookies.kept_summary(self.call)
-            show = partial(confirmations.show_again, self.call, self._name, token)
-            return self._pipeline.look(self.call, show)
+            return pipeline.outcome(turn, self._name)
+        if method == "GET" and kind == "summaries" and not self._wants_json:
+            token = cookies.kept_summary(self.request.cookies).token
+            return pipeline.look(turn, partial(confirmations.show_again, turn, self._name, token))
         raise refusals.no_such_action()
 
-    def respond(self, reply: Reply) -> HttpResponse:
-        if self.wants_json:
-            return answers.for_runtime(self.call, reply, self._render)
+    def respond(self, turn: Turn, reply: Reply, render: Render) -> HttpResponse:
+        if self._wants_json:
+            return answers.for_runtime(turn, reply, render)
+        documents = Documents(turn, self.request, render, shows_forms=self._shows_forms)
         if self._kind == "summaries":
-            return documents.for_summary_page(self.call, reply, self._render)
-        navigating = self._is_navigation()
-        response = documents.for_plain_form(
-            self.call, reply, self._render, self._values, navigating=navigating
-        )
-        if isinstance(response, Document) and navigating and not reply.opened:
-            # Back to a post's answer is the browser's own error page, unless it kept a copy.
-            return response._replace(cache_control="private, no-cache")
-        if isinstance(response, Redirect) and self._is_https():
-            return response._replace(cookies=tuple(f"{each}; Secure" for each in response.cookies))
-        return response
+            return documents.for_summary_page(reply)
+        return documents.for_form(reply, self._sent)
 
-    def fail(self, error: Exception) -> HttpResponse:
-        action = self._pipeline.site.actions.get(self._name)
+    def failure(self, error: Exception) -> Reply:
         refusal = error if isinstance(error, Refusal) else None
-        return self.respond(Reply(failure(error), action, refusal=refusal))
+        return Reply(failure(error), self._action, refusal=refusal)
 
-    def _is_navigation(self) -> bool:
-        headers = self._request.headers
-        # Browsers send the first only over HTTPS and to localhost.
-        return headers.get("sec-fetch-mode") == "navigate" or "upgrade-insecure-requests" in headers
+    def _own_upload_route(self) -> UploadRoute | None:
+        action = self._action
+        if self._kind != "uploads" or action is None or action.max_upload is None:
+            return None
+        return UploadRoute(f"{self._mount.prefix}/{self.request.path}", action, action.max_upload)
 
-    def _is_https(self) -> bool:
-        origin = self._request.headers.get("origin") or self._pipeline.settings.base_url or ""
-        return origin.startswith("https:")
-
-    def _check_size(self) -> None:
-        if len(self._request.body) > MAX_BODY:
-            raise refusals.too_large()
-
-    def _ask(self) -> Ask:
-        action = self._pipeline.site.actions.get(self._name)
-        if action is None or (self._kind == "tools" and not action.tool):
+    def _ask(self, upload: Upload | None) -> Ask:
+        action, headers = self._action, self.request.headers
+        if action is None or (self._is_tool and not action.tool):
             raise refusals.no_such_action()
-        request = self._request
-        signed = request.query.partition("b=")[2].partition("&")[0]
-        binding = read_binding(self._pipeline, action.name, signed)
-        key = request.headers.get("idempotency-key", "")
+        binding = read_binding(self._mount, action.name, self._parameter("b"))
+        key = headers.get("idempotency-key", "")
         if len(key) > MAX_KEY:
             raise InvalidField("Idempotency-Key", "Use at most 255 characters.")
-        if self._kind == "tools":
-            self._values = parse_json(request.body).get("input", {})
-            if self._values is None:
-                self._values = {}
-            if not isinstance(self._values, dict):
-                raise InvalidField("input", "This must be a JSON object.")
+        if self._is_tool:
+            values = self._tool_values()
         else:
-            self._values = self._form_values(list_fields(action.model))
-            if not key and (token := self._field(KEY_FIELD)):
-                # A person who goes back, corrects the form and sends it again means a new request.
-                key = f"{token}{self._values!r}"
-        shown = request.headers.get("handrail-shown", "")
-        awaited = request.headers.get("handrail-awaited", "")
-        return Ask(action, self._values, binding, key, shown, awaited, self.wants_json)
+            values = self._form_values(action)
+            self._sent = _as_sent(action, values, binding)
+            key = key or self._form_key(values, upload)
+        shown = headers.get("handrail-shown", "")
+        awaited = headers.get("handrail-awaited", "")
+        return Ask(action, values, binding, key, shown, awaited, self._wants_json)
+
+    def _tool_values(self) -> dict[str, Any]:
+        values = parse_json(self.request.body).get("input")
+        if not isinstance(values, dict | None):
+            raise InvalidField("input", "This must be a JSON object.")
+        return values or {}
+
+    def _form_values(self, action: Action) -> dict[str, Any]:
+        values: dict[str, Any] = {}
+        for name, value in self._form:
+            if name in list_fields(action.model):
+                values.setdefault(name, []).append(value)
+            elif name not in (KEY_FIELD, BACK_FIELD, CSRF_FIELD):
+                values[name] = value.replace("\r\n", "\n")
+        return values
+
+    def _form_key(self, values: dict[str, Any], upload: Upload | None) -> str:
+        """The same values from the same copy of a page are a double click.
+
+        A person who goes back, corrects the form and sends it again means a new request.
+        """
+        page = self._field(KEY_FIELD)
+        if upload:
+            return f"{page}{values!r}{upload.name!r}{hashlib.sha256(upload.content).hexdigest()}"
+        return f"{page}{values!r}" if page else ""
 
     @cached_property
     def _form(self) -> list[tuple[str, str]]:
         # Bytes that are not UTF-8 become lone surrogates, which validation refuses by name.
-        text = self._request.body[: MAX_BODY + 1].decode(errors="surrogateescape")
+        text = self.request.body[: MAX_BODY + 1].decode(errors="surrogateescape")
         return parse_qsl(text, keep_blank_values=True, errors="surrogateescape")
 
     def _field(self, name: str) -> str:
         return next((value for field, value in self._form if field == name), "")
 
-    def _form_values(self, lists: frozenset[str]) -> dict[str, Any]:
-        values: dict[str, Any] = {}
-        for name, value in self._form:
-            if name in lists:
-                values.setdefault(name, []).append(value)
-            elif name not in (KEY_FIELD, BACK_FIELD, self.call._visitor.csrf_field):
-                values[name] = value.replace("\r\n", "\n")
-        return values
+    def _parameter(self, name: str) -> str:
+        """Ours hold nothing that needs unquoting."""
+        rest = f"&{self.request.query}".partition(f"&{name}=")[2]
+        return rest.partition("&")[0]
 
     def _back(self) -> str:
         """The page that the form was on. Always a path on this site."""
-        named = self._field(BACK_FIELD) or cookies.kept_summary(self.call)[1]
+        named = self._field(BACK_FIELD) or cookies.kept_summary(self.request.cookies).back
         try:
-            url = urlsplit(named or self._request.headers.get("referer", ""))
+            url = urlsplit(named or self.request.headers.get("referer", ""))
         except ValueError:
             return "/"
         path = url.path + (f"?{url.query}" if url.query else "")
-        local = path.startswith("/") and not path.startswith(("//", "/\\", self._pipeline.prefix))
+        local = path.startswith("/") and not path.startswith(("//", "/\\", self._mount.prefix))
         return path if local and path.isascii() and path.isprintable() else "/"
+
+
+def _as_sent(action: Action, values: dict[str, Any], binding: Binding) -> dict[str, Any]:
+    """A form's values, fit to be shown. A box that was not ticked is there, with no value."""
+    sent: dict[str, Any] = {name: [] for name in fields_of(action.model)}
+    for name, value in values.items():
+        sent[name] = list(map(_printable, value)) if isinstance(value, list) else _printable(value)
+    return sent | dict(binding.fields)
+
+
+def _printable(text: str) -> str:
+    return text.encode(errors="replace").decode()

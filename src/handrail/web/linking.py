@@ -1,6 +1,6 @@
 """Join the runtime's modules into one file as it is served.
 
-Sixteen small files compress badly, and a browser finds them one level of imports at a time. Each
+Many small files compress badly, and a browser finds them one level of imports at a time. Each
 module keeps its own scope. Only the plain forms of import and export below are understood.
 """
 
@@ -28,6 +28,7 @@ def link(entry: str, sources: Mapping[str, str]) -> str:
 def _in_own_scope(name: str, source: str) -> str:
     exported = ", ".join(export for _, export in _EXPORT.findall(source))
     body = _EXPORT.sub(r"\1", _IMPORT.sub(r"const \1 = $\2;", source))
-    if other := _ANY_OTHER.search(body):
+    other = _ANY_OTHER.search(body)
+    if other:
         raise ValueError(f"{name}.js cannot be linked. Write this in a plainer form: {other[0]}")
     return f"const ${name} = (() => {{\n{body}\nreturn {{ {exported} }};\n}})();"

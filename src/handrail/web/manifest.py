@@ -7,27 +7,27 @@ from typing import Any
 
 from handrail.core import refusals
 from handrail.core.actions import Action, Offer, as_offer
-from handrail.core.call import Call
 from handrail.core.errors import SetupError
 from handrail.core.inputs import fields_of
-from handrail.core.pipeline import Pipeline
 from handrail.core.replies import Binding
 from handrail.core.schemas import input_schema
+from handrail.core.site import Mount
+from handrail.core.turns import Turn
 
 State = tuple[tuple[str, str], ...]
 
 
-def manifest(call: Call, tools: Iterable[Action | Offer], state: Mapping[str, str]) -> str:
+def manifest(turn: Turn, tools: Iterable[Action | Offer], state: Mapping[str, str]) -> str:
     """The manifest as JSON that is safe inside a script element."""
-    pipeline, visitor = call._pipeline, call._visitor
-    entries = _entries(pipeline, tuple(tools), tuple(sorted(state.items())))
-    return f'{{{_session_part(pipeline, visitor.session, visitor.csrf)},"tools":[{entries}]}}'
+    mount, visitor = turn.mount, turn.visitor
+    entries = _entries(mount, tuple(tools), tuple(sorted(state.items())))
+    return f'{{{_session_part(mount, visitor.session, visitor.csrf)},"tools":[{entries}]}}'
 
 
 @lru_cache(maxsize=2048)
-def _session_part(pipeline: Pipeline, session: str, csrf: str) -> str:
+def _session_part(mount: Mount, session: str, csrf: str) -> str:
     # `scope` keeps one session's reads out of the next one's timeline.
-    return f'"csrf":{script_json(csrf)},"scope":"{pipeline.signer.digest("scope", session)[:12]}"'
+    return f'"csrf":{script_json(csrf)},"scope":"{mount.signer.digest("scope", session)[:12]}"'
 
 
 def script_json(value: object) -> str:
@@ -36,18 +36,18 @@ def script_json(value: object) -> str:
 
 
 @lru_cache(maxsize=2048)
-def address(pipeline: Pipeline, kind: str, offer: Offer, state: State) -> str:
+def address(mount: Mount, kind: str, offer: Offer, state: State) -> str:
     name = offer.action.name
-    if pipeline.site.actions.get(name) is not offer.action:
+    if mount.site.actions.get(name) is not offer.action:
         raise SetupError(f"{name} was declared on another Site than the one that this host serves.")
     fields = {field: json.loads(value) for field, value in offer.bound}
     text = json.dumps([fields, dict(state)], separators=(",", ":"))
-    return f"{pipeline.prefix}/{kind}/{name}?b={pipeline.signer.sign(f'binding:{name}', text)}"
+    return f"{mount.prefix}/{kind}/{name}?b={mount.signer.sign(f'binding:{name}', text)}"
 
 
 @lru_cache(maxsize=2048)
-def read_binding(pipeline: Pipeline, name: str, signed: str) -> Binding:
-    text = pipeline.signer.unsign(f"binding:{name}", signed)
+def read_binding(mount: Mount, name: str, signed: str) -> Binding:
+    text = mount.signer.unsign(f"binding:{name}", signed)
     if text is None:
         raise refusals.binding_invalid()
     fields, state = json.loads(text)
@@ -55,23 +55,19 @@ def read_binding(pipeline: Pipeline, name: str, signed: str) -> Binding:
 
 
 @lru_cache(maxsize=1024)
-def _entries(pipeline: Pipeline, tools: tuple[Action | Offer, ...], state: State) -> str:
-    return ",".join(_entry(pipeline, as_offer(tool), state) for tool in tools)
+def _entries(mount: Mount, tools: tuple[Action | Offer, ...], state: State) -> str:
+    return ",".join(_entry(mount, as_offer(tool), state) for tool in tools)
 
 
-def _entry(pipeline: Pipeline, offer: Offer, state: State) -> str:
+def _entry(mount: Mount, offer: Offer, state: State) -> str:
     action = offer.action
     if not action.tool:
         raise SetupError(f"{action.name} is not in the site's catalog, so no page may offer it.")
     bound = frozenset(name for name, _ in offer.bound)
-    entry = {
-        **_definition(action, bound, offer.asked),
-        "url": address(pipeline, "tools", offer, state),
-        **({"prepares": True} if action.prepares else {}),
-        **({"waits": True} if action.waits else {}),
-        **({"declarative": True} if offer.declarative else {}),
-    }
-    return script_json(entry)
+    url = address(mount, "tools", offer, state)
+    entry = {**_definition(action, bound, offer.asked), "url": url}
+    flags = {"prepares": action.prepares, "waits": action.waits, "declarative": offer.declarative}
+    return script_json(entry | {name: True for name, is_set in flags.items() if is_set})
 
 
 @lru_cache(maxsize=512)

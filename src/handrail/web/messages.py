@@ -1,12 +1,14 @@
 """Requests and responses as every host hands them over."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from handrail.core.call import Problem
+from handrail.core.turns import Refill
 
-# Renders one of the templates in `templates/`, or the site's own of that name. They are written
-# in what Jinja and Django's templates have in common.
+# The default templates. They are written in what Jinja and Django's templates have in common.
+TEMPLATES = Path(__file__).parent / "templates"
+# Renders one of them, or the site's own of that name.
 Render = Callable[[str, dict[str, Any]], str]
 
 
@@ -15,13 +17,22 @@ class HttpRequest(NamedTuple):
     path: str  # after the prefix, such as "tools/save_event"
     query: str
     headers: Mapping[str, str]  # looked up in lower case
-    body: bytes  # a host need not read more than one byte past the limit
+    cookies: Mapping[str, str]
+    body: bytes  # a host reads no more than shows it to be too large, and nothing of an upload
+
+
+class Cookie(NamedTuple):
+    name: str
+    value: str
+    path: str
+    seconds: int | None  # 0 removes it, and with None it lasts until the browser closes
 
 
 class Body(NamedTuple):
     status: int
     content: bytes
     headers: Mapping[str, str]
+    cookies: tuple[Cookie, ...] = ()
 
 
 class Redirect(NamedTuple):
@@ -29,17 +40,21 @@ class Redirect(NamedTuple):
 
     location: str
     notice: str
-    cookies: tuple[str, ...] = ()  # values for Set-Cookie
+    cookies: tuple[Cookie, ...] = ()
 
 
 class Document(NamedTuple):
-    """A page for a browser without JavaScript: `handrail/page.html` with this context."""
+    """A page for a browser without JavaScript: `handrail/page.html` with this context.
+
+    With `refill`, a host that can show the form's own page, `back`, shows that instead.
+    """
 
     status: int
     context: dict[str, Any]
-    back: str  # the page that the form was on
-    problem: Problem | None = None
+    back: str
+    refill: Refill | None = None
     cache_control: str = "no-store"
+    cookies: tuple[Cookie, ...] = ()
 
 
 HttpResponse = Body | Redirect | Document

@@ -17,6 +17,12 @@ def is_same_origin(headers: Mapping[str, str], settings: Settings) -> bool:
     return origin.partition("://")[2] == headers.get("host")
 
 
+def is_https(scheme: str, headers: Mapping[str, str], settings: Settings) -> bool:
+    """Behind a proxy, only the browser or the settings may know."""
+    origin = settings.base_url or headers.get("origin", "")
+    return scheme == "https" or origin.startswith("https:")
+
+
 def webmcp_headers(settings: Settings) -> dict[str, str]:
     """The headers without which Chrome keeps WebMCP off."""
     headers = {"origin-agent-cluster": "?1", "permissions-policy": "tools=(self)"}

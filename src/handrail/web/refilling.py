@@ -7,15 +7,22 @@ from typing import Any
 
 Attributes = dict[str, str | None]
 
+_CONTROLS = ("input", "textarea", "select")
 _NOT_TYPED = ("hidden", "password", "file", "submit", "button", "reset", "image")
 
 
-def refill(controls: str, values: Mapping[str, Any]) -> str:
-    """`controls` with the values in them, unless a hidden one names another item."""
-    refiller = _Refiller({name: _as_texts(value) for name, value in values.items()})
+def refill(controls: str, values: Mapping[str, Any], field: str = "", error: str = "") -> str:
+    """`controls` with the values in them, unless a hidden one names another item.
+
+    The markup `error` goes after the control named `field`, or first if there is no such control.
+    """
+    refiller = _Refiller({name: _as_texts(value) for name, value in values.items()}, field)
     refiller.feed(controls)
     refiller.close()
-    return controls if refiller.is_another_form else "".join(refiller.parts)
+    if refiller.is_another_form:
+        return controls
+    refiller.parts.insert(refiller.after_field, error)
+    return "".join(refiller.parts)
 
 
 def _as_texts(value: object) -> list[str]:
@@ -34,11 +41,14 @@ def _toggled(attributes: Attributes, name: str, on: bool) -> Attributes:
 
 
 class _Refiller(HTMLParser):
-    def __init__(self, values: dict[str, list[str]]) -> None:
+    def __init__(self, values: dict[str, list[str]], field: str) -> None:
         super().__init__(convert_charrefs=False)
         self.parts: list[str] = []
         self.is_another_form = False
+        self.after_field = 0  # the place in `parts` that follows the field's last control
         self._values = values
+        self._field = field
+        self._is_in_field = False
         self._chosen: list[str] | None = None  # in a select that is being refilled
         # The option or textarea whose content is being read: its place in `parts`, and attributes.
         self._option: tuple[int, Attributes] | None = None
@@ -57,6 +67,11 @@ class _Refiller(HTMLParser):
         elif tag == "option":
             self._option = (len(self.parts), attributes)
         self.parts.append(written)
+        if tag in _CONTROLS:
+            is_visible = attributes.get("type") != "hidden"
+            self._is_in_field = is_visible and attributes.get("name") == self._field
+        if tag == "input" and self._is_in_field:
+            self.after_field = len(self.parts)
 
     handle_startendtag = handle_starttag
 
@@ -70,6 +85,8 @@ class _Refiller(HTMLParser):
         elif tag == "select":
             self._chosen = None
         self.parts.append(f"</{tag}>")
+        if tag in _CONTROLS and self._is_in_field:
+            self.after_field = len(self.parts)
 
     def handle_data(self, data: str) -> None:
         self.parts.append(data)
@@ -85,10 +102,11 @@ class _Refiller(HTMLParser):
         if kind == "hidden" and value and value not in typed and any(typed):
             # The hidden "false" that goes before a checkbox names no item.
             self.is_another_form |= value.lower() not in ("false", "off")
-        if kind in _NOT_TYPED:
+        if kind in _NOT_TYPED or "disabled" in attributes:
             return None
         if kind in ("checkbox", "radio"):
-            checked = (value or "on") in typed or (kind == "checkbox" and typed == ["true"])
+            is_flag = kind == "checkbox" and typed == ["true"]
+            checked = is_flag or (value or "on") in typed
             return _tag("input", _toggled(attributes, "checked", checked))
         return _tag("input", attributes | {"value": typed.pop(0) if typed else ""})
 

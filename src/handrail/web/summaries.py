@@ -3,8 +3,8 @@
 from markupsafe import Markup
 
 from handrail.core import intents, refusals
-from handrail.core.call import Call
 from handrail.core.replies import Opened, Reply
+from handrail.core.turns import Turn
 from handrail.core.wording import Change, Wording
 from handrail.web.assets import runtime_url
 from handrail.web.manifest import script_json
@@ -15,45 +15,45 @@ from handrail.web.widgets import hidden, session_fields
 _LONGEST_VALUE = 60
 
 
-def summary_html(call: Call, reply: Reply, opened: Opened, render: Render) -> str:
+def summary_html(turn: Turn, reply: Reply, opened: Opened, render: Render) -> str:
     wording = intents.wording(opened.intent)
     assert wording is not None, "an intent that was just opened has its wording"
-    if call._via == "tool":
-        lead = call.say("An agent prepared this. Nothing happens unless you confirm.")
+    if turn.via == "tool":
+        lead = turn.call.say("An agent prepared this. Nothing happens unless you confirm.")
     else:
-        lead = call.say("Nothing happens unless you confirm.")
+        lead = turn.call.say("Nothing happens unless you confirm.")
     if reply.passkey and "get" in reply.passkey:
-        lead += " " + call.say("You will be asked for your passkey.")
+        lead += " " + turn.call.say("You will be asked for your passkey.")
     context = {
         "title": wording.title,
         "lead": lead,
-        "warning": _warning(call, wording),
+        "warning": _warning(turn, wording),
         "lines": list(wording.lines.items()),
         "note": wording.note,
-        "url": f"{call._pipeline.prefix}/confirmations",
-        "fields": Markup(session_fields(call) + hidden("intent", opened.token)),
-        "confirm": wording.confirm or call.say("Confirm"),
-        "decline": wording.decline or call.say("Not now"),
+        "url": f"{turn.mount.prefix}/confirmations",
+        "fields": Markup(session_fields(turn) + hidden("intent", opened.token)),
+        "confirm": wording.confirm or turn.call.say("Confirm"),
+        "decline": wording.decline or turn.call.say("Not now"),
     }
     return render("handrail/summary.html", context)
 
 
-def passkey_script(call: Call, reply: Reply) -> str:
+def passkey_script(turn: Turn, reply: Reply) -> str:
     """A browser with JavaScript reaches a summary's page too, from a form with `data_plain`."""
     if not reply.passkey:
         return ""
-    source = runtime_url(call._pipeline.prefix, "passkey-page.js")
+    source = runtime_url(turn.mount.prefix, "passkey-page.js")
     return (
         f'<script type="application/json" id="handrail-passkey">{script_json(reply.passkey)}'
         f'</script><script type="module" src="{source}"></script>'
     )
 
 
-def _warning(call: Call, wording: Wording) -> Markup:
+def _warning(turn: Turn, wording: Wording) -> Markup:
     """The changes are part of it, so that a site's own template shows them too."""
     if not wording.changed:
         return Markup()
-    words = call.say(refusals.summary_changed().message)
+    words = turn.call.say(refusals.summary_changed().message)
     sentence = Markup('<span class="handrail-not-done">{}</span>').format(words)
     return Markup(" ").join([sentence, *map(_change_html, wording.changes)])
 

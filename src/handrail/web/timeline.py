@@ -5,10 +5,10 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from html import escape
 
-from handrail.core.call import Call
 from handrail.core.ports import Entry
 from handrail.core.site import Site
 from handrail.core.translations import SOURCE_LANGUAGE
+from handrail.core.turns import Turn
 
 LENGTH = 12
 # The library's reasons that do not read well as they are, and the words for each code.
@@ -33,21 +33,21 @@ WHY = {
 }
 
 
-def timeline_html(call: Call) -> str:
-    stored = call._open_ledger().entries(call.person, LENGTH)
-    items = [entry_html(call, entry, audited=False) for entry in reversed(call._reads)]
-    items += [entry_html(call, entry, audited=True) for entry in stored]
-    empty = escape(call.say("Nothing yet. What you or your agent do here will be listed."))
+def timeline_html(turn: Turn) -> str:
+    stored = turn.ledger.entries(turn.call.person, LENGTH)
+    items = [entry_html(turn, entry, audited=False) for entry in reversed(turn.reads)]
+    items += [entry_html(turn, entry, audited=True) for entry in stored]
+    empty = escape(turn.call.say("Nothing yet. What you or your agent do here will be listed."))
     return (
         f'<ol class="handrail-timeline" data-handrail-activity="{LENGTH}">{"".join(items)}</ol>'
         f'<p class="handrail-timeline-empty">{empty}</p>'
     )
 
 
-def entry_html(call: Call, entry: Entry, *, audited: bool) -> str:
+def entry_html(turn: Turn, entry: Entry, *, audited: bool) -> str:
     at, _, action, step, via, code, reason, _, title, _, assurance = entry
     what = Entry(0, "", action, step, via, code, reason, "", title, "", assurance)
-    words = _words(call._pipeline.site, call.language, what)
+    words = _words(turn.mount.site, turn.call.language, what)
     tab = "" if audited else " data-tab"
     return f'<li data-at="{at:.4f}"{tab} {words} · {_time(int(at))}</small></li>'
 

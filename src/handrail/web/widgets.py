@@ -9,31 +9,31 @@ from markupsafe import Markup
 
 from handrail.core.actions import Action, Offer, as_offer
 from handrail.core.call import Call
+from handrail.core.turns import Refill, Turn
 from handrail.web.assets import runtime_url
 from handrail.web.console import console_words
-from handrail.web.cookies import kept_typed
 from handrail.web.manifest import address, manifest, script_json
 from handrail.web.refilling import refill
 from handrail.web.timeline import timeline_html
+from handrail.web.uploads import upload_token
 
-# A form's own fields start with an underscore, which no Pydantic field can.
+CSRF_FIELD = "csrf"
+# These start with an underscore, which no Pydantic field can.
 KEY_FIELD, BACK_FIELD = "_key", "_back"
 # Keeps Turbo and htmx from sending the form in the runtime's place.
 _NOT_BOOSTED = ' data-turbo="false" hx-boost="false"'
+_ERROR = Markup('<span class="handrail-error">{}</span>')
 
 
 class Widgets:
     def __init__(self, call: Call) -> None:
-        self._call = call
+        self._turn = Turn.of(call)
 
     def offer(self, *tools: Action | Offer, state: Mapping[str, str] | None = None) -> Markup:
         """The page's active catalog and the runtime. Handlers get `state` as `call.state`."""
-        prefix = self._call._pipeline.prefix
         return Markup(
             '<script type="application/json" id="handrail-manifest">'
-            f"{manifest(self._call, tools, state or {})}</script>\n"
-            f'<link rel="stylesheet" href="{runtime_url(prefix, "handrail.css")}">\n'
-            f'<script type="module" src="{runtime_url(prefix, "handrail.js")}"></script>'
+            f"{manifest(self._turn, tools, state or {})}</script>\n{self._load('handrail')}"
         )
 
     def form(
@@ -47,76 +47,98 @@ class Widgets:
         """The person's form for an action: `{% call ui.form(action) %}controls{% endcall %}`.
 
         With `data_plain=""` the runtime leaves it to the browser, which waits as long as it takes.
+        It does so with every form that takes a file.
         """
-        call, offer = self._call, as_offer(action)
-        url = address(call._pipeline, "forms", offer, tuple(sorted((state or {}).items())))
-        extra = "".join(
-            f' {name.replace("_", "-").strip("-")}="{escape(str(value))}"'
-            for name, value in attributes.items()
-        )
+        turn, offer = self._turn, as_offer(action)
+        takes_file = offer.action.max_upload is not None
+        declared = tuple(sorted((state or {}).items()))
+        url = address(turn.mount, "uploads" if takes_file else "forms", offer, declared)
+        if takes_file:
+            url += f"&t={upload_token(turn, url.partition('?')[0])}"
+            attributes |= {"enctype": "multipart/form-data", "data_plain": ""}
         # Only a whole page can be posted without the runtime, which brings its own key.
-        key = hidden(KEY_FIELD, secrets.token_urlsafe(12)) if call._location else ""
+        key = key_field() if turn.location or takes_file else ""
         prepares = " data-prepares" if offer.action.prepares else ""
-        controls = _with_typed(call, offer, caller()) if prepares else caller()
+        controls = caller() if turn.refill is None else _refilled(turn.refill, offer, str(caller()))
         return Markup(
             f'<form method="post" action="{escape(url)}" data-handrail-action="{offer.action.name}"'
-            f"{prepares}{_NOT_BOOSTED}{extra}>{session_fields(call)}{key}{controls}</form>"
+            f"{prepares}{_NOT_BOOSTED}{_attributes_html(attributes)}>"
+            f"{session_fields(turn)}{key}{controls}</form>"
         )
 
     def timeline(self) -> Markup:
         """The person's latest activity, as a region that keeps itself current."""
-        return Markup(f'<div data-handrail-region="activity">{timeline_html(self._call)}</div>')
+        return Markup(f'<div data-handrail-region="activity">{timeline_html(self._turn)}</div>')
 
     def notices(self) -> Markup:
         """Where outcomes are announced. Without it, the runtime adds one to the page."""
-        call, shown = self._call, ""
-        if call._problem:
-            shown = notice_html(call._problem.message, ok=False)
-        elif call._notice:
-            shown = notice_html(call._notice, ok=True)
+        refused, notice = self._refused(), self._turn.remarks.notice
+        if refused:
+            shown = notice_html(refused.message, ok=False)
+        else:
+            shown = notice_html(notice, ok=True) if notice else ""
         return Markup(
             f'<div class="handrail-notices" data-handrail-notices role="status">{shown}</div>'
         )
 
     def entered(self, name: str, default: object = "") -> object:
         """What the person typed into a form that was refused without JavaScript."""
-        problem = self._call._problem
-        return problem.values.get(name, default) if problem else default
+        refused = self._refused()
+        value = refused.values.get(name) if refused else None
+        return value if isinstance(value, str) else default
 
     def error(self, name: str) -> Markup:
         """Why that form's control was refused. The runtime does the same by itself."""
-        problem = self._call._problem
-        if problem is None or problem.field != name:
-            return Markup()
-        return Markup('<span class="handrail-error">{}</span>').format(problem.message)
+        refused = self._refused()
+        return _ERROR.format(refused.message) if refused and refused.field == name else Markup()
 
     def in_language(self, language: str) -> str:
         """The address of this page in another language."""
-        path, _, query = self._call._location.partition("?")
+        path, _, query = self._turn.location.partition("?")
         kept = [pair for pair in query.split("&") if pair and not pair.startswith("lang=")]
         return f"{path}?{'&'.join([*kept, f'lang={language}'])}"
 
     def console(self, journeys: object = ()) -> Markup:
         """A panel for trying the page's tools by hand, and for playing scripted journeys."""
-        prefix = self._call._pipeline.prefix
-        content = {"words": console_words(self._call), "journeys": journeys}
+        content = {"words": console_words(self._turn.call), "journeys": journeys}
         return Markup(
             '<details class="handrail-console" data-handrail-console hidden></details>\n'
             '<script type="application/json" id="handrail-console">'
-            f"{script_json(content)}</script>\n"
-            f'<link rel="stylesheet" href="{runtime_url(prefix, "console.css")}">\n'
-            f'<script type="module" src="{runtime_url(prefix, "console.js")}"></script>'
+            f"{script_json(content)}</script>\n{self._load('console')}"
         )
 
+    def _load(self, name: str) -> str:
+        url = runtime_url(self._turn.mount.prefix, name)
+        return (
+            f'<link rel="stylesheet" href="{url}.css">\n'
+            f'<script type="module" src="{url}.js"></script>'
+        )
 
-def _with_typed(call: Call, offer: Offer, controls: str) -> str:
-    """The controls as the person left them, if they have just left this form's summary."""
-    typed = kept_typed(call)
-    if typed is None or (typed.page, typed.action) != (call._location, offer.action.name):
+    def _refused(self) -> Refill | None:
+        typed = self._turn.refill
+        return typed if typed and typed.message else None
+
+
+def _refilled(typed: Refill, offer: Offer, controls: str) -> str:
+    """The controls as the person left them, if this is the form that they sent."""
+    if typed.action != offer.action.name:
         return controls
-    if any(typed.values.get(name) != json.loads(value) for name, value in offer.bound):
-        return controls
-    return refill(str(controls), typed.values)
+    for name, value in offer.bound:
+        if name in typed.values and typed.values[name] != json.loads(value):
+            return controls
+    # A template that calls `ui.error` has placed the message itself.
+    needs_error = typed.field and "handrail-error" not in controls
+    error = _ERROR.format(typed.message) if needs_error else ""
+    return refill(controls, typed.values, typed.field, error)
+
+
+def _attributes_html(attributes: Mapping[str, object]) -> str:
+    """`class_` is written `class`, and `data_plain` is written `data-plain`."""
+    html = ""
+    for keyword, value in attributes.items():
+        name = keyword.replace("_", "-").strip("-")
+        html += f' {name}="{escape(str(value))}"'
+    return html
 
 
 def hidden(name: str, value: str) -> str:
@@ -124,11 +146,15 @@ def hidden(name: str, value: str) -> str:
     return f'<input data-volatile="" type="hidden" name="{name}" value="{escape(value)}">'
 
 
-def session_fields(call: Call) -> str:
-    back = hidden(BACK_FIELD, call._location) if call._location else ""
+def key_field() -> str:
+    return hidden(KEY_FIELD, secrets.token_urlsafe(12))
+
+
+def session_fields(turn: Turn) -> str:
+    back = hidden(BACK_FIELD, turn.location) if turn.location else ""
     # A region rendered for everybody has no token. The runtime sends it in a header.
-    token = call._visitor.csrf
-    return hidden(call._visitor.csrf_field, token) + back if token else back
+    token = turn.visitor.csrf
+    return hidden(CSRF_FIELD, token) + back if token else back
 
 
 def notice_html(text: str, *, ok: bool, extra: str = "") -> str:

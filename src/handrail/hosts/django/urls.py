@@ -10,21 +10,27 @@ from handrail.core.inputs import MAX_BODY
 from handrail.hosts.django.conf import guest
 from handrail.hosts.django.visit import DjangoVisit
 from handrail.web import messages as wire
+from handrail.web.cookies import set_cookies
+from handrail.web.policy import is_https
+from handrail.web.uploads import is_upload
 
 
 # The visit runs Django's CSRF check itself, so that a failure is a result and not a page.
 @csrf_exempt
 def _endpoint(request: HttpRequest, path: str) -> HttpResponse:
-    query, body = request.META.get("QUERY_STRING", ""), request.read(MAX_BODY + 1)
-    asked = wire.HttpRequest(request.method or "", path, query, request.headers, body)
+    query = request.META.get("QUERY_STRING", "")
+    body = b"" if is_upload(path) else request.read(MAX_BODY + 1)
+    method, headers = request.method or "", request.headers
+    asked = wire.HttpRequest(method, path, query, headers, request.COOKIES, body)
     answer = guest().answer(DjangoVisit(request), asked)
     if isinstance(answer, wire.Redirect):
         messages.info(request, answer.notice, fail_silently=True)
-        redirect = HttpResponse(status=303, headers={"location": answer.location})
-        for cookie in answer.cookies:
-            redirect.cookies.load(cookie)
-        return redirect
-    return HttpResponse(answer.content, status=answer.status, headers=dict(answer.headers))
+        response = HttpResponse(status=303, headers={"location": answer.location})
+    else:
+        response = HttpResponse(answer.content, status=answer.status, headers=dict(answer.headers))
+    secure = is_https(request.scheme or "", headers, guest().settings)
+    set_cookies(response, answer.cookies, secure=secure)
+    return response
 
 
 # Each action decides who may call it, not LoginRequiredMiddleware.

@@ -1,21 +1,27 @@
 """One request to a Django site."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from django.conf import settings
-from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponseForbidden
+from django.core.exceptions import ObjectDoesNotExist, PermissionDenied, SuspiciousOperation
+from django.http import Http404, HttpRequest, HttpResponseForbidden, UnreadablePostError
+from django.http.multipartparser import MultiPartParserError
 from django.middleware.csrf import CsrfViewMiddleware, get_token
-from django.template import TemplateDoesNotExist, loader
+from django.template import Context, Engine, TemplateDoesNotExist, loader
 from django.urls import reverse
 from django.utils.translation import get_language
 
 from handrail.core import refusals
 from handrail.core.ports import Job, Ledger
-from handrail.core.replies import Reply
-from handrail.hosts.guest import Account, Visit
+from handrail.hosts.django.conf import guest
+from handrail.hosts.guest import Account, GuestVisit
 from handrail.ledgers.django.ledger import DjangoLedger
-from handrail.web.rendering import render_with
+from handrail.web.messages import TEMPLATES
+from handrail.web.uploads import FIELD, Multipart, file_broken
+
+T = TypeVar("T")
+
+_DEFAULTS = Engine(dirs=[str(TEMPLATES)])
 
 
 def prefix() -> str:
@@ -32,14 +38,14 @@ def _no_view(request: HttpRequest) -> HttpResponseForbidden:
     return HttpResponseForbidden()
 
 
-class DjangoVisit(Visit):
+class DjangoVisit(GuestVisit):
     def __init__(self, request: HttpRequest) -> None:
         self._request = request
-        self.prefix = prefix()
+        self.mount = guest().mount_at(prefix())
         self.location = request.get_full_path()
         self.address = request.META.get("REMOTE_ADDR", "")
         self.language = get_language() or ""
-        self.cookie_header = request.META.get("HTTP_COOKIE", "")
+        self.cookies = request.COOKIES
 
     def account(self) -> Account:
         user = getattr(self._request, "user", None)
@@ -59,8 +65,17 @@ class DjangoVisit(Visit):
     def ledger(self) -> Ledger:
         return DjangoLedger()
 
-    def transact(self, job: Job[Reply]) -> Reply:
+    async def run(self, job: Job[T]) -> T:
         return DjangoLedger(after_lock=self._reload_user).transact(job)
+
+    async def read_multipart(self, max_body: int) -> Multipart:
+        # Django reads only as much as the request declares, which has been checked.
+        try:
+            form, file = self._request.POST, self._request.FILES.get(FIELD)
+        except (MultiPartParserError, SuspiciousOperation, UnreadablePostError):
+            raise file_broken() from None
+        fields = [(name, value) for name, values in form.lists() for value in values]
+        return Multipart(fields, file.name or "", file.read()) if file else Multipart(fields)
 
     def status_of(self, error: Exception) -> int:
         if isinstance(error, PermissionDenied):
@@ -77,9 +92,12 @@ class DjangoVisit(Visit):
         except ObjectDoesNotExist:
             raise refusals.session_expired() from None
 
-    def render(self, name: str, context: dict[str, Any]) -> str:
+    def render_own(self, name: str, context: dict[str, Any]) -> str | None:
         try:
             template = loader.get_template(name)
         except TemplateDoesNotExist:
-            return render_with(None, name, context)
+            return None
         return str(template.render(context, self._request))
+
+    def render_default(self, name: str, context: dict[str, Any]) -> str:
+        return _DEFAULTS.get_template(name).render(Context(context))

@@ -12,21 +12,22 @@ from fastapi.routing import APIRoute
 from fastapi.templating import Jinja2Templates
 from sqlalchemy import Engine
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession
-from sqlalchemy.orm import Session
 from sqlalchemy.util import greenlet_spawn
 from starlette.exceptions import HTTPException
+from starlette.types import Message
 
 from handrail.core import refusals
 from handrail.core.errors import SetupError
-from handrail.core.inputs import MAX_BODY
 from handrail.core.settings import Settings
 from handrail.core.site import Site
-from handrail.hosts.fastapi.middleware import Middleware
-from handrail.hosts.fastapi.visit import NOTICE_COOKIE, OUTGOING, FastApiVisit
+from handrail.hosts.asgi import query_of, read_body
+from handrail.hosts.fastapi.middleware import OUTGOING, Middleware
+from handrail.hosts.fastapi.visit import FastApiVisit
 from handrail.hosts.guest import PREFIX, Account, Guest
 from handrail.ledgers.sqlalchemy.upkeep import require_ledger
 from handrail.web.assets import RUNTIME
 from handrail.web.messages import Body, HttpRequest, Redirect
+from handrail.web.uploads import is_upload
 from handrail.web.widgets import Widgets
 
 _REMEDY = "Call handrail.ledgers.sqlalchemy.upgrade_ledger(engine) in the app's lifespan."
@@ -51,8 +52,7 @@ class Handrail:
         templates: Jinja2Templates | None = None,
         settings: Settings | None = None,
     ) -> None:
-        self._settings = settings or Settings()
-        self._guest = Guest(site, self._settings, secret)
+        self._guest = Guest(site, settings or Settings(), secret)
         self._engine = engine
         self._templates = templates.env if templates else None
 
@@ -64,15 +64,8 @@ class Handrail:
             account = Account(current, None if current is None else user_id(current))
             return self._visit(request, account, session)
 
-        async def widgets(
-            request: Request, visit: Annotated[FastApiVisit, Depends(visit)]
-        ) -> Widgets:
-            ui = self._guest.widgets(visit)
-            if NOTICE_COOKIE in request.cookies:
-                signer = self._guest.pipeline(visit.prefix).signer
-                ui._call._notice = signer.unsign("notice", request.cookies[NOTICE_COOKIE]) or ""
-                visit.cookies[NOTICE_COOKIE] = ""
-            return ui
+        async def widgets(visit: Annotated[FastApiVisit, Depends(visit)]) -> Widgets:
+            return visit.widgets(visit.take_notice())
 
         async def endpoint(
             request: Request,
@@ -95,8 +88,7 @@ class Handrail:
         """Add the router, and the middleware that sends WebMCP's headers."""
         app.include_router(self._router)
         app.add_exception_handler(_DependencyFailed, self._answer_failure)
-        https = (self._settings.base_url or "").startswith("https:")
-        app.add_middleware(Middleware, self._guest, https)
+        app.add_middleware(Middleware, self._guest)
 
     @asynccontextmanager
     async def _start(self, _: FastAPI) -> AsyncIterator[None]:
@@ -109,18 +101,14 @@ class Handrail:
     def _visit(self, request: Request, account: Account | Exception, db: Any) -> FastApiVisit:
         if OUTGOING not in request.scope:
             raise SetupError("Call install(app) on the Handrail whose widgets this page uses.")
-        session: Session | None = db.sync_session if isinstance(db, AsyncSession) else db
-        return FastApiVisit(request, account, session, self._templates)
+        return FastApiVisit(self._guest, request, account, db, self._templates)
 
     def _answer(self, visit: FastApiVisit, asked: HttpRequest) -> Response:
         answer = self._guest.answer(visit, asked)
+        visit.send_cookies(*answer.cookies)
         if isinstance(answer, Redirect):
-            signer = self._guest.pipeline(visit.prefix).signer
-            visit.cookies[NOTICE_COOKIE] = signer.sign("notice", answer.notice)
-            redirect = RedirectResponse(answer.location, 303)
-            for cookie in answer.cookies:
-                redirect.headers.append("set-cookie", cookie)
-            return redirect
+            visit.leave_notice(answer.notice)
+            return RedirectResponse(answer.location, 303)
         return _response(answer)
 
     def _answer_failure(self, request: Request, failure: Exception) -> Response:
@@ -138,7 +126,9 @@ class _Route(APIRoute):
 
         async def answer(request: Request) -> Response:
             # Read first, so that a slow client holds no connection to the database.
-            request.state.handrail = await _read(request)
+            asked = request.state.handrail = await _read(request)
+            if not is_upload(asked.path):
+                request = _with_body(request, asked.body)
             try:
                 return await handle(request)
             except Exception as error:
@@ -148,15 +138,18 @@ class _Route(APIRoute):
 
 
 async def _read(request: Request) -> HttpRequest:
-    body = b""
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > MAX_BODY:
-            break
-    # Where the request looks for it if one of the site's dependencies asks.
-    request._body = body
-    query = request.scope["query_string"].decode("latin-1")
-    return HttpRequest(request.method, request.path_params["path"], query, request.headers, body)
+    path, query = request.path_params["path"], query_of(request.scope)
+    body = b"" if is_upload(path) else await read_body(request.receive)
+    return HttpRequest(request.method, path, query, request.headers, request.cookies, body)
+
+
+def _with_body(request: Request, body: bytes) -> Request:
+    """The request, with its body to be read again if one of the site's dependencies asks."""
+
+    async def receive() -> Message:
+        return {"type": "http.request", "body": body}
+
+    return Request(request.scope, receive)
 
 
 async def _static(path: str) -> Response:

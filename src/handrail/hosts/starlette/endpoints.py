@@ -1,92 +1,85 @@
-"""The routes under `/_handrail`: tools, forms, confirmations and the runtime's files."""
+"""The routes under `/_handrail`, and a site's own route for a file."""
 
-from typing import TYPE_CHECKING, Any
-from urllib.parse import unquote
+from collections.abc import Callable
+from contextlib import suppress
 
-from starlette.responses import RedirectResponse
-from starlette.types import Receive, Scope, Send
+from starlette.requests import ClientDisconnect
+from starlette.responses import RedirectResponse, Response
+from starlette.types import ASGIApp, Receive, Scope, Send
 
+from handrail.core.actions import Offer
+from handrail.hosts import asgi
+from handrail.hosts.serving import serve
 from handrail.hosts.starlette import pages
-from handrail.hosts.starlette.asgi import read_body, send_body
-from handrail.hosts.starlette.visit import Visit
-from handrail.web.assets import RUNTIME
+from handrail.hosts.starlette.visit import StarletteVisit
+from handrail.hosts.throttle import Throttle
+from handrail.web.assets import RUNTIME, Assets
 from handrail.web.exchange import Exchange
-from handrail.web.messages import Body, Document, HttpRequest, HttpResponse, Redirect
+from handrail.web.manifest import address
+from handrail.web.messages import Body, HttpRequest, HttpResponse, Redirect
+from handrail.web.uploads import UploadRoute, is_upload
 
-if TYPE_CHECKING:
-    from handrail.hosts.starlette.host import Host
+OpenVisit = Callable[[Scope, Receive], StarletteVisit]
 
 
 class Endpoints:
-    def __init__(self, host: "Host") -> None:
-        self._host = host
+    """A bare ASGI application, which spares each call Starlette's wrapping of an endpoint."""
+
+    def __init__(self, open_visit: OpenVisit, throttle: Throttle | None, assets: Assets) -> None:
+        self._open_visit = open_visit
+        self._throttle = throttle
+        self._folders = {"static": RUNTIME, "site": assets}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with suppress(ClientDisconnect):
+            respond = await self._answer(scope, receive)
+            await respond(scope, receive, send)
+
+    async def _answer(self, scope: Scope, receive: Receive) -> ASGIApp:
         path = scope["path_params"]["path"]
         kind, _, name = path.partition("/")
-        if kind in ("static", "site"):
-            assets = RUNTIME if kind == "static" else self._host._templates._assets
-            return await send_body(send, assets.serve(name))
-        body = await read_body(receive)
-        if body is None:
-            return None
-        visit = Visit(self._host, scope)
-        query = scope["query_string"].decode("latin-1")
-        request = HttpRequest(scope["method"], path, query, visit.headers, body)
-        response = await self._answer(visit, request)
-        return await self._send(visit, response, scope, receive, send)
+        if kind in self._folders:
+            return _response(self._folders[kind].serve(name))
+        body = b"" if is_upload(path) else await asgi.read_body(receive)
+        visit = self._open_visit(scope, receive)
+        query = asgi.query_of(scope)
+        request = HttpRequest(scope["method"], path, query, visit.headers, visit.cookies, body)
+        exchange = Exchange(visit.mount, request, shows_forms=True)
+        return await _sender(visit, await serve(visit, exchange, self._throttle))
 
-    async def _send(
-        self, visit: Visit, response: HttpResponse, scope: Scope, receive: Receive, send: Send
+
+class UploadEndpoint:
+    """Serves `route` as if its form had been sent to the action's own address for uploads."""
+
+    def __init__(
+        self, open_visit: OpenVisit, throttle: Throttle | None, route: UploadRoute
     ) -> None:
-        if isinstance(response, Body):
-            return await send_body(send, response, *visit.cookie_headers())
-        if isinstance(response, Redirect):
-            visit.leave_notice(response.notice)
-            page = self._host._finish(visit, RedirectResponse(response.location, 303))
-            for cookie in response.cookies:
-                page.headers.append("set-cookie", cookie)
-            return await page(scope, receive, send)
-        return await self._send_document(visit, response, scope, receive, send)
+        self._open_visit = open_visit
+        self._throttle = throttle
+        self._route = route
 
-    async def _answer(self, visit: Visit, request: HttpRequest) -> HttpResponse:
-        host, visitor = self._host, visit.visitor()
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        visit, route = self._open_visit(scope, receive), self._route
+        binding = address(visit.mount, "uploads", Offer(route.action), ()).partition("?")[2]
+        path, query = f"uploads/{route.action.name}", f"{binding}&{asgi.query_of(scope)}"
+        # The form's page is at the route's own path.
+        headers = visit.headers | {"referer": route.path}
+        request = HttpRequest("POST", path, query, headers, visit.cookies, b"")
+        exchange = Exchange(visit.mount, request, shows_forms=True, upload=route)
+        respond = await _sender(visit, await serve(visit, exchange, self._throttle))
+        await respond(scope, receive, send)
 
-        def render(name: str, context: dict[str, Any]) -> str:
-            return host._templates.render(call, name, **context)
 
-        exchange = Exchange(host._pipeline, request, visitor, render)
-        call = exchange.call
-        try:
-            visit.admit()
-            if request.method == "POST":
-                visit.check_csrf(exchange.csrf_token, visitor.csrf)
-            else:
-                visit.refuse_earlier_session(exchange.csrf_token, visitor.csrf)
-            reply = await host._database.run(exchange.job())
-            if visitor.successor and reply.result["ok"]:
-                visit.start_session(visitor.successor)
-            return exchange.respond(reply)
-        except Exception as error:
-            if getattr(error, "reason", "") == "SESSION_EXPIRED":
-                visit.session = None
-            return exchange.fail(error)
+async def _sender(visit: StarletteVisit, answer: HttpResponse) -> ASGIApp:
+    visit.send_cookies(*answer.cookies)
+    if isinstance(answer, Body):
+        return visit.with_cookies(_response(answer))
+    if isinstance(answer, Redirect):
+        visit.leave_notice(answer.notice)
+        return pages.finish(visit, RedirectResponse(answer.location, 303))
+    form_page = pages.form_page(visit, answer)
+    return form_page or pages.finish(visit, await pages.show_document(visit, answer))
 
-    async def _send_document(
-        self, visit: Visit, document: Document, scope: Scope, receive: Receive, send: Send
-    ) -> None:
-        if document.problem and visit.session:
-            # Show the form's own page again, with the reason and with what was typed.
-            path, _, query = document.back.partition("?")
-            again = {
-                **scope,
-                "method": "GET",
-                "path": unquote(path),
-                "query_string": query.encode(),
-                "path_params": {},
-                pages.REFUSED: document,
-            }
-            if route := pages.find_page(scope["router"].routes, again):
-                return await route.handle(again, receive, send)
-        page = await pages.show_document(self._host, visit, document)
-        return await self._host._finish(visit, page)(scope, receive, send)
+
+def _response(body: Body) -> Response:
+    return Response(body.content, body.status, body.headers)

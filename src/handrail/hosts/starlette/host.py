@@ -1,5 +1,9 @@
 """A site served by Starlette."""
 
+from collections.abc import Callable
+from functools import partial
+
+from markupsafe import Markup
 from sqlalchemy import Connection
 from starlette.requests import Request
 from starlette.responses import Response
@@ -7,29 +11,19 @@ from starlette.routing import Route
 
 from handrail.core.actions import Action
 from handrail.core.call import Call
-from handrail.core.pipeline import Pipeline
 from handrail.core.ports import Visitor
 from handrail.core.settings import Settings
-from handrail.core.site import Site
-from handrail.hosts.starlette.endpoints import Endpoints
-from handrail.hosts.starlette.pages import Page, show_page
+from handrail.core.site import Mount, Site
+from handrail.core.turns import Turn
+from handrail.hosts.starlette.endpoints import Endpoints, UploadEndpoint
+from handrail.hosts.starlette.pages import Page, PageRoute, show_page
 from handrail.hosts.starlette.sessions import Sessions
 from handrail.hosts.starlette.templates import Templates
-from handrail.hosts.starlette.uploads import Uploads
-from handrail.hosts.starlette.visit import Visit
+from handrail.hosts.starlette.visit import StarletteVisit
+from handrail.hosts.throttle import Throttle
 from handrail.ledgers.sqlalchemy import Database
-from handrail.web.policy import webmcp_headers
-
-_PAGE_HEADERS = {
-    "content-security-policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "font-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
-        "frame-ancestors 'none'"
-    ),
-    "cache-control": "no-store",
-    "referrer-policy": "same-origin",
-    "x-content-type-options": "nosniff",
-}
+from handrail.web.uploads import UploadRoute, upload_token
+from handrail.web.widgets import key_field
 
 
 class Host:
@@ -48,21 +42,16 @@ class Host:
         base: str = "",
     ) -> None:
         settings = settings or Settings()
+        templates = templates or Templates()
         database.migrate()
         self._base = base.rstrip("/")
         secret = settings.secret or database.signing_secret()
-        self._pipeline = Pipeline(site, settings, secret, f"{self._base}/_handrail")
-        self._database = database
-        self._templates = templates or Templates()
-        self._cookie = "handrail" + self._base.replace("/", "_")
-        self._sessions = Sessions(self._pipeline.signer, self._cookie, settings.session_ttl)
-        self._headers = {**_PAGE_HEADERS, **webmcp_headers(settings)}
-        self._throttle = None
-        if settings.rate_limit:
-            from handrail.hosts.throttle import Throttle
-
-            self._throttle = Throttle()
-        self.routes = [Route(f"{self._pipeline.prefix}/{{path:path}}", Endpoints(self))]
+        self._mount = Mount(site, settings, secret, f"{self._base}/_handrail")
+        sessions = Sessions(self._mount.signer, self._base, settings.session_ttl)
+        self._open_visit = partial(StarletteVisit, self._mount, sessions, database, templates)
+        self._throttle = Throttle() if settings.rate_limit else None
+        endpoints = Endpoints(self._open_visit, self._throttle, templates.assets)
+        self.routes = [Route(f"{self._mount.prefix}/{{path:path}}", endpoints)]
 
     def page(self, path: str, page: Page, *, slow: bool = False) -> Route:
         """A route for `page(call, request) -> Response`, which may read but not write.
@@ -71,10 +60,10 @@ class Host:
         """
 
         async def endpoint(request: Request) -> Response:
-            return await show_page(self, page, request, slow=slow)
+            visit = self._open_visit(request.scope, request.receive)
+            return await show_page(visit, page, request, slow)
 
-        endpoint.is_handrail_page = True  # type: ignore[attr-defined]
-        return Route(self._base + path, endpoint, name=page.__name__)
+        return PageRoute(self._base + path, endpoint, name=page.__name__)
 
     def upload(self, path: str, action: Action, *, max_bytes: int) -> Route:
         """A route that takes an `upload_form` to a write, which calls `uploaded_file(call)`.
@@ -82,17 +71,19 @@ class Host:
         The session, the form's origin and the action's `allow` are checked before the body is
         read. Serve the form's page at the same path: a refusal is shown there.
         """
-        path = self._base + path
-        return Route(path, Uploads(self, path, action, max_bytes), methods=["POST"])
+        route = UploadRoute(self._base + path, action, max_bytes)
+        endpoint = UploadEndpoint(self._open_visit, self._throttle, route)
+        return Route(route.path, endpoint, methods=["POST"])
 
     def background_call(self, db: Connection, language: str) -> Call:
         """Nobody's call, with which work outside any request can translate, sign and render."""
-        call = Call(self._pipeline, Visitor("", "", "", language, signed_in=False), "command")
-        call.db = db
-        return call
+        turn = Turn(self._mount, Visitor("", "", "", language, signed_in=False), "command")
+        turn.call.db = db
+        return turn.call
 
-    def _finish(self, visit: Visit, response: Response) -> Response:
-        for name, value in self._headers.items():
-            response.headers.setdefault(name, value)
-        response.raw_headers.extend(visit.cookie_headers())
-        return response
+
+def upload_form(call: Call, path: str, *, caller: Callable[[], str]) -> Markup:
+    """The form for the upload route at `path`: `{% call upload_form(call, path) %}`."""
+    url = f"{path}?t={upload_token(Turn.of(call), path)}"
+    start = Markup('<form method="post" action="{}" enctype="multipart/form-data">').format(url)
+    return Markup(f"{start}{key_field()}{caller()}</form>")

@@ -1,97 +1,123 @@
 """Run a site's page inside a session and a read-only transaction."""
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
-from urllib.parse import quote
+from collections.abc import Callable
+from functools import partial
+from urllib.parse import unquote
 
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
-from starlette.routing import BaseRoute, Match
-from starlette.types import Scope
+from starlette.routing import Match, Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
+from handrail.core import pipeline
 from handrail.core.call import Call
 from handrail.core.results import Refusal, failure, http_status
-from handrail.hosts.starlette.visit import Visit
+from handrail.core.turns import Turn
+from handrail.hosts import asgi, jinja
+from handrail.hosts.starlette.visit import StarletteVisit
 from handrail.web.answers import explain
-from handrail.web.documents import outcome_context
+from handrail.web.cookies import kept_typed
+from handrail.web.documents import outcome_document
 from handrail.web.messages import Document
-from handrail.web.rendering import render_with
-
-if TYPE_CHECKING:
-    from handrail.hosts.starlette.host import Host
+from handrail.web.policy import webmcp_headers
 
 Page = Callable[[Call, Request], Response]
 
 # In the scope of a page that is shown again because its form was refused.
-REFUSED = "handrail.refused"
+_REFUSED = "handrail.refused"
+_HEADERS = {
+    "content-security-policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "font-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+        "frame-ancestors 'none'"
+    ),
+    "cache-control": "no-store",
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+}
 
 
-async def show_page(host: "Host", page: Page, request: Request, *, slow: bool) -> Response:
-    visit = Visit(host, request.scope)
-    if tag := request.query_params.get("lang"):
-        visit.choose_language(tag)
-    refused: Document | None = request.scope.get(REFUSED)
+class PageRoute(Route):
+    """The route of a page, which only reads, and so may be shown as the answer to a post."""
+
+
+async def show_page(visit: StarletteVisit, page: Page, request: Request, slow: bool) -> Response:
+    visit.choose_language(request.query_params.get("lang", ""))
+    refused: Document | None = request.scope.get(_REFUSED)
     notice = visit.take_notice()
-    query = request.scope["query_string"].decode("latin-1")
-    location = quote(request.scope["path"], errors="replace") + (f"?{query}" if query else "")
 
     async def attempt() -> Response:
-        call = Call(host._pipeline, visit.visitor(), "page", location)
-        call._notice, call._problem = notice, refused.problem if refused else None
+        turn = Turn(visit.mount, visit.visitor(), "page", asgi.location_of(request.scope))
+        turn.refill = refused.refill if refused else kept_typed(turn, visit.cookies)
+        turn.remarks.notice = notice
         if visit.came_back_late:
-            call._notice = call.say("Your last session expired, so this is a new one.")
-        job = host._pipeline.look(call, lambda: page(call, request), slow=slow)
-        return await host._database.run(job)
+            turn.remarks.notice = turn.call.say("Your last session expired, so this is a new one.")
+        return await visit.run(pipeline.look(turn, partial(page, turn.call, request), slow=slow))
 
     try:
-        if visit.session is None:
+        if not visit.session():
             visit.start_session()
         try:
             response = await attempt()
         except Refusal as refusal:
+            # Only the transaction can tell that the cookie's session was ended early.
             if refusal.reason != "SESSION_EXPIRED":
                 raise
             visit.start_session()
             response = await attempt()
     except Exception as error:
-        response = await show_document(host, visit, refused or _error_document(host, visit, error))
+        response = await show_document(visit, refused or _error_document(visit, error))
     if refused:
         response.status_code = refused.status
         response.headers.setdefault("cache-control", refused.cache_control)
-    return host._finish(visit, response)
+    return finish(visit, response)
 
 
-async def show_document(host: "Host", visit: Visit, document: Document) -> Response:
+async def show_document(visit: StarletteVisit, document: Document) -> Response:
     """In the site's own frame if that can be had, or else in the library's plain one."""
-    call = Call(host._pipeline, visit.visitor(), "page", document.back)
-
-    def framed() -> str:
-        return host._templates.render(call, "handrail/page.html", **document.context)
-
+    turn = Turn(visit.mount, visit.visitor(), "page", document.back)
+    framed = partial(visit.render, turn.call, "handrail/page.html", document.context)
     try:
-        html = await host._database.run(host._pipeline.look(call, framed))
+        html = await visit.run(pipeline.look(turn, framed))
     except Refusal:
-        html = render_with(None, "handrail/page.html", document.context)
+        html = jinja.render_default("handrail/page.html", document.context)
     return HTMLResponse(html, document.status, {"cache-control": document.cache_control})
 
 
-def find_page(routes: Iterable[BaseRoute], scope: Scope) -> BaseRoute | None:
-    """The route for this scope, if it is one of a host's pages. Updates the scope to match."""
-    for route in routes:
-        match, found = route.matches(scope)
+def form_page(visit: StarletteVisit, document: Document) -> ASGIApp | None:
+    """The page of a form that was refused, to be shown with the reason and what was typed."""
+    if not (document.refill and visit.session()):
+        return None
+    path, _, query = document.back.partition("?")
+    again = {
+        **visit.scope,
+        "method": "GET",
+        "path": unquote(path),
+        "query_string": query.encode(),
+        "path_params": {},
+        _REFUSED: document,
+    }
+    for route in visit.scope["router"].routes:
+        match, found = route.matches(again)
         if match is Match.FULL:
-            scope.update(found)
-            return route if getattr(found.get("endpoint"), "is_handrail_page", False) else None
+            return partial(_show, route, again | found) if isinstance(route, PageRoute) else None
     return None
 
 
-def _error_document(host: "Host", visit: Visit, error: Exception) -> Document:
-    call, result, home = Call(host._pipeline, visit.visitor()), failure(error), host._base or "/"
+def finish(visit: StarletteVisit, response: Response) -> Response:
+    for name, value in (_HEADERS | webmcp_headers(visit.mount.settings)).items():
+        response.headers.setdefault(name, value)
+    return visit.with_cookies(response)
 
-    def render(name: str, context: dict[str, Any]) -> str:
-        return host._templates.render(call, name, **context)
 
+async def _show(route: Route, scope: Scope, _post: Scope, receive: Receive, send: Send) -> None:
+    await route.handle(scope, receive, send)
+
+
+def _error_document(visit: StarletteVisit, error: Exception) -> Document:
+    turn, result = Turn(visit.mount, visit.visitor()), failure(error)
     missing = result["code"] == "NOT_FOUND"
-    title = call.say("Not found") if missing else call.say("That did not work")
-    context = outcome_context(call, render, title, explain(call, result), home)
-    return Document(http_status(result), context, home)
+    title = turn.call.say("Not found") if missing else turn.call.say("That did not work")
+    render = partial(visit.render, turn.call)
+    message = explain(turn, result)
+    return outcome_document(turn, render, http_status(result), title, message, visit.home)

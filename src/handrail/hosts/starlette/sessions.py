@@ -5,6 +5,7 @@ The cookie holds two random IDs and the time of the last visit, and nothing of t
 
 import secrets
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -16,10 +17,15 @@ from handrail.core import refusals
 from handrail.core.call import Call
 from handrail.core.ports import Visitor
 from handrail.core.signing import Signer
+from handrail.core.turns import Turn
 from handrail.hosts.throttle import place_of
 from handrail.ledgers.sqlalchemy import Query
 from handrail.ledgers.sqlalchemy.tables import ended_sessions
+from handrail.web.messages import Cookie
 from handrail.web.tokens import seal
+
+# The longest that browsers allow. The cookie outlives its session, which is then known as expired.
+LASTING = 400 * 86_400
 
 _ENDED = Query(select(ended_sessions.c.id).where(ended_sessions.c.id == bindparam("id")))
 _END = Query(insert(ended_sessions).on_conflict_do_nothing())
@@ -33,18 +39,21 @@ class Session(NamedTuple):
     csrf: str
     seen_at: float
 
-
-class Upload(NamedTuple):
-    name: str
-    content: bytes
+    @property
+    def is_new(self) -> bool:
+        return not self.seen_at
 
 
 @dataclass(slots=True)
 class CookieVisitor(Visitor):
     successor: str | None = None  # the person of the session that is to replace this one
     address: str = ""
-    upload: Upload | None = None
     verified: bool = False
+
+    @staticmethod
+    def of(session: Session, language: str, address: str) -> "CookieVisitor":
+        id, person, csrf, _ = session
+        return CookieVisitor(id, person, csrf, language, browser=_browser_of(id), address=address)
 
     def verify(self, db: Any) -> None:
         if _ENDED.value(db, id=self.session):
@@ -57,7 +66,7 @@ def renew_session(call: Call, *, keep_person: bool) -> str:
 
     Returns the new session's person.
     """
-    visitor = call._visitor
+    visitor = Turn.of(call).visitor
     assert isinstance(visitor, CookieVisitor), "only the Starlette host keeps its own sessions"
     _END.run(call.db, id=visitor.session, ended_at=call.now.timestamp())
     visitor.successor = visitor.person if keep_person else _new_id()
@@ -66,49 +75,58 @@ def renew_session(call: Call, *, keep_person: bool) -> str:
 
 def network_of(call: Call) -> str:
     """A pseudonym of where the request came from, for limits that a new session must not reset."""
-    return call._pipeline.signer.digest("network", place_of(getattr(call._visitor, "address", "")))
+    turn = Turn.of(call)
+    address = turn.visitor.address if isinstance(turn.visitor, CookieVisitor) else ""
+    return turn.signer.digest("network", place_of(address))
 
 
 class Sessions:
-    def __init__(self, signer: Signer, purpose: str, ttl: float) -> None:
+    """Those of the site that lives under the path `base`."""
+
+    def __init__(self, signer: Signer, base: str, ttl: float) -> None:
+        self.cookie_name = "handrail" + base.replace("/", "_")
+        self.path = base or "/"
         self._signer = signer
-        self._purpose = purpose
         self._ttl = ttl
         self._decode = lru_cache(maxsize=4096)(self._verify)
 
-    def start(self, cookie: str, person: str | None = None) -> Session:
-        """A new session for the browser that sent this cookie."""
-        before = self._decode(cookie[:200])
-        id = browser_of(before.id if before else _new_id()) + _new_id()
+    def start(self, cookies: Mapping[str, str], person: str | None = None) -> Session:
+        """A new session for the browser that sent these cookies."""
+        before = self._in(cookies)
+        id = _browser_of(before.id if before else _new_id()) + _new_id()
         return Session(id, person or _new_id(), self._token(id), seen_at=0)
 
-    def resume(self, cookie: str) -> Session | None:
+    def resume(self, cookies: Mapping[str, str]) -> Session | None:
         """The cookie's session, unless it is broken, forged or has been idle too long."""
-        session = self._decode(cookie[:200])
+        session = self._in(cookies)
         return session if session and time.time() - session.seen_at <= self._ttl else None
 
-    def recognises(self, cookie: str) -> bool:
-        return self._decode(cookie[:200]) is not None
+    def recognises(self, cookies: Mapping[str, str]) -> bool:
+        return self._in(cookies) is not None
 
-    def renewal(self, session: Session) -> str | None:
+    def renewal(self, session: Session) -> tuple[Cookie, ...]:
         """A fresh cookie, unless the browser's is as good as fresh."""
         now = time.time()
         if now - session.seen_at < min(60, self._ttl / 100):
-            return None
-        return self._signer.sign(self._purpose, f"{session.id} {session.person} {now:.3f}")
+            return ()
+        signed = self._signer.sign(self.cookie_name, f"{session.id} {session.person} {now:.3f}")
+        return (Cookie(self.cookie_name, signed, self.path, LASTING),)
+
+    def _in(self, cookies: Mapping[str, str]) -> Session | None:
+        return self._decode(cookies.get(self.cookie_name, "")[:200])
 
     def _verify(self, cookie: str) -> Session | None:
-        text = self._signer.unsign(self._purpose, cookie)
+        text = self._signer.unsign(self.cookie_name, cookie)
         if text is None:
             return None
         id, person, seen_at = text.split()
         return Session(id, person, self._token(id), float(seen_at))
 
     def _token(self, id: str) -> str:
-        return seal(self._signer, self._signer.digest("csrf", id), browser_of(id))
+        return seal(self._signer, self._signer.digest("csrf", id), _browser_of(id))
 
 
-def browser_of(session: str) -> str:
+def _browser_of(session: str) -> str:
     return session[:_BROWSER_LENGTH]
 
 

@@ -9,8 +9,9 @@ from markupsafe import Markup
 
 from handrail.core.call import Call
 from handrail.core.ports import Visitor
+from handrail.core.turns import Turn
 from handrail.web.assets import Assets
-from handrail.web.rendering import TEMPLATES
+from handrail.web.messages import TEMPLATES
 from handrail.web.widgets import Widgets
 
 
@@ -21,7 +22,7 @@ class Templates:
     """
 
     def __init__(self, *folders: Path, static: Iterable[Path] = ()) -> None:
-        self._assets = Assets(*static)
+        self.assets = Assets(*static)
         self.environment = Environment(
             loader=FileSystemLoader([*folders, TEMPLATES]),
             autoescape=True,
@@ -37,7 +38,7 @@ class Templates:
         template = self.environment.get_template(name)
 
         def static(name: str) -> str:
-            return f"{call._pipeline.prefix}/site/{self._assets.path(name)}"
+            return f"{Turn.of(call).mount.prefix}/site/{self.assets.path(name)}"
 
         ui = Widgets(call)
         return Markup(template.render(context, call=call, ui=ui, _=call.say, static=static))
@@ -50,8 +51,10 @@ class Templates:
         second = int(call.now.timestamp())
         if second != self._shared_second:
             self._shared, self._shared_second = {}, second
-        key = (call._pipeline, call.language, second, name, *context.items())
-        if (html := self._shared.get(key)) is None:
-            nobody = Call(call._pipeline, Visitor("", "", "", call.language))
-            html = self._shared[key] = self.render(nobody, name, **context)
+        mount = Turn.of(call).mount
+        key = (mount, call.language, second, name, *context.items())
+        html = self._shared.get(key)
+        if html is None:
+            nobody = Turn(mount, Visitor("", "", "", call.language))
+            html = self._shared[key] = self.render(nobody.call, name, **context)
         return html

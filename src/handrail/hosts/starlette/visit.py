@@ -1,106 +1,124 @@
-"""One request's cookies and headers, coming in and going out."""
+"""One request to a Starlette site: its session, and its cookies coming in and going out."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import Any, TypeVar
 
-from starlette.requests import cookie_parser
-from starlette.types import Scope
+from starlette.requests import Request, cookie_parser
+from starlette.responses import Response
+from starlette.types import Receive, Scope
 
-from handrail.core import refusals
-from handrail.hosts.starlette.sessions import CookieVisitor, Session, Upload, browser_of
-from handrail.web.policy import is_same_origin, negotiate_language
-from handrail.web.tokens import is_current, is_sealed
+from handrail.core.call import Call
+from handrail.core.ports import Job, Visitor
+from handrail.core.replies import Reply
+from handrail.core.results import Refusal
+from handrail.core.site import Mount
+from handrail.hosts import asgi
+from handrail.hosts.serving import Visit
+from handrail.hosts.starlette.sessions import LASTING, CookieVisitor, Sessions
+from handrail.hosts.starlette.templates import Templates
+from handrail.ledgers.sqlalchemy import Database
+from handrail.web.cookies import set_cookies
+from handrail.web.messages import Cookie
+from handrail.web.policy import is_https, negotiate_language
+from handrail.web.uploads import Multipart
 
-if TYPE_CHECKING:
-    from handrail.hosts.starlette.host import Host
-
-Header = tuple[bytes, bytes]
+T = TypeVar("T")
 
 _LANGUAGE = "handrail_language"
-# The longest that browsers allow. The cookie outlives its session, which is then known as expired.
-_LASTING = 400 * 86_400
+_NOTICE_SECONDS = 60
 
 
-class Visit:
-    def __init__(self, host: "Host", scope: Scope) -> None:
-        self._host = host
-        self._scope = scope
+class StarletteVisit(Visit):
+    def __init__(
+        self,
+        mount: Mount,
+        sessions: Sessions,
+        database: Database,
+        templates: Templates,
+        scope: Scope,
+        receive: Receive,
+    ) -> None:
+        self.mount = mount
+        self.scope = scope
+        self.receive = receive
+        self.home = sessions.path
+        self._sessions = sessions
+        self._database = database
+        self._templates = templates
+        # A plain dict, since Starlette's own headers are searched anew for each name.
         self.headers = {k.decode("latin-1"): v.decode("latin-1") for k, v in scope["headers"]}
-        self.address: str = (scope.get("client") or ("",))[0]
-        self.upload: Upload | None = None
-        self._cookies = cookie_parser(self.headers.get("cookie", ""))
-        self._outgoing: list[Header] = []
+        self.cookies = cookie_parser(self.headers.get("cookie", ""))
+        self.address = (scope.get("client") or ("",))[0]
+        self._outgoing: list[Cookie] = []
         self._visitor: CookieVisitor | None = None
-        cookie = self._cookies.get(host._cookie, "")
-        self.session = host._sessions.resume(cookie)
-        self.came_back_late = self.session is None and host._sessions.recognises(cookie)
-        translations = host._pipeline.site.translations
-        wish = self._cookies.get(_LANGUAGE) or self.headers.get("accept-language", "")
-        self.language = negotiate_language(translations, wish)
+        self._session = sessions.resume(self.cookies)
+        self.came_back_late = self._session is None and sessions.recognises(self.cookies)
+        wish = self.cookies.get(_LANGUAGE) or self.headers.get("accept-language", "")
+        self._language = negotiate_language(mount.site.translations, wish)
 
-    def visitor(self) -> CookieVisitor:
-        session = self.session or Session("", "", "", 0)
-        visitor = CookieVisitor(session.id, session.person, session.csrf, self.language)
-        visitor.address, visitor.upload = self.address, self.upload
-        visitor.cookies = self.headers.get("cookie", "")
-        self._visitor = visitor
-        return visitor
+    def session(self) -> str:
+        return self._session.id if self._session else ""
 
-    def admit(self) -> None:
-        """Refuse a flood, and a call with no session."""
-        if self._host._throttle:
-            self._host._throttle.admit(self.session.id if self.session else None, self.address)
-        if self.session is None:
-            raise refusals.session_expired()
+    def visitor(self) -> Visitor:
+        if self._session is None:
+            return self.nobody()
+        self._visitor = CookieVisitor.of(self._session, self._language, self.address)
+        return self._visitor
 
-    def check_csrf(self, given: str, expected: str) -> None:
-        if not is_same_origin(self.headers, self._host._pipeline.settings):
-            raise refusals.csrf_invalid()
-        self.refuse_earlier_session(given, expected)
-        if not is_current(given, expected):
-            raise refusals.csrf_invalid()
+    def nobody(self) -> Visitor:
+        return Visitor("", "", "", self._language)
 
-    def refuse_earlier_session(self, given: str, expected: str) -> None:
-        """Tell a page that was opened in one of this browser's earlier sessions what happened."""
-        if self.session is None or is_current(given, expected):
-            return
-        if is_sealed(self._host._pipeline.signer, given, browser_of(self.session.id)):
-            raise refusals.session_replaced()
+    async def run(self, job: Job[T]) -> T:
+        outcome = await self._database.run(job)
+        # The next session starts only once the write that ended this one is committed.
+        successor = self._visitor and self._visitor.successor
+        if successor and isinstance(outcome, Reply) and outcome.result["ok"]:
+            self.start_session(successor)
+        return outcome
+
+    async def read_multipart(self, max_body: int) -> Multipart:
+        return await asgi.read_multipart(Request(self.scope, self.receive), max_body)
+
+    def failed(self, error: Exception) -> Exception:
+        if isinstance(error, Refusal) and error.reason == "SESSION_EXPIRED":
+            self._session = None
+        return error
+
+    def render(self, call: Call, name: str, context: dict[str, Any]) -> str:
+        return self._templates.render(call, name, **context)
 
     def start_session(self, person: str | None = None) -> None:
-        cookie = self._cookies.get(self._host._cookie, "")
-        self.session = self._host._sessions.start(cookie, person)
+        self._session = self._sessions.start(self.cookies, person)
 
     def choose_language(self, tag: str) -> None:
-        if language := self._host._pipeline.site.translations.match(tag):
-            self.language = language
-            self._set_cookie(_LANGUAGE, language, _LASTING, path="/")
+        language = self.mount.site.translations.match(tag)
+        if language:
+            self._language = language
+            self.send_cookies(Cookie(_LANGUAGE, language, "/", LASTING))
 
     def leave_notice(self, notice: str) -> None:
-        signed = self._host._pipeline.signer.sign("notice", notice)
-        self._set_cookie(f"{self._host._cookie}_notice", signed, 60)
+        signed = self.mount.signer.sign("notice", notice)
+        self.send_cookies(Cookie(self._notice_cookie, signed, self.home, _NOTICE_SECONDS))
 
     def take_notice(self) -> str:
-        name = f"{self._host._cookie}_notice"
-        if name not in self._cookies:
+        if self._notice_cookie not in self.cookies:
             return ""
-        self._set_cookie(name, "", 0)
-        return self._host._pipeline.signer.unsign("notice", self._cookies[name]) or ""
+        self.send_cookies(Cookie(self._notice_cookie, "", self.home, 0))
+        return self.mount.signer.unsign("notice", self.cookies[self._notice_cookie]) or ""
 
-    def cookie_headers(self) -> Iterable[Header]:
-        session, verified = self.session, self._visitor and self._visitor.verified
+    def send_cookies(self, *cookies: Cookie) -> None:
+        self._outgoing += cookies
+
+    def with_cookies(self, response: Response) -> Response:
+        session = self._session
+        is_verified = self._visitor is not None and self._visitor.verified
         # Renewed unchecked, an ended session's cookie would outlast the row that ends it.
-        if not session or (session.seen_at and not verified):
-            return self._outgoing
-        if renewed := self._host._sessions.renewal(session):
-            self._set_cookie(self._host._cookie, renewed, _LASTING)
-        return self._outgoing
+        if session and (session.is_new or is_verified):
+            self.send_cookies(*self._sessions.renewal(session))
+        if self._outgoing:
+            secure = is_https(self.scope["scheme"], self.headers, self.mount.settings)
+            set_cookies(response, self._outgoing, secure=secure)
+        return response
 
-    def _set_cookie(self, name: str, value: str, seconds: int, path: str = "") -> None:
-        base_url = self._host._pipeline.settings.base_url or ""
-        secure = self._scope["scheme"] == "https" or base_url.startswith("https:")
-        cookie = (
-            f"{name}={value}; Path={path or self._host._base or '/'}; Max-Age={seconds}; "
-            f"HttpOnly; SameSite=Lax{'; Secure' if secure else ''}"
-        )
-        self._outgoing.append((b"set-cookie", cookie.encode()))
+    @property
+    def _notice_cookie(self) -> str:
+        return f"{self._sessions.cookie_name}_notice"

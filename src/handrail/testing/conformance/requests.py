@@ -15,12 +15,8 @@ from handrail.testing.conformance.deployment import (
 from handrail.testing.markup import Markup
 
 
-def _token(client: Client) -> str:
-    return str(client._manifest["csrf"])
-
-
 def _send(client: Client, body: Any, url: str = "", **headers: str) -> tuple[int, str]:
-    headers = {"x-csrf-token": _token(client), "content-type": "application/json"} | {
+    headers = {"x-csrf-token": client.csrf_token, "content-type": "application/json"} | {
         name.replace("_", "-"): value for name, value in headers.items()
     }
     url = url or client.tools["add_note"]["url"]
@@ -66,8 +62,8 @@ class Requests(Part):
         body = f'{{"input": {{"text": "{word}"}}}}'
         for headers in (
             {"x_csrf_token": ""},
-            {"x_csrf_token": _token(person) + "x"},
-            {"x_csrf_token": _token(deployment.person())},
+            {"x_csrf_token": person.csrf_token + "x"},
+            {"x_csrf_token": deployment.person().csrf_token},
             {"origin": "https://elsewhere.example"},
             {"sec_fetch_site": "same-site"},
         ):

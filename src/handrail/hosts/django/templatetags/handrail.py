@@ -71,4 +71,4 @@ def _widgets(context: Context) -> Widgets:
     request = getattr(context, "request", None)
     if request is None:
         raise SetupError("Handrail's tags need the request. Use render(request, …) for this page.")
-    return guest().widgets(DjangoVisit(request))
+    return DjangoVisit(request).widgets()

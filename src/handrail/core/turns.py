@@ -1,0 +1,125 @@
+"""One call on its way through the pipeline: what the library keeps, and a handler does not see."""
+
+import inspect
+import time
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any, NamedTuple, cast
+
+from handrail.core import refusals
+from handrail.core.actions import Action, Out
+from handrail.core.call import Call, Remarks, backing_of
+from handrail.core.errors import SetupError
+from handrail.core.inputs import gather, validate
+from handrail.core.ports import Entry, Ledger, Step, Via, Visitor
+from handrail.core.results import Result
+from handrail.core.site import Mount
+
+
+class Upload(NamedTuple):
+    name: str
+    content: bytes
+
+
+class Refill(NamedTuple):
+    """What was typed into a form that is to be shown again, and why it was refused, if it was."""
+
+    action: str
+    values: Mapping[str, Any]
+    message: str = ""
+    field: str = ""
+
+
+class Turn:
+    """`location` is the page that is being shown, or that a plain form was sent from."""
+
+    def __init__(
+        self, mount: Mount, visitor: Visitor, via: Via = "page", location: str = ""
+    ) -> None:
+        self.mount = mount
+        self.signer = mount.signer
+        self.translations = mount.site.translations
+        self.visitor = visitor
+        self.via = via
+        self.location = location
+        self.remarks = Remarks()
+        self.source = ""  # the input, as `inputs.gather` gave it
+        self.upload: Upload | None = None
+        self.refill: Refill | None = None
+        self.reads: list[Entry] = []  # those that a page has made, for its timeline
+        self.call: Call = Call(self, visitor, mount.settings, None, _now())
+        self._ledger: Ledger | None = None
+
+    @staticmethod
+    def of(call: Call) -> "Turn":
+        return cast(Turn, backing_of(call))
+
+    @property
+    def ledger(self) -> Ledger:
+        assert self._ledger is not None, "the call is outside its transaction"
+        return self._ledger
+
+    @property
+    def now(self) -> float:
+        return self.call.now.timestamp()
+
+    def use(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self.call.db = ledger.db
+
+    def enter(self, ledger: Ledger, *, writes: bool) -> None:
+        """Start work in a transaction.
+
+        The person's lock comes first, so that their writes take turns. The session is checked and
+        the clock read only then, since waiting for the lock may have outdated both.
+        """
+        self.use(ledger)
+        if writes:
+            ledger.lock(self.call.person)
+        self.visitor.verify(ledger.db)
+        self.call.now = _now()
+
+    def authorise(self, action: Action) -> None:
+        if not (self.visitor.signed_in or action.anonymous):
+            raise refusals.sign_in_required()
+        if action.allow is None:
+            return
+        allowed = action.allow(self.call)
+        # A coroutine is true whatever it would have answered.
+        if inspect.iscoroutine(allowed):
+            allowed.close()
+            raise SetupError(f"The allow= of {action.name} is async. Write it with plain def.")
+        if not allowed:
+            raise refusals.permission_denied()
+
+    def read(self, action: Action[Any, Out], values: Mapping[str, Any]) -> Out:
+        if action.risk != "read":
+            raise SetupError(f"{action.name} makes changes, so a page must post a form to it.")
+        self.authorise(action)
+        given = validate(action.model, gather(action.model, values, {}), strict=False)
+        output: Out = action.invoke(action.handler, self.call, given)
+        if values:
+            self.reads.append(self.entry(action, "read", {"code": "SUCCESS"}))
+        return output
+
+    def forget(self) -> None:
+        self.ledger.forget(self.call.person)
+
+    def entry(self, action: Action, step: Step, result: Result, assurance: str = "") -> Entry:
+        return Entry(
+            self.now,
+            self.call.person,
+            action.name,
+            step,
+            self.via,
+            result["code"],
+            result.get("reason", ""),
+            self.remarks.target,
+            self.remarks.title,
+            self.call.confirmation or "",
+            assurance,
+        )
+
+
+def _now() -> datetime:
+    return datetime.fromtimestamp(time.time(), UTC)

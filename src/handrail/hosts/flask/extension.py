@@ -1,0 +1,120 @@
+"""The extension: its endpoints, its commands and the templates' `ui`."""
+
+from urllib.parse import urlencode
+
+import click
+import flask
+from flask import Blueprint, Flask, Response, current_app, request
+from flask.cli import AppGroup, ScriptInfo
+from flask_sqlalchemy import SQLAlchemy
+from werkzeug.local import LocalProxy
+
+from handrail.core.inputs import MAX_BODY
+from handrail.core.site import Site
+from handrail.hosts.flask.visit import FlaskVisit
+from handrail.hosts.guest import PREFIX, Guest, settings_from
+from handrail.ledgers.sqlalchemy.upkeep import clean_ledger, require_ledger, upgrade_ledger
+from handrail.web.cookies import set_cookies
+from handrail.web.messages import Body, HttpRequest, Redirect
+from handrail.web.policy import is_https
+from handrail.web.uploads import is_upload
+
+
+class Handrail:
+    """Serves `site` under `/_handrail`, and gives every template its widgets as `ui`.
+
+    Call `init_app` after the actions are declared, and after `db.init_app`.
+    """
+
+    def __init__(self, site: Site, db: SQLAlchemy, app: Flask | None = None) -> None:
+        self._site = site
+        self._db = db
+        if app is not None:
+            self.init_app(app)
+
+    def init_app(self, app: Flask) -> None:
+        guest = Guest(self._site, settings_from(app.config.get), app.secret_key)
+        if _is_about_to_serve(app):
+            with app.app_context():
+                require_ledger(self._db.engine, "Run: flask handrail upgrade")
+        app.extensions["handrail"] = self
+        app.register_blueprint(self._endpoints(guest))
+        app.cli.add_command(self._commands())
+        app.jinja_env.globals["ui"] = LocalProxy(lambda: FlaskVisit(guest, self._db).widgets())
+
+        @app.after_request
+        def allow_webmcp(response: Response) -> Response:
+            response.headers.update(guest.page_headers(response.headers))
+            return response
+
+    def _endpoints(self, guest: Guest) -> Blueprint:
+        blueprint = Blueprint("handrail", __name__, url_prefix=PREFIX)
+
+        @blueprint.url_value_preprocessor
+        def check_csrf_ourselves(*_: object) -> None:
+            # CSRFProtect would refuse with a page, not a result. It may be set up after us.
+            if protection := current_app.extensions.get("csrf"):
+                protection.exempt(blueprint)
+
+        @blueprint.route("/<path:path>", methods=["GET", "POST"])
+        def endpoint(path: str) -> Response:
+            asked = _asked(path)
+            answer = guest.answer(FlaskVisit(guest, self._db), asked)
+            response = _response(answer)
+            secure = is_https(request.scheme, asked.headers, guest.settings)
+            set_cookies(response, answer.cookies, secure=secure)
+            return response
+
+        return blueprint
+
+    def _commands(self) -> AppGroup:
+        commands = AppGroup("handrail", help="Look after Handrail's tables.")
+
+        @commands.command("upgrade")
+        def upgrade() -> None:
+            """Create or upgrade Handrail's tables."""
+            upgrade_ledger(self._db.engine)
+            click.echo("Handrail's tables are up to date.")
+
+        @commands.command("clean")
+        def clean() -> None:
+            """Remove old idempotency keys and unspent intents."""
+            click.echo(f"Rows cleaned: {clean_ledger(self._db.engine)}.")
+
+        return commands
+
+
+def _asked(path: str) -> HttpRequest:
+    query = request.query_string.decode("latin-1")
+    headers = {name.lower(): value for name, value in request.headers}
+    body = b"" if is_upload(path) else _body()
+    return HttpRequest(request.method, path, query, headers, request.cookies, body)
+
+
+def _response(answer: Body | Redirect) -> Response:
+    if isinstance(answer, Body):
+        return Response(answer.content, answer.status, dict(answer.headers))
+    if answer.notice:
+        flask.flash(answer.notice)
+    return Response(status=303, headers={"location": answer.location})
+
+
+def _body() -> bytes:
+    if request.content_length is not None and request.content_length <= MAX_BODY:
+        # If one of the site's own hooks has read the form, only its fields are left.
+        return request.get_data() or urlencode(list(request.form.items(multi=True))).encode()
+    body = b""
+    while len(body) <= MAX_BODY:
+        more = request.stream.read(MAX_BODY + 1 - len(body))
+        if not more:
+            break
+        body += more
+    return body
+
+
+def _is_about_to_serve(app: Flask) -> bool:
+    """Tests and the other `flask` commands load the app in order to make its tables."""
+    context = click.get_current_context(silent=True)
+    if context is not None and isinstance(context.obj, ScriptInfo):
+        return context.command.name == "run"
+    return not app.testing

@@ -1,0 +1,83 @@
+"""One request to a Flask site."""
+
+from typing import Any, TypeVar
+
+import flask
+from flask import current_app, request
+from flask_login import current_user
+from flask_sqlalchemy import SQLAlchemy
+from flask_wtf.csrf import generate_csrf, validate_csrf
+from jinja2 import TemplateNotFound
+from werkzeug.exceptions import BadRequest, HTTPException, RequestEntityTooLarge
+from werkzeug.urls import iri_to_uri
+from wtforms import ValidationError
+
+from handrail.core.ports import Job, Ledger
+from handrail.hosts import jinja
+from handrail.hosts.guest import PREFIX, Account, Guest, GuestVisit
+from handrail.ledgers.sqlalchemy.session import SessionLedger, transact
+from handrail.web.uploads import FIELD, Multipart, file_broken, file_too_large
+
+T = TypeVar("T")
+
+
+class FlaskVisit(GuestVisit):
+    def __init__(self, guest: Guest, db: SQLAlchemy) -> None:
+        self._db = db
+        self.mount = guest.mount_at(iri_to_uri(request.script_root) + PREFIX)
+        self.location = iri_to_uri(request.script_root + request.full_path.removesuffix("?"))
+        self.address = request.remote_addr or ""
+        self.language = request.headers.get("accept-language", "")
+        self.cookies = request.cookies
+
+    def account(self) -> Account:
+        if not hasattr(current_app, "login_manager"):
+            return Account(None, None)
+        user = current_user._get_current_object()
+        return Account(user, user.get_id() if user.is_authenticated else None)
+
+    def session(self) -> str:
+        field = current_app.config.get("WTF_CSRF_FIELD_NAME", "csrf_token")
+        return str(flask.session.get(field, ""))
+
+    def issue_token(self) -> str:
+        return str(generate_csrf())
+
+    def accepts_token(self, token: str) -> bool:
+        try:
+            validate_csrf(token)
+        except ValidationError:
+            return False
+        return True
+
+    def ledger(self) -> Ledger:
+        return SessionLedger(self._db.session())
+
+    async def run(self, job: Job[T]) -> T:
+        return transact(self._db.session(), job)
+
+    async def read_multipart(self, max_body: int) -> Multipart:
+        # Werkzeug reads as much as the request declares, which has been checked, or else all of it.
+        if request.content_length is None:
+            raise file_broken()
+        try:
+            fields = list(request.form.items(multi=True))
+        except RequestEntityTooLarge:
+            raise file_too_large() from None
+        except BadRequest:
+            raise file_broken() from None
+        file = request.files.get(FIELD)
+        return Multipart(fields, file.filename or "", file.read()) if file else Multipart(fields)
+
+    def status_of(self, error: Exception) -> int:
+        return (isinstance(error, HTTPException) and error.code) or 500
+
+    def render_own(self, name: str, context: dict[str, Any]) -> str | None:
+        try:
+            template = current_app.jinja_env.get_template(name)
+        except TemplateNotFound:
+            return None
+        return flask.render_template(template, **context)
+
+    def render_default(self, name: str, context: dict[str, Any]) -> str:
+        return jinja.render_default(name, context)

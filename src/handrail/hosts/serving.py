@@ -1,0 +1,134 @@
+"""The one sequence by which every host serves a tool, a form, an upload or a decision."""
+
+from abc import ABC, abstractmethod
+from functools import partial
+from typing import Any, TypeVar
+
+from handrail.core import pipeline, refusals
+from handrail.core.call import Call
+from handrail.core.ports import Job, Visitor
+from handrail.core.replies import Reply
+from handrail.core.results import Refusal
+from handrail.core.turns import Turn
+from handrail.hosts.throttle import Throttle
+from handrail.web.exchange import Exchange
+from handrail.web.messages import HttpRequest, HttpResponse
+from handrail.web.policy import is_same_origin
+from handrail.web.tokens import is_current, is_sealed
+from handrail.web.uploads import Multipart, UploadRoute
+
+T = TypeVar("T")
+
+
+class Visit(ABC):
+    """One request, as its host knows it. An adapter fills this in with its framework's ways."""
+
+    address: str  # the client's
+
+    @abstractmethod
+    def session(self) -> str:
+        """A secret that only this browser's requests carry, or "" if it has none."""
+
+    @abstractmethod
+    def visitor(self) -> Visitor:
+        """Who is calling. This may need the database, and so may fail."""
+
+    @abstractmethod
+    def nobody(self) -> Visitor:
+        """Someone to answer, in the request's language, when it is not known who is calling."""
+
+    def accepts_token(self, token: str) -> bool:
+        """Whether the site's own CSRF protection, if it has one, accepts its part of the token."""
+        return not token
+
+    def session_ending(self, token: str, visitor: Visitor, request: HttpRequest) -> Refusal | None:
+        """What became of the earlier session that had this token. None if it was another's."""
+        return refusals.session_replaced()
+
+    @abstractmethod
+    async def run(self, job: Job[T]) -> T:
+        """Run it in a transaction of its own, and commit a write before returning."""
+
+    async def peek(self, job: Job[None]) -> None:
+        """Run a read that comes before the request's own job."""
+        await self.run(job)
+
+    @abstractmethod
+    async def read_multipart(self, max_body: int) -> Multipart:
+        """The body, by the framework's own parser. Refuses one that is broken or too large."""
+
+    @abstractmethod
+    def failed(self, error: Exception) -> Exception:
+        """Hear that the request failed, and give the error that its caller is to be told of."""
+
+    @abstractmethod
+    def render(self, call: Call, name: str, context: dict[str, Any]) -> str:
+        """The site's own template of that name, or else the default."""
+
+
+async def serve(visit: Visit, exchange: Exchange, throttle: Throttle | None) -> HttpResponse:
+    """Keeps: the site's code runs only for a page of this session, and every caller gets a result.
+
+    The cheapest check comes first. A flood is refused before anyone is looked up. A caller with no
+    session is told so, and is given no new one, as whom a retry would then act. A forged request
+    never reaches a handler, and a file is read only from someone who may send it.
+    """
+    turn = None
+    try:
+        if throttle:
+            throttle.admit(visit.session(), visit.address)
+        if not visit.session():
+            raise refusals.session_expired()
+        turn = exchange.turn_of(visit.visitor())
+        exchange.check_size()
+        ending = _check_origin_and_token(visit, exchange, turn)
+        if ending:
+            job = _for_earlier_session(exchange, turn, ending)
+        else:
+            if exchange.upload:
+                await _receive_file(visit, exchange, turn, exchange.upload)
+            job = exchange.job(turn)
+        reply = await visit.run(job)
+        return exchange.respond(turn, reply, partial(visit.render, turn.call))
+    except Exception as error:
+        reply = exchange.failure(visit.failed(error))
+        turn = turn or exchange.turn_of(visit.nobody())
+        return exchange.respond(turn, reply, partial(visit.render, turn.call))
+
+
+def _check_origin_and_token(visit: Visit, exchange: Exchange, turn: Turn) -> Refusal | None:
+    """Raise for a forged post. For a page of an earlier session, give how that session ended."""
+    request = exchange.request
+    posts = request.method == "POST"
+    if posts and not is_same_origin(request.headers, turn.mount.settings):
+        raise refusals.csrf_invalid()
+    given, expected = exchange.tokens(turn)
+    # A token is ours, and then a dot and the site's own, where the site has one.
+    ours, _, theirs = given.partition(".")
+    if is_current(ours, expected.partition(".")[0]):
+        # An upload's token stands alone, since the site's own is in the body, which is unread.
+        if posts and not exchange.upload and not visit.accepts_token(theirs):
+            raise refusals.csrf_invalid()
+        return None
+    ending = None
+    if is_sealed(turn.signer, ours, turn.visitor.browser):
+        ending = visit.session_ending(ours, turn.visitor, request)
+    if posts and not ending:
+        raise refusals.csrf_invalid()
+    return ending
+
+
+def _for_earlier_session(exchange: Exchange, turn: Turn, ending: Refusal) -> Job[Reply]:
+    """Such a page may hear that its commit worked, since that may be what ended the session."""
+    if not exchange.confirmation:
+        raise ending
+    replayed = exchange.request.method == "POST"
+    return pipeline.outcome_for_earlier_session(turn, exchange.confirmation, ending, replayed)
+
+
+async def _receive_file(visit: Visit, exchange: Exchange, turn: Turn, route: UploadRoute) -> None:
+    if exchange.request.method != "POST":
+        raise refusals.no_such_action()
+    await visit.peek(pipeline.look(turn, partial(turn.authorise, route.action)))
+    route.check_headers(exchange.request.headers)
+    exchange.take_upload(turn, route, await visit.read_multipart(route.max_body))

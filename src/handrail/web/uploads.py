@@ -1,0 +1,78 @@
+"""A form with a file. Its other fields reach the action as those of any form do.
+
+Whoever may not send one is refused before a byte of it is read. A token in the body would come too
+late for that, so the form's address has one, which is good for that address alone.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from handrail.core.actions import Action
+from handrail.core.call import Call
+from handrail.core.inputs import MAX_BODY, InvalidField
+from handrail.core.results import Refusal
+from handrail.core.turns import Turn, Upload
+from handrail.web.tokens import seal
+
+FIELD = "file"
+_LONGEST_NAME = 200
+
+
+class Multipart(NamedTuple):
+    """A body as the host's framework parsed it. `filename` is empty if no file was chosen."""
+
+    fields: list[tuple[str, str]]
+    filename: str = ""
+    content: bytes = b""
+
+
+class UploadRoute(NamedTuple):
+    path: str
+    action: Action
+    max_bytes: int
+
+    @property
+    def max_body(self) -> int:
+        return self.max_bytes + MAX_BODY
+
+    def check_headers(self, headers: Mapping[str, str]) -> None:
+        length = headers.get("content-length", "")
+        if length.isdecimal() and int(length) > self.max_body:
+            raise file_too_large()
+        if not headers.get("content-type", "").startswith("multipart/form-data"):
+            raise file_broken()
+
+    def file_in(self, body: Multipart) -> Upload | None:
+        if len(body.content) > self.max_bytes:
+            raise file_too_large()
+        if not body.filename:
+            return None
+        name = "".join(filter(str.isprintable, body.filename))
+        return Upload(name[-_LONGEST_NAME:], body.content)
+
+
+def uploaded_file(call: Call) -> Upload:
+    """What the person chose in the form's `<input type="file" name="file">`."""
+    upload = Turn.of(call).upload
+    if upload is None:
+        raise InvalidField(FIELD, "Choose a file.")
+    return upload
+
+
+def is_upload(path: str) -> bool:
+    """Whether a host is to leave this request's body unread. `path` follows the prefix."""
+    return path.startswith("uploads/")
+
+
+def upload_token(turn: Turn, path: str) -> str:
+    digest = turn.signer.digest(f"upload:{path}", turn.visitor.session)
+    return seal(turn.signer, digest, turn.visitor.browser)
+
+
+def file_too_large() -> Refusal:
+    message = "The file is larger than this form accepts."
+    return Refusal("INVALID_INPUT", "TOO_LARGE", message, data={"field": FIELD})
+
+
+def file_broken() -> Refusal:
+    return InvalidField(FIELD, "The file did not arrive whole. Try again.")
