@@ -9,8 +9,8 @@ with atheris.instrument_imports(include=["handrail_sites"]):
     # The readers that are otherwise imported on first use.
     from fuzz.targets import TARGETS
 
-    import handrail_sites.events.files.importing.calendar
-    import handrail_sites.events.files.importing.workbook  # noqa: F401
+    import handrail_sites.events.files.importing.calendars
+    import handrail_sites.events.files.importing.tables.workbook  # noqa: F401
 
 name, folder, *options = sys.argv[1:]
 if name not in TARGETS:

@@ -40,8 +40,8 @@ class NearMatches:
         """The IDs that fit. A single one is given out only once."""
         if not self._index:
             return []
-        places = [(part, "") if part else (None,) for part in wanted[2:]]
-        keys = [(*wanted[:2], *place) for place in product(*places)]
+        places = [(part, "") if part else (None,) for part in (wanted.location, wanted.venue)]
+        keys = product([wanted.title], [wanted.start], *places)
         ids = [event_id for key in keys for event_id in self._index.get(key, ())]
         if len(ids) == 1:
             for key in _offered(self._identities[ids[0]]):
@@ -49,9 +49,9 @@ class NearMatches:
         return ids
 
 
-def _offered(identity: Identity) -> list[_Key]:
-    places = product((identity.location, None), (identity.venue, None))
-    return [(*identity[:2], *place) for place in places]
+def _offered(identity: Identity) -> Iterable[_Key]:
+    title, start, location, venue = identity
+    return product([title], [start], [location, None], [venue, None])
 
 
 def _plain(text: str) -> str:
@@ -73,10 +73,5 @@ def disagreement(row: Row, earlier: Row) -> FileProblem:
         for field in (*row.stated, *earlier.stated)
         if field != "id" and row.stated.get(field) != earlier.stated.get(field)
     )
-    return row.problem(
-        Unreadable(
-            N_("Row %(other)s describes the same event differently. Remove one of the two."),
-            field=next(differing, "title"),
-            other=earlier.number,
-        )
-    )
+    template = N_("Row %(other)s describes the same event differently. Remove one of the two.")
+    return Unreadable(template, field=next(differing, "title"), other=earlier.number).in_row(row)

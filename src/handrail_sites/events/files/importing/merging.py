@@ -10,8 +10,7 @@ from handrail_sites.events.files.importing.problems import N_, Unreadable
 from handrail_sites.events.files.importing.row import Row
 from handrail_sites.events.files.importing.zones import place_in_zone
 
-DEFAULT_LENGTH = timedelta(hours=2)
-REQUIRED = frozenset({"title", "starts_at"})
+_DEFAULT_LENGTH = timedelta(hours=2)
 
 
 def no_start(title: str) -> Unreadable:
@@ -26,24 +25,24 @@ def new_event(row: Row, event_id: str, status: Status = "published") -> Event:
     if "starts_at" not in stated:
         raise no_start(stated["title"])
     zone = ZoneInfo(stated.get("timezone", row.default_zone))
-    start = stated_time(row, "starts_at", zone)
+    start = _stated_time(row, "starts_at", zone)
     bare_days = _is_day(stated["starts_at"]) and not isinstance(stated.get("ends_at"), datetime)
     all_day = stated.get("all_day", bare_days)
     if "ends_at" in stated:
-        end = stated_time(row, "ends_at", zone)
+        end = _stated_time(row, "ends_at", zone)
     elif all_day:
         end = _end_of(start.date(), zone)
     else:
-        end = (start.astimezone(UTC) + DEFAULT_LENGTH).astimezone(zone)
+        end = (start.astimezone(UTC) + _DEFAULT_LENGTH).astimezone(zone)
     settled = {
         "id": event_id,
         "timezone": zone.key,
         "starts_at": start,
         "ends_at": end,
-        "deadline": stated_time(row, "deadline", zone) if stated.get("deadline") else None,
+        "deadline": _stated_time(row, "deadline", zone) if stated.get("deadline") else None,
         "all_day": all_day,
     }
-    return _checked(Event(**{"status": status, **stated, **settled}), row)
+    return _checked(Event(**{"status": status, **stated, **settled}))
 
 
 def updated_event(row: Row, before: Event) -> Event:
@@ -51,33 +50,33 @@ def updated_event(row: Row, before: Event) -> Event:
     zone = ZoneInfo(stated.get("timezone", before.timezone))
     for field in ("starts_at", "ends_at", "deadline"):
         if stated.get(field):
-            stated[field] = stated_time(row, field, zone)
-        elif field not in stated and (kept := getattr(before, field)):
-            stated[field] = kept.astimezone(zone)
+            stated[field] = _stated_time(row, field, zone)
+        elif field not in stated and getattr(before, field):
+            stated[field] = getattr(before, field).astimezone(zone)
     if "starts_at" in row.stated and "all_day" not in stated:
-        if not _is_day(day := row.stated["starts_at"]):
+        if not _is_day(row.stated["starts_at"]):
             stated["all_day"] = before.all_day and stated["starts_at"].time() == time.min
         elif not before.all_day:
             # A bare day states no time, so the event keeps its own.
-            kept = datetime.combine(day, before.starts_at.time())
-            stated["starts_at"] = _placed(kept, "starts_at", zone)
+            kept = datetime.combine(row.stated["starts_at"], before.starts_at.time())
+            stated["starts_at"] = place_in_zone(kept, zone, "starts_at")
     if "ends_at" not in row.stated and "starts_at" in row.stated:
         stated["ends_at"] = _end_after_move(before, stated["starts_at"]).astimezone(zone)
-    return _checked(replace(before, **stated), row)
+    return _checked(replace(before, **stated))
 
 
 def _end_after_move(before: Event, start: datetime) -> datetime:
     """The end stays, unless the event moved to another day: then its length stays."""
-    length, day = before.ends_at - before.starts_at, timedelta(days=1)
+    length = before.ends_at - before.starts_at
     left = before.ends_at.astimezone(UTC) - start.astimezone(UTC)
-    moved = left <= timedelta() or length < day <= left
+    moved = left <= timedelta() or length < timedelta(days=1) <= left
     return start + length if moved else before.ends_at
 
 
-def stated_time(row: Row, field: str, zone: ZoneInfo) -> datetime:
+def _stated_time(row: Row, field: str, zone: ZoneInfo) -> datetime:
     value = row.stated[field]
     if not _is_day(value):
-        return _placed(value, field, zone)
+        return place_in_zone(value, zone, field)
     if field != "starts_at":
         return _end_of(value, zone)
     # Through UTC, because in some zones a day can begin at one o'clock.
@@ -93,15 +92,7 @@ def _end_of(day: date, zone: ZoneInfo) -> datetime:
     return datetime.fromtimestamp(midnight.timestamp() - 1, zone)
 
 
-def _placed(moment: datetime, field: str, zone: ZoneInfo) -> datetime:
-    try:
-        return place_in_zone(moment, zone)
-    except Unreadable as fault:
-        fault.field = field
-        raise
-
-
-def _checked(event: Event, row: Row) -> Event:
+def _checked(event: Event) -> Event:
     check_year(event.starts_at.year, "starts_at")
     check_year(event.ends_at.year, "ends_at")
     check_year(event.closes_at.year, "deadline")

@@ -3,8 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
+from sqlalchemy import Connection
+
+from handrail.ledgers import sqlalchemy as ledger
+from handrail_sites.events import event_store
 from handrail_sites.events.event import Event, Status
 from handrail_sites.events.files.importing.identity import (
     Identity,
@@ -21,9 +24,6 @@ from handrail_sites.events.files.importing.problems import (
 )
 from handrail_sites.events.files.importing.row import Row, derived_id
 
-if TYPE_CHECKING:
-    from sqlalchemy import Connection
-
 
 @dataclass
 class ImportPlan:
@@ -33,7 +33,7 @@ class ImportPlan:
 
 
 def plan_import(
-    db: "Connection | None",
+    db: Connection | None,
     rows: Sequence[Row],
     *,
     new_status: Status = "published",
@@ -45,9 +45,6 @@ def plan_import(
     """
     if db is None or not lock:
         return _plan(db, rows, new_status)
-    from handrail.ledgers import sqlalchemy as ledger
-    from handrail_sites.events import event_store
-
     ledger.lock(db, "import")  # two imports must not both find an event to be new
     while True:
         plan = _plan(db, rows, new_status)
@@ -57,7 +54,7 @@ def plan_import(
             return plan
 
 
-def _plan(db: "Connection | None", rows: Sequence[Row], new_status: Status) -> ImportPlan:
+def _plan(db: Connection | None, rows: Sequence[Row], new_status: Status) -> ImportPlan:
     planner = _Planner(db, new_status)
     planner.take_by_id([row for row in rows if "id" in row.stated])
     planner.take_by_identity([row for row in rows if "id" not in row.stated])
@@ -76,7 +73,7 @@ def _plan(db: "Connection | None", rows: Sequence[Row], new_status: Status) -> I
 
 
 class _Planner:
-    def __init__(self, db: "Connection | None", new_status: Status) -> None:
+    def __init__(self, db: Connection | None, new_status: Status) -> None:
         self.db = db
         self.new_status = new_status
         self.stored: dict[str, Event] = {}
@@ -101,7 +98,8 @@ class _Planner:
         unmatched = []
         drafts.reverse()
         for row in rows:
-            identity = Identity.of(draft := drafts.pop())  # popped, to free it
+            draft = drafts.pop()  # popped, to free it
+            identity = Identity.of(draft)
             if identity in exact:
                 self._take_only(row, exact[identity])
             else:
@@ -116,7 +114,8 @@ class _Planner:
 
         self._load([draft.id for _, draft, _ in unmatched])
         for row, draft, identity in unmatched:
-            if ids := near.take(identity):
+            ids = near.take(identity)
+            if ids:
                 self._take_only(row, ids)
             else:
                 self._take_new(row, draft)
@@ -130,16 +129,16 @@ class _Planner:
             field="title",
             ids=", ".join(sorted(ids)),
         )
-        self.problems.add(row.problem(fault))
+        self.problems.add(fault.in_row(row))
 
     def _take(self, row: Row, event_id: str) -> None:
         try:
-            if before := self.stored.get(event_id):
-                after = updated_event(row, before)
+            if event_id in self.stored:
+                after = updated_event(row, self.stored[event_id])
             else:
                 after = new_event(row, event_id, self.new_status)
         except Unreadable as fault:
-            self.problems.add(row.problem(fault))
+            self.problems.add(fault.in_row(row))
             return
         earlier, planned = self.taken.setdefault(event_id, (row, after))
         if earlier is not row and not same_event(planned, after):
@@ -155,8 +154,6 @@ class _Planner:
     def _starting_with(self, drafts: list[Event]) -> list[Event]:
         """The events that these could be, as they stand after the rows with an ID."""
         if self.db is not None:
-            from handrail_sites.events import event_store
-
             found = event_store.starting_at(self.db, [draft.starts_at for draft in drafts])
             self.stored |= {event.id: event for event in found}
         planned = {event_id: after for event_id, (_, after) in self.taken.items()}
@@ -164,6 +161,4 @@ class _Planner:
 
     def _load(self, ids: list[str]) -> None:
         if self.db is not None and ids:
-            from handrail_sites.events import event_store
-
             self.stored |= event_store.get_many(self.db, ids)

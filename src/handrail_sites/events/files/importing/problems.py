@@ -1,14 +1,15 @@
-"""What is wrong with a file, in words that can be translated."""
+"""What is wrong with a file, in words that can be translated, and the reading that finds it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from datetime import datetime
+from typing import Literal
 
-if TYPE_CHECKING:
-    from handrail_sites.events.files.importing.row import Row
+from handrail_sites.events.files.importing.row import DayOrder, Row
 
 MAX_PROBLEMS = 200
 Option = Literal["timezone", "day_order", "encoding"]
+Progress = Callable[[int, int], object]
 
 
 def N_(template: str) -> str:
@@ -40,7 +41,7 @@ class FileProblem:
 class ImportRefused(Exception):
     """`more` is true when the list was cut short; `rows` are those in which nothing was wrong."""
 
-    def __init__(self, problems: Iterable[FileProblem], rows: Sequence["Row"] = ()) -> None:
+    def __init__(self, problems: Iterable[FileProblem], rows: Sequence[Row] = ()) -> None:
         found = sorted(problems, key=lambda problem: problem.row or 0)
         self.problems = found[:MAX_PROBLEMS]
         self.more = len(found) > MAX_PROBLEMS
@@ -63,6 +64,9 @@ class Unreadable(Exception):
     def at(self, row: int | None = None, column: str | None = None) -> FileProblem:
         return FileProblem(row, column and excerpt(column), self.template, self.values, self.option)
 
+    def in_row(self, row: Row) -> FileProblem:
+        return self.at(row.number, row.columns.get(self.field, self.field))
+
 
 class FileProblems(list[FileProblem]):
     def add(self, problem: FileProblem) -> None:
@@ -70,6 +74,31 @@ class FileProblems(list[FileProblem]):
         self.append(problem)
         if len(self) > MAX_PROBLEMS:
             raise ImportRefused(self)
+
+
+@dataclass(frozen=True, slots=True)
+class FileReading:
+    """One reading of one file: its options, and what has been found so far."""
+
+    timezone: str
+    now: datetime
+    day_order: DayOrder | None
+    progress: Progress | None
+    notices: list[FileProblem]
+    problems: FileProblems = field(default_factory=FileProblems)
+
+    def note(self, template: str, row: int | None = None, **values: object) -> None:
+        shown = {name: excerpt(value, 300) for name, value in values.items()}
+        self.notices.append(FileProblem(row, None, template, shown))
+
+    def note_ignored(self, names: list[str], row: int | None = None) -> None:
+        if names:
+            template = N_("These columns are not known and were ignored: %(names)s")
+            self.note(template, row, names=", ".join(names))
+
+    def advance(self, done: int, total: int) -> None:
+        if self.progress and (done % 500 == 0 or done == total):
+            self.progress(done, total)
 
 
 def refusal(

@@ -6,18 +6,20 @@ from datetime import datetime
 
 from handrail_sites.events.files.importing import limits
 from handrail_sites.events.files.importing.decoding import decode
-from handrail_sites.events.files.importing.delimited import read_delimited
 from handrail_sites.events.files.importing.identity import Identity, disagreement, same_event
-from handrail_sites.events.files.importing.json_list import read_json
-from handrail_sites.events.files.importing.merging import REQUIRED, new_event
+from handrail_sites.events.files.importing.merging import new_event
 from handrail_sites.events.files.importing.problems import (
     N_,
     FileProblem,
+    FileReading,
     ImportRefused,
+    Progress,
     Unreadable,
     refusal,
 )
-from handrail_sites.events.files.importing.row import DayOrder, FileReading, Progress, Row
+from handrail_sites.events.files.importing.row import DayOrder, Row
+from handrail_sites.events.files.importing.tables.delimited import read_delimited
+from handrail_sites.events.files.importing.tables.json_list import read_json
 from handrail_sites.events.files.importing.zones import zone_name
 
 _CALENDAR = re.compile(r"\s*BEGIN:V(?:CALENDAR|EVENT|TIMEZONE)", re.IGNORECASE)
@@ -62,7 +64,7 @@ def read_events(
 
 def _rows(data: bytes, name: str, encoding: str | None, reading: FileReading) -> Iterable[Row]:
     if data.startswith(b"PK\x03\x04"):
-        from handrail_sites.events.files.importing.workbook import read_workbook
+        from handrail_sites.events.files.importing.tables.workbook import read_workbook
 
         return read_workbook(data, reading)
     if data.startswith(_OLD_OFFICE):
@@ -86,7 +88,7 @@ def _rows(data: bytes, name: str, encoding: str | None, reading: FileReading) ->
     if not text or text.isspace():
         raise refusal(N_("The file is empty."))
     if _CALENDAR.match(text) or name.endswith(".ics"):
-        from handrail_sites.events.files.importing.calendar import read_calendar
+        from handrail_sites.events.files.importing.calendars import read_calendar
 
         return read_calendar(text, reading)
     if _JSON.match(text) or name.endswith(".json"):
@@ -98,20 +100,18 @@ def _sound_rows(rows: Iterable[Row], reading: FileReading) -> list[Row]:
     """Check what needs no database, and drop rows that merely repeat an earlier one."""
     sound: dict[str | Identity, Row] = {}
     for row in rows:
+        has_id = "id" in row.stated
         try:
-            # A row with an ID may state only what it changes.
-            partial = "id" in row.stated and not row.stated.keys() >= REQUIRED
-            event = None if partial else new_event(row, "")
+            event = None if has_id and not row.is_whole else new_event(row, "")
         except Unreadable as fault:
-            reading.problems.add(row.problem(fault))
+            reading.problems.add(fault.in_row(row))
             continue
-        key = Identity.of(event) if event and "id" not in row.stated else row.stated["id"]
+        key = Identity.of(event) if event and not has_id else row.stated["id"]
         earlier = sound.setdefault(key, row)
         limits.check_rows(len(sound))
-        if earlier.stated != row.stated and not (
-            event
-            and earlier.stated.keys() == row.stated.keys()
-            and same_event(event, new_event(earlier, ""))
-        ):
+        if earlier.stated == row.stated:
+            continue
+        same_fields = earlier.stated.keys() == row.stated.keys()
+        if not (event and same_fields and same_event(event, new_event(earlier, ""))):
             reading.problems.add(disagreement(row, earlier))
     return list(sound.values())

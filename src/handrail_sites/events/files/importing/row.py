@@ -1,21 +1,11 @@
-"""What the readers are given and what they give back."""
+"""What every reader gives back, whatever the format."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from datetime import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any, Literal
 
-from handrail_sites.events.files.importing.problems import (
-    N_,
-    FileProblem,
-    FileProblems,
-    Unreadable,
-    excerpt,
-)
-
 DayOrder = Literal["dmy", "mdy"]
-Progress = Callable[[int, int], object]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,33 +22,10 @@ class Row:
     columns: Mapping[str, str]  # the file's name for each field
     only_if_known: bool = False  # an occurrence struck from a series makes no new event
 
-    def problem(self, fault: Unreadable) -> FileProblem:
-        return fault.at(self.number, self.columns.get(fault.field, fault.field))
-
-
-@dataclass(frozen=True, slots=True)
-class FileReading:
-    """One reading of one file: its options, and what has been found so far."""
-
-    timezone: str
-    now: datetime
-    day_order: DayOrder | None
-    progress: Progress | None
-    notices: list[FileProblem]
-    problems: FileProblems = field(default_factory=FileProblems)
-
-    def note(self, template: str, row: int | None = None, **values: object) -> None:
-        shown = {name: excerpt(value, 300) for name, value in values.items()}
-        self.notices.append(FileProblem(row, None, template, shown))
-
-    def note_ignored(self, names: list[str], row: int | None = None) -> None:
-        if names:
-            template = N_("These columns are not known and were ignored: %(names)s")
-            self.note(template, row, names=", ".join(names))
-
-    def advance(self, done: int, total: int) -> None:
-        if self.progress and (done % 500 == 0 or done == total):
-            self.progress(done, total)
+    @property
+    def is_whole(self) -> bool:
+        """Whether it could make a new event. A row with an ID may state only what it changes."""
+        return "title" in self.stated and "starts_at" in self.stated
 
 
 def derived_id(*parts: object) -> str:

@@ -29,7 +29,7 @@ _COUNT = re.compile(
 _EXPONENT = re.compile(r"\d(?:\.\d{1,20})?e[+-]?\d\d?", re.IGNORECASE)
 _NEGATIVE = re.compile(r"^\D*[-−]\D{0,3}\d|^\([^()]*\)$")
 
-_WORDS = {
+_WORDS: dict[str, dict[Any, str]] = {
     "capacity": {None: "unlimited, no limit, none, ∞, 不限, 無上限, 無限制, 不限人數, 無"},
     "price": {"free": "free of charge, gratis, gratuit, kostenlos, no charge, 無"},
     "level": {None: "any, all, all levels, none, 不限, 無"},
@@ -83,7 +83,8 @@ def _text(text: str, *, limit: int, one_line: bool = True) -> str:
             raise Unreadable(N_("The text has half of a character, so it is damaged."))
         text = _LINE_BREAK.sub("\n", _UNSEEN.sub("", text)).replace("\xa0", " ")
         if one_line:
-            text = " ".join(filter(None, map(str.strip, re.split(r"[\n\t]", text))))
+            pieces = (piece.strip() for piece in re.split(r"[\n\t]", text))
+            text = " ".join(piece for piece in pieces if piece)
     text = text.strip()
     # Composing shortens a text by three quarters at most, and is slow on a huge one.
     text = unicodedata.normalize("NFC", text) if len(text) <= limit * 4 else text
@@ -99,11 +100,9 @@ def _text(text: str, *, limit: int, one_line: bool = True) -> str:
 @cache
 def _meanings(field: str) -> dict[str, Any]:
     known = {"price": vocabulary.PRICES, "level": vocabulary.LEVELS}.get(field, {})
-    meanings: dict[str, Any] = {
-        fold(word): key for key, names in known.items() for word in (*names[:2], *names.others)
-    }
-    listed: Any = _WORDS[field]
-    return meanings | {fold(w): key for key, words in listed.items() for w in words.split(", ")}
+    listed = [(key, (*names[:2], *names.others)) for key, names in known.items()]
+    listed += [(key, tuple(names.split(", "))) for key, names in _WORDS[field].items()]
+    return {fold(word): key for key, names in listed for word in names}
 
 
 def _choice(field: str, template: str, text: str) -> Any:
@@ -168,9 +167,9 @@ def _without_exponent(text: str) -> str:
 
 def read_cost(price: str | None, fee: str | None) -> dict[str, str]:
     """Either cell alone may hold a word or an amount. Beside a price, the fee is any text."""
-    field = "price" if price else "fee"
+    field, written = ("price", price) if price else ("fee", fee)
     try:
-        cost = _cost(text) if (text := price or fee) else {}
+        cost = _cost(written) if written else {}
         if price and fee is not None:
             field = "fee"
             fee = _text(fee, limit=event.MAX_FEE)

@@ -29,26 +29,29 @@ def windows_zones() -> dict[str, str]:
 def find_zone(name: str) -> str | None:
     """The IANA name for an IANA name in any case, a Windows name or an offset in whole hours."""
     key = name.strip().lower()[:200]
-    if (offset := _WHOLE_HOURS.fullmatch(key)) and key not in _zones():
+    offset = _WHOLE_HOURS.fullmatch(key)
+    if offset and key not in _zones():
         # The signs of the Etc zones are the reverse of everyone else's.
-        key = f"etc/gmt{'-' if offset[1] == '+' else '+'}{int(offset[2])}"
+        sign = "-" if offset[1] == "+" else "+"
+        key = f"etc/gmt{sign}{int(offset[2])}"
     parts = key.replace(" ", "_").split("/")
     # Some calendars put their own name first: /mozilla.org/20050126_1/Europe/Berlin.
     for start in range(len(parts) if key.startswith("/") else 1):
-        if found := _zones().get("/".join(parts[start:])):
-            return found
+        tail = "/".join(parts[start:])
+        if tail in _zones():
+            return _zones()[tail]
     return windows_zones().get(key)
 
 
-def zone_name(name: str) -> str:
-    if found := find_zone(name):
-        return found
-    raise Unreadable(
-        N_('"%(value)s" is not a known time zone. Use a name such as Asia/Taipei.'), value=name
-    )
+def zone_name(name: str, field: str = "") -> str:
+    found = find_zone(name)
+    if not found:
+        template = N_('"%(value)s" is not a known time zone. Use a name such as Asia/Taipei.')
+        raise Unreadable(template, field=field, value=name)
+    return found
 
 
-def place_in_zone(moment: datetime, zone: tzinfo) -> datetime:
+def place_in_zone(moment: datetime, zone: tzinfo, field: str) -> datetime:
     """The moment in that zone. A local time that the clocks skip or repeat is refused."""
     if moment.tzinfo:
         return moment.astimezone(UTC).astimezone(zone)
@@ -56,16 +59,16 @@ def place_in_zone(moment: datetime, zone: tzinfo) -> datetime:
     if first.utcoffset() == second.utcoffset():
         return first
     if first.timestamp() > second.timestamp():
-        raise Unreadable(
-            N_("%(time)s does not exist in %(zone)s: the clocks go forward for daylight saving."),
-            time=f"{moment:%Y-%m-%d %H:%M}",
-            zone=zone,
+        template = N_(
+            "%(time)s does not exist in %(zone)s: the clocks go forward for daylight saving."
         )
+        raise Unreadable(template, field=field, time=f"{moment:%Y-%m-%d %H:%M}", zone=zone)
     raise Unreadable(
         N_(
             "%(time)s is ambiguous in %(zone)s: the clocks go back and it happens twice. "
             "Write %(first)s or %(second)s."
         ),
+        field=field,
         time=f"{moment:%Y-%m-%d %H:%M}",
         zone=zone,
         first=first.isoformat(),

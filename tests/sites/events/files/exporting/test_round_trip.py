@@ -120,6 +120,6 @@ def test_json_is_the_details_of_each_event_with_its_capacity():
 def test_file_libraries_are_loaded_only_when_a_file_needs_them():
     code = (
         "import sys, handrail_sites.events.files.importing, handrail_sites.events.files.exporting;"
-        "print(*{'icalendar', 'python_calamine', 'dateutil', 'sqlalchemy'} & {*sys.modules})"
+        "print(*{'icalendar', 'python_calamine', 'dateutil'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

@@ -4,7 +4,7 @@ import icalendar
 import pytest
 import recurring_ical_events
 
-from handrail_sites.events.files.importing import rules
+from handrail_sites.events.files.importing.calendars import rules
 from support.event_files import NOW, calendar, events_of, problem_of, problems_of, rows_of, times_of
 
 BERLIN = "TZID=Europe/Berlin"

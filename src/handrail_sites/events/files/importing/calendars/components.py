@@ -45,10 +45,10 @@ class Component:
         return self.properties.get(name, [])
 
     def first(self, name: str) -> Property | None:
-        return found[0] if (found := self.properties.get(name)) else None
+        return self.properties[name][0] if name in self.properties else None
 
     def text(self, name: str) -> str:
-        return found.value.strip() if (found := self.first(name)) else ""
+        return self.properties[name][0].value.strip() if name in self.properties else ""
 
 
 def components(text: str) -> Iterator[Component]:
@@ -62,7 +62,8 @@ def components(text: str) -> Iterator[Component]:
         if name == "BEGIN":
             if len(stack) == _DEEPEST:
                 raise _malformed(number, line)
-            stack.append(Component(found[3].strip().upper(), number, stack[-1] if stack else None))
+            parent = stack[-1] if stack else None
+            stack.append(Component(found[3].strip().upper(), number, parent))
         elif name == "END":
             ended = stack.pop()
             if ended.name != found[3].strip().upper():

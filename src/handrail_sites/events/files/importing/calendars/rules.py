@@ -30,7 +30,8 @@ class Rules:
             parts = dict(part.split("=") for part in rule.strip().upper().split(";") if part)
             parts = {name: value for name, value in parts.items() if not name.startswith("X-")}
             _check(parts, rule)
-            if until := parts.pop("UNTIL", None):
+            until = parts.pop("UNTIL", None)
+            if until:
                 last = min(last, _until(until, zone))
             if max(start, first) <= last:
                 yield from self._search(parts, start, first, last)

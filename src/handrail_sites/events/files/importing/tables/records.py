@@ -1,16 +1,27 @@
 """From named cells to what they state. Tables and JSON meet here."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import date, datetime, time, timedelta
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from handrail_sites.events.files.exporting.tables import unguarded
 from handrail_sites.events.files.importing import limits, values
-from handrail_sites.events.files.importing.columns import END_FIELDS, START_FIELDS
-from handrail_sites.events.files.importing.merging import REQUIRED, new_event
-from handrail_sites.events.files.importing.moments import When, day_order_shown_by, read_when
-from handrail_sites.events.files.importing.problems import N_, Unreadable, two_values
-from handrail_sites.events.files.importing.row import DayOrder, FileReading, Row
+from handrail_sites.events.files.importing.merging import new_event
+from handrail_sites.events.files.importing.problems import N_, FileReading, Unreadable, two_values
+from handrail_sites.events.files.importing.row import DayOrder, Row
+from handrail_sites.events.files.importing.tables.header import (
+    END_FIELDS,
+    START_FIELDS,
+    Header,
+    Line,
+    field_named,
+)
+from handrail_sites.events.files.importing.tables.moments import (
+    When,
+    day_order_shown_by,
+    read_when,
+    times_of,
+)
 
 _TIME_FIELDS = (*START_FIELDS, *END_FIELDS, "deadline")
 _CLEARED = {
@@ -20,7 +31,12 @@ _CLEARED = {
     "level": None,
     "capacity": None,
     "topics": (),
+    "deadline": None,
 }
+# Columns of one field that add up: a place and its address make one venue.
+_JOINED = {"venue": ", ", "summary": "\n\n", "topics": ", "}
+
+Grid = Callable[[], Iterator[Line]]  # read once to survey it and once for its values
 Orders = Mapping[str, DayOrder | None]
 
 
@@ -31,8 +47,59 @@ class Record(NamedTuple):
     faults: list[Unreadable]
 
 
+class Table:
+    """The records below a header."""
+
+    def __init__(self, grid: Grid, header: Header, reading: FileReading, sheet: str = "") -> None:
+        self._grid = grid
+        self._header = header
+        prefix = f"{sheet}!" if sheet else ""
+        self._columns = {
+            field: prefix + header.names[positions[0]].strip()
+            for field, positions in header.positions.items()
+        }
+        ignored = [name for name in header.names if name.strip() and not field_named(name)]
+        reading.note_ignored(ignored, header.number)
+
+    def __iter__(self) -> Iterator[Record]:
+        header = self._header
+        for number, cells in self._grid():
+            if number > header.number and cells != header.names:
+                record = self._record(number, cells)
+                if record.cells or record.faults:
+                    yield record
+
+    def _record(self, number: int, cells: Sequence[str]) -> Record:
+        record = Record(number, {}, self._columns, [])
+        width = len(self._header.names)
+        extra = "".join(cells[width:]).strip()
+        if extra:
+            template = N_(
+                'The row has more cells than the header, ending in "%(value)s". '
+                "Put quotes around any value that contains the separator."
+            )
+            record.faults.append(Unreadable(template, field=str(width + 1), value=extra))
+        for field, positions in self._header.positions.items():
+            for position in positions:
+                text = cells[position].strip() if position < len(cells) else ""
+                if text:
+                    _state(record, field, unguarded(text))
+        return record
+
+
+def _state(record: Record, field: str, text: str) -> None:
+    earlier = record.cells.setdefault(field, text)
+    if earlier == text:
+        return
+    if field in _JOINED:
+        record.cells[field] = earlier + _JOINED[field] + text
+    else:
+        record.faults.append(two_values(field, earlier, text))
+
+
 def read_records(tables: Sequence[Iterable[Record]], reading: FileReading) -> Iterator[Row]:
-    total, done, surveyed = 0, 0, []
+    total = done = 0
+    surveyed = []
     for table in tables:
         total, orders = _survey(table, total, reading)
         surveyed.append((table, orders))
@@ -42,9 +109,11 @@ def read_records(tables: Sequence[Iterable[Record]], reading: FileReading) -> It
         for record in table:
             columns = columns or _with_time_columns(record.columns)
             row = Row(record.number, _stated(record, orders), reading.timezone, columns)
-            if not record.faults:
+            if record.faults:
+                record.faults.extend(_other_faults(row, record))
+            else:
                 yield row
-            for fault in record.faults and (*record.faults, *_other_faults(row, record)):
+            for fault in record.faults:
                 # One answer settles a whole column, so the question is asked once.
                 if not (fault.option and fault.field in asked):
                     column = record.columns.get(fault.field) or columns.get(fault.field)
@@ -63,7 +132,8 @@ def _survey(table: Iterable[Record], count: int, reading: FileReading) -> tuple[
         count += 1
         limits.check_rows(count)
         for field in _TIME_FIELDS:
-            if field in cells and (order := day_order_shown_by(cells[field][:200])):
+            order = day_order_shown_by(cells[field][:200]) if field in cells else None
+            if order:
                 shown[field].setdefault(order, (number, cells[field]))
     if reading.day_order:
         return count, dict.fromkeys(_TIME_FIELDS, reading.day_order)
@@ -98,8 +168,8 @@ def _stated(record: Record, orders: Orders) -> dict[str, Any]:
     for field, text in record.cells.items():
         try:
             if not text:
-                if field in _CLEARED or field == "deadline":
-                    stated[field] = _CLEARED.get(field)
+                if field in _CLEARED:
+                    stated[field] = _CLEARED[field]
                 continue
             values.check_is_no_error(text)
             if field in _TIME_FIELDS:
@@ -117,7 +187,7 @@ def _stated(record: Record, orders: Orders) -> dict[str, Any]:
         record.faults.append(fault)
     try:
         if failed.isdisjoint(START_FIELDS):
-            stated |= _times(whens)
+            stated |= times_of(whens)
     except Unreadable as fault:
         record.faults.append(fault)
     return stated
@@ -128,47 +198,10 @@ def _other_faults(row: Row, record: Record) -> Iterator[Unreadable]:
     failed = {fault.field for fault in record.faults}
     if "" in failed or not failed.isdisjoint((*START_FIELDS, "timezone")):
         return
-    if "id" in record.cells and not row.stated.keys() >= REQUIRED:
+    if "id" in record.cells and not row.is_whole:
         return
     try:
         new_event(row, "")
     except Unreadable as fault:
         if fault.field not in failed:
             yield fault
-
-
-def _times(whens: dict[str, When]) -> dict[str, date]:
-    start, end = _joined(whens, START_FIELDS), _joined(whens, END_FIELDS)
-    if start.until is not None:
-        if end.clock not in (None, start.until):
-            raise two_values("ends_at", start.until, end.clock)
-        end = end._replace(clock=start.until)
-    if end.clock is not None and end.day is None:
-        end = end._replace(day=start.day, offset=end.offset or start.offset)
-    times: dict[str, date] = {}
-    deadline = whens.get("deadline", When())
-    for field, when in (("starts_at", start), ("ends_at", end), ("deadline", deadline)):
-        if when.until is not None and field != "starts_at":
-            raise Unreadable(N_("Expected one time here, not a range."), field=field)
-        if when.day and when.clock is not None:
-            times[field] = datetime.combine(when.day, time.min, when.offset) + when.clock
-        elif when.day:
-            times[field] = when.day
-        elif when.clock is not None:
-            raise Unreadable(N_("There is a time but no date."), field=field)
-    return times
-
-
-def _joined(whens: dict[str, When], fields: tuple[str, str, str]) -> When:
-    """One moment from a column of dates and a column of times, whatever each is called."""
-    parts = [whens[field] for field in fields if field in whens]
-    if len(parts) < 2:
-        return parts[0] if parts else When()
-    days = sorted({part.day for part in parts if part.day})
-    # Spreadsheets write a bare day as its midnight.
-    timed = [part for part in parts if part.clock is not None]
-    timed = [part for part in timed if not (part.day and part.clock == timedelta(0))] or timed
-    for stated in (days, sorted({str(part.clock) for part in timed})):
-        if len(stated) > 1:
-            raise two_values(fields[0], stated[0], stated[1])
-    return (timed[0] if timed else When())._replace(day=days[0] if days else None)

@@ -2,18 +2,18 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from dateutil.relativedelta import relativedelta
 
 from handrail_sites.events.files.importing import limits
-from handrail_sites.events.files.importing.calendar_entry import COLUMNS, CalendarEntry
-from handrail_sites.events.files.importing.calendar_times import Times, read_duration, wall_time
-from handrail_sites.events.files.importing.merging import REQUIRED
-from handrail_sites.events.files.importing.problems import N_, Unreadable
-from handrail_sites.events.files.importing.row import FileReading, Row, derived_id
-from handrail_sites.events.files.importing.rules import Rules
+from handrail_sites.events.files.importing.calendars.entry import COLUMNS, CalendarEntry
+from handrail_sites.events.files.importing.calendars.rules import Rules
+from handrail_sites.events.files.importing.calendars.times import Times, read_duration, wall_time
+from handrail_sites.events.files.importing.problems import N_, FileReading, Unreadable
+from handrail_sites.events.files.importing.row import Row, derived_id
 
 _DAY = timedelta(days=1)
 
@@ -34,8 +34,10 @@ class Series:
         self._last = self._first + relativedelta(months=12)
         replacing: dict[datetime, list[CalendarEntry]] = {}
         for entry in entries:
-            if found := entry.component.first("RECURRENCE-ID"):
-                replacing.setdefault(self._original(times.read(found)), []).append(entry)
+            replaced = entry.component.first("RECURRENCE-ID")
+            if replaced:
+                start = self._original(times.read(replaced))
+                replacing.setdefault(start, []).append(entry)
         self._overrides = {start: _latest(found) for start, found in replacing.items()}
         self._onwards = sorted(
             start for start, found in self._overrides.items() if _is_onwards(found[0])
@@ -58,11 +60,12 @@ class Series:
     def _occurrences(self, master: CalendarEntry, rules: Rules) -> Iterator[Row]:
         rules.spend(len(self._overrides))
         lengths = self._starts(master, rules)
-        struck = {
-            self._original(moment) if isinstance(moment, datetime) else moment
+        excluded = [
+            self._times.read(found, text)
             for found in master.component.all("EXDATE")
-            for moment in (self._times.read(found, text) for text in found.value.split(",") if text)
-        }
+            for text in filter(None, found.value.split(","))
+        ]
+        struck = {self._original(each) if isinstance(each, datetime) else each for each in excluded}
         for start, event_id in self._ids(lengths | self._overrides).items():
             if start in struck or start.date() in struck:
                 if start >= self._first - _DAY:
@@ -76,13 +79,15 @@ class Series:
     def _versions(
         self, master: CalendarEntry, start: datetime, length: timedelta | None
     ) -> Iterator[tuple[CalendarEntry, dict[str, Any]]]:
+        earlier_moves = bisect_right(self._onwards, start)
         if start in self._overrides:
             for entry in self._overrides[start]:
                 if entry.length is None and entry.stated["all_day"] == master.stated["all_day"]:
                     entry.length = master.length
                 yield entry, entry.as_written()
-        elif index := bisect_right(self._onwards, start):
-            entry = self._overrides[since := self._onwards[index - 1]][0]
+        elif earlier_moves:
+            since = self._onwards[earlier_moves - 1]
+            entry = self._overrides[since][0]
             moved = wall_time(start.replace(tzinfo=self._zone), entry.zone) + self._move(since)
             yield entry, entry.starting(moved, entry.length or length)
         else:
@@ -109,7 +114,8 @@ class Series:
         for found in component.all("RDATE"):
             for text in filter(None, found.value.split(",")):
                 begins, _, ends = text.partition("/")
-                moment, length = self._original(self._times.read(found, begins)), master.length
+                moment = self._original(self._times.read(found, begins))
+                length = master.length
                 if "P" in ends.upper():
                     length = read_duration(ends, "RDATE")
                 elif ends:
@@ -150,12 +156,11 @@ class Series:
     def _row(
         self, entry: CalendarEntry, stated: dict[str, Any], event_id: str, occurrence: bool = False
     ) -> Row:
-        cancelled = stated.get("status") == "cancelled"
-        struck = cancelled and (occurrence or not stated.keys() >= REQUIRED)
-        if struck:
-            stated = {"status": "cancelled"}
         identified = {"id": event_id} if event_id else {}
-        return Row(entry.line, stated | identified, self._reading.timezone, COLUMNS, struck)
+        row = Row(entry.line, stated | identified, self._reading.timezone, COLUMNS)
+        if stated.get("status") == "cancelled" and (occurrence or not row.is_whole):
+            return replace(row, stated={"status": "cancelled"} | identified, only_if_known=True)
+        return row
 
 
 def _repeats(entry: CalendarEntry) -> bool:

@@ -7,12 +7,17 @@ from functools import partial
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from handrail_sites.events.files.importing import limits
-from handrail_sites.events.files.importing.problems import N_
-from handrail_sites.events.files.importing.records import read_records
-from handrail_sites.events.files.importing.row import FileReading, Row
-from handrail_sites.events.files.importing.table import Line, Table, best_header, no_header
+from handrail_sites.events.files.importing.problems import N_, FileReading
+from handrail_sites.events.files.importing.row import Row
+from handrail_sites.events.files.importing.tables.header import Line, best_header, no_header
+from handrail_sites.events.files.importing.tables.records import Table, read_records
+from handrail_sites.events.files.importing.tables.workbook_survey import (
+    Errors,
+    damaged,
+    survey,
+    too_large,
+)
 from handrail_sites.events.files.importing.values import cell_text
-from handrail_sites.events.files.importing.workbook_survey import Errors, damaged, survey, too_large
 
 
 def read_workbook(data: bytes, reading: FileReading) -> Iterator[Row]:
@@ -77,10 +82,12 @@ def _lines(sheet: CalamineSheet, errors: Errors) -> Iterator[Line]:
 def _merged_downwards(sheet: CalamineSheet) -> dict[int, list[int]]:
     """By row, the columns that continue the cell above: one date may serve several events."""
     merged: dict[int, list[int]] = {}
-    last_row, count = sheet.end[0] if sheet.end else 0, 0
+    last_row = sheet.end[0] if sheet.end else 0
+    count = 0
     for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
         rows = range(top + 1, min(bottom, last_row) + 1)
-        if (count := count + len(rows)) > limits.MAX_CELLS:
+        count += len(rows)
+        if count > limits.MAX_CELLS:
             raise too_large()
         for row in rows:
             merged.setdefault(row, []).append(column)

@@ -61,9 +61,10 @@ def _take_offset(text: str) -> tuple[str, tzinfo | None]:
 
 
 def _match(text: str) -> re.Match[str]:
-    if found := _CLOCK.fullmatch(text):
-        return found
-    raise ValueError(text)
+    found = _CLOCK.fullmatch(text)
+    if not found:
+        raise ValueError(text)
+    return found
 
 
 def _period(found: re.Match[str]) -> str | None:

@@ -145,9 +145,11 @@ class _Tally:
         self._tag = tag = _local(tag)
         if tag == "c":
             self._kind = attributes.get("t", "")
-            if place := attributes.get("r"):
+            place = attributes.get("r")
+            if place:
                 letters = place.rstrip("0123456789")
-                self._row, self._column = int(place[len(letters) :]), _column_number(letters)
+                self._row = int(place.removeprefix(letters))
+                self._column = _column_number(letters)
             else:
                 self._column += 1
         elif tag == "row":
@@ -170,7 +172,8 @@ class _Tally:
         if self._tag != "v":
             return
         self._tag = ""
-        if self._errors and (row := self._errors.get(self._row - 1)):
+        row = self._errors.get(self._row - 1)
+        if row:
             row.pop(self._column - 1, None)
             if not row:
                 del self._errors[self._row - 1]

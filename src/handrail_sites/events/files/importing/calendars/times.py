@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 
 from icalendar import vDate, vDatetime, vDuration, vUTCOffset
 
-from handrail_sites.events.files.importing.calendar_lines import Component, Property
+from handrail_sites.events.files.importing.calendars.components import Component, Property
+from handrail_sites.events.files.importing.calendars.rules import Rules
 from handrail_sites.events.files.importing.problems import N_, Unreadable
-from handrail_sites.events.files.importing.rules import Rules
 from handrail_sites.events.files.importing.zones import find_zone, windows_zones, zone_name
 
 _TIME = re.compile(r"\d{8}(T\d{6}Z?)?", re.ASCII)
@@ -35,23 +35,18 @@ class Times:
                 return day
             moment: datetime = vDatetime.from_ical(text.removesuffix("Z"))
         except ValueError:
-            raise not_a_time(found.name, text) from None
+            raise _not_a_time(found.name, text) from None
         if text.endswith("Z"):
             return moment.replace(tzinfo=UTC)
-        if tzid := found.parameters.get("TZID"):
-            return moment.replace(tzinfo=self._zone(tzid, found.name))
-        return moment
+        tzid = found.parameters.get("TZID")
+        return moment.replace(tzinfo=self._zone(tzid, found.name)) if tzid else moment
 
     def _zone(self, tzid: str, field: str) -> ZoneInfo:
-        try:
-            if tzid not in self._zones:
-                self._zones[tzid] = find_zone(tzid) or self._zone_like(tzid)
-            return ZoneInfo(self._zones[tzid] or zone_name(tzid))
-        except Unreadable as fault:
-            fault.field = field
-            raise
+        if tzid not in self._zones:
+            self._zones[tzid] = find_zone(tzid) or self._zone_like(tzid, field)
+        return ZoneInfo(self._zones[tzid] or zone_name(tzid, field))
 
-    def _zone_like(self, tzid: str) -> str | None:
+    def _zone_like(self, tzid: str, field: str) -> str | None:
         """For a name of the file's own, an IANA zone with the same clock in the coming year."""
         self._rules.spend(1000)
         try:
@@ -59,6 +54,9 @@ class Times:
             current = [offset for moment, offset in changes if moment <= self._now][-1]
         except (LookupError, ValueError, OverflowError):
             return None
+        except Unreadable as fault:
+            fault.field = field  # not RRULE, which would be taken for the entry's own
+            raise
         probes = [(self._now, current)]
         for moment, offset in changes:
             if moment > self._now:
@@ -79,7 +77,8 @@ class Times:
         for observance in definition.observances:
             before = vUTCOffset.from_ical(observance.text("TZOFFSETFROM"))
             after = vUTCOffset.from_ical(observance.text("TZOFFSETTO"))
-            onsets = [start := vDatetime.from_ical(observance.text("DTSTART")[:15])]
+            start = vDatetime.from_ical(observance.text("DTSTART")[:15])
+            onsets = [start]
             horizon = (self._now + _YEAR).replace(tzinfo=None)
             for rule in observance.all("RRULE"):
                 onsets += self._rules.starts(rule.value, start, UTC, start, horizon)
@@ -93,7 +92,7 @@ def read_duration(text: str, field: str) -> timedelta:
         if abs(length) > 200 * _YEAR:
             raise ValueError(text)
     except (ValueError, OverflowError):
-        raise not_a_time(field, text) from None
+        raise _not_a_time(field, text) from None
     return length
 
 
@@ -104,7 +103,7 @@ def wall_time(moment: date, zone: tzinfo) -> datetime:
     return (moment.astimezone(zone) if moment.tzinfo else moment).replace(tzinfo=None)
 
 
-def not_a_time(field: str, text: str) -> Unreadable:
+def _not_a_time(field: str, text: str) -> Unreadable:
     return Unreadable(
         N_('"%(value)s" is not a valid iCalendar date, time or duration.'), field=field, value=text
     )

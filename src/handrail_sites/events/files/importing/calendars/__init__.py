@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from handrail_sites.events.files.importing import limits
-from handrail_sites.events.files.importing.calendar_entry import COLUMNS, CalendarEntry, event_id
-from handrail_sites.events.files.importing.calendar_lines import Component, components
-from handrail_sites.events.files.importing.calendar_series import Series
-from handrail_sites.events.files.importing.calendar_times import Times
-from handrail_sites.events.files.importing.problems import N_, Unreadable, refusal
-from handrail_sites.events.files.importing.row import FileReading, Row
-from handrail_sites.events.files.importing.rules import Rules
+from handrail_sites.events.files.importing.calendars.components import Component, components
+from handrail_sites.events.files.importing.calendars.entry import COLUMNS, CalendarEntry, event_id
+from handrail_sites.events.files.importing.calendars.rules import Rules
+from handrail_sites.events.files.importing.calendars.series import Series
+from handrail_sites.events.files.importing.calendars.times import Times
+from handrail_sites.events.files.importing.problems import N_, FileReading, Unreadable, refusal
+from handrail_sites.events.files.importing.row import Row
 
 
 def read_calendar(text: str, reading: FileReading) -> Iterator[Row]:
@@ -28,12 +28,15 @@ def read_calendar(text: str, reading: FileReading) -> Iterator[Row]:
 
     rules = Rules()
     times = Times(zones, reading.timezone, reading.now, rules)
-    total, count, over = len(by_uid), 0, 0
+    total = len(by_uid)
+    count = over = 0
     for done, uid in enumerate(list(by_uid), 1):
         rows = _rows(by_uid.pop(uid), times, rules, reading)
-        over += rows == []
+        if rows == []:
+            over += 1
         for row in rows or ():
-            limits.check_rows(count := count + 1)
+            count += 1
+            limits.check_rows(count)
             if "id" in row.stated or not row.only_if_known:
                 yield row
         reading.advance(done, total)
@@ -46,19 +49,16 @@ def _rows(
     found: list[Component], times: Times, rules: Rules, reading: FileReading
 ) -> list[Row] | None:
     """The rows of one UID, or `None` after reporting what is wrong with it."""
-    entries = []
-    for component in found:
-        try:
-            entries.append(CalendarEntry(component, times, reading.timezone))
-        except ExceptionGroup as group:
-            for fault in group.exceptions:
-                assert isinstance(fault, Unreadable)
-                reading.problems.add(fault.at(component.line, fault.field))
-    if len(entries) < len(found):
+    entries = [CalendarEntry(component, times, reading.timezone) for component in found]
+    for entry in entries:
+        for fault in entry.faults:
+            reading.problems.add(fault.at(entry.line, fault.field))
+    if any(entry.faults for entry in entries):
         return None
     rows: list[Row] = []
     try:
-        for row in Series(event_id(found[0].text("UID")), entries, times, reading).rows(rules):
+        series = Series(event_id(found[0].text("UID")), entries, times, reading)
+        for row in series.rows(rules):
             rows.append(row)
             limits.check_rows(len(rows))
     except Unreadable as fault:

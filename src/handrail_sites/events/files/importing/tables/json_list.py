@@ -5,26 +5,29 @@ from collections.abc import Iterator
 from typing import Any
 
 from handrail_sites.events.files.importing import limits
-from handrail_sites.events.files.importing.columns import field_named
 from handrail_sites.events.files.importing.problems import (
     N_,
+    FileReading,
     Unreadable,
     refusal,
     two_values,
 )
-from handrail_sites.events.files.importing.records import Record, read_records
-from handrail_sites.events.files.importing.row import FileReading, Row
+from handrail_sites.events.files.importing.row import Row
+from handrail_sites.events.files.importing.tables.header import field_named
+from handrail_sites.events.files.importing.tables.records import Record, read_records
 from handrail_sites.events.files.importing.values import cell_text
 
 # Exported, but worked out from the rest.
 _DERIVED = {"state", "url", "registrationUrl", "remainingCapacity", "closesAtStart"}
+_NOT_A_LIST = N_("The JSON must be a list with one object for each event.")
 
 
 def read_json(text: str, reading: FileReading) -> Iterator[Row]:
     items = _items(text)
     limits.check_rows(len(items))
     names = {name for item in items if isinstance(item, dict) for name in item}
-    fields = {name: field for name in sorted(names) if (field := field_named(name))}
+    meanings = {name: field_named(name) for name in sorted(names)}
+    fields = {name: field for name, field in meanings.items() if field}
     reading.note_ignored(sorted(names - fields.keys() - _DERIVED))
     columns = {field: name for name, field in fields.items()}
     # Taken from the end, so that each object's memory is freed as its record is made.
@@ -48,7 +51,7 @@ def _items(text: str) -> list[Any]:
     if isinstance(document, dict):
         document = document.get("events", [document])
     if not isinstance(document, list):
-        raise refusal(N_("The JSON must be a list with one object for each event."))
+        raise refusal(_NOT_A_LIST)
     return document
 
 
@@ -68,11 +71,11 @@ def _is_list_of_text(value: object) -> bool:
 def _record(number: int, item: Any, fields: dict[str, str], columns: dict[str, str]) -> Record:
     record = Record(number, {}, columns, [])
     if not isinstance(item, dict):
-        template = N_("The JSON must be a list with one object for each event.")
-        record.faults.append(Unreadable(template))
+        record.faults.append(Unreadable(_NOT_A_LIST))
         return record
     for name, value in item.items():
-        if not (field := fields.get(name)):
+        field = fields.get(name)
+        if not field:
             continue
         if field == "topics" and _is_list_of_text(value):
             value = ", ".join(value)

@@ -1,12 +1,16 @@
 """Every field of every event, as JSON or CSV. Importing either gives the same events."""
 
+import csv
+import io
 import json
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from handrail_sites.events.event import Event, write_topics
-from handrail_sites.events.files.exporting.spreadsheets import spreadsheet
 
+# Text that already starts with apostrophes gets one more, so that the guard can be taken off.
+_FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
 _COLUMNS = (
     "id",
     "title",
@@ -71,3 +75,24 @@ def _details(event: Event, now: datetime) -> dict[str, object]:
         "closesAtStart": event.deadline is None,
         "topics": event.topics,
     }
+
+
+def spreadsheet(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """`None` is an empty cell, and text that could be a formula gets a leading apostrophe."""
+    output = io.BytesIO()
+    # Excel assumes the system's legacy encoding unless there is a byte-order mark.
+    with io.TextIOWrapper(output, encoding="utf-8-sig", newline="") as text:
+        writer = csv.writer(text)
+        writer.writerow(map(_guarded, header))
+        writer.writerows(map(_guarded, row) for row in rows)
+        text.flush()
+        return output.getvalue()
+
+
+def _guarded(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def unguarded(cell: str) -> str:
+    """The text that `spreadsheet` was given for this cell."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

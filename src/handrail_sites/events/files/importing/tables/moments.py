@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
-from datetime import date, timedelta, tzinfo
+from datetime import date, datetime, time, timedelta, tzinfo
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from handrail_sites.events.files.importing.clocks import read_clocks
 from handrail_sites.events.files.importing.limits import check_year
-from handrail_sites.events.files.importing.problems import N_, Unreadable
+from handrail_sites.events.files.importing.problems import N_, Unreadable, two_values
 from handrail_sites.events.files.importing.row import DayOrder
+from handrail_sites.events.files.importing.tables.clocks import read_clocks
+from handrail_sites.events.files.importing.tables.header import END_FIELDS, START_FIELDS
 
 
 class When(NamedTuple):
@@ -47,8 +48,9 @@ _NAMED_WEEKDAY = re.compile(r"^\(?([^\W\d_]{2,10})\b\.?\)?,?")
 def read_when(text: str, order: DayOrder | None) -> When:
     """A day, a time, or both. Anything left over that is not understood is refused."""
     plain = _plain(text)
+    serial = _SERIAL.fullmatch(plain)
     try:
-        if serial := _SERIAL.fullmatch(plain):
+        if serial:
             return _from_serial(int(serial[1]), float(f"0.{serial[2] or 0}"))
         day, rest = _take_day(plain, order, text)
         rest = _without_weekday(rest, day, text) if day else rest
@@ -68,6 +70,44 @@ def day_order_shown_by(text: str) -> DayOrder | None:
     return _only_order(found) if found else None
 
 
+def times_of(whens: dict[str, When]) -> dict[str, date]:
+    """A row's start, end and deadline, from whichever columns hold their parts."""
+    start, end = _joined(whens, START_FIELDS), _joined(whens, END_FIELDS)
+    if start.until is not None:
+        if end.clock not in (None, start.until):
+            raise two_values("ends_at", start.until, end.clock)
+        end = end._replace(clock=start.until)
+    if end.clock is not None and end.day is None:
+        end = end._replace(day=start.day, offset=end.offset or start.offset)
+    times: dict[str, date] = {}
+    deadline = whens.get("deadline", When())
+    for field, when in (("starts_at", start), ("ends_at", end), ("deadline", deadline)):
+        if when.until is not None and field != "starts_at":
+            raise Unreadable(N_("Expected one time here, not a range."), field=field)
+        if when.day and when.clock is not None:
+            times[field] = datetime.combine(when.day, time.min, when.offset) + when.clock
+        elif when.day:
+            times[field] = when.day
+        elif when.clock is not None:
+            raise Unreadable(N_("There is a time but no date."), field=field)
+    return times
+
+
+def _joined(whens: dict[str, When], fields: tuple[str, str, str]) -> When:
+    """One moment from a column of dates and a column of times, whatever each is called."""
+    parts = [whens[field] for field in fields if field in whens]
+    if len(parts) < 2:
+        return parts[0] if parts else When()
+    days = sorted({part.day for part in parts if part.day})
+    # Spreadsheets write a bare day as its midnight.
+    timed = [part for part in parts if part.clock is not None]
+    timed = [part for part in timed if not (part.day and part.clock == timedelta(0))] or timed
+    for stated in (days, sorted({str(part.clock) for part in timed})):
+        if len(stated) > 1:
+            raise two_values(fields[0], stated[0], stated[1])
+    return (timed[0] if timed else When())._replace(day=days[0] if days else None)
+
+
 def _plain(text: str) -> str:
     if len(text) > _LONGEST:
         return ""
@@ -84,10 +124,12 @@ def _only_order(found: re.Match[str]) -> DayOrder | None:
 
 def _take_day(plain: str, order: DayOrder | None, text: str) -> tuple[date | None, str]:
     for pattern in _WITHOUT_DOUBT:
-        if found := pattern.search(plain):
+        found = pattern.search(plain)
+        if found:
             month = int(found["m"]) if found["m"].isdigit() else _months().get(found["m"], 0)
             return _day(found["y"], month, int(found["d"])), _around(found)
-    if not (found := _YEAR_LAST.search(plain)):
+    found = _YEAR_LAST.search(plain)
+    if not found:
         return None, plain
     first, second = int(found[1]), int(found[3])
     order = order or _only_order(found)
@@ -105,7 +147,8 @@ def _take_day(plain: str, order: DayOrder | None, text: str) -> tuple[date | Non
 
 
 def _day(year: str, month: int, day: int) -> date:
-    result = date(int(year) + {2: 2000, 3: _REPUBLIC_ERA}.get(len(year), 0), month, day)
+    era = {2: 2000, 3: _REPUBLIC_ERA}.get(len(year), 0)
+    result = date(era + int(year), month, day)
     check_year(result.year)
     return result
 
@@ -116,12 +159,11 @@ def _around(found: re.Match[str]) -> str:
 
 
 def _without_weekday(rest: str, day: date, text: str) -> str:
-    if found := _CHINESE_WEEKDAY.search(rest):
-        named = {min("一二三四五六日天".index(found[1]), 6)}
-    elif (found := _NAMED_WEEKDAY.match(rest)) and found[1] in _weekdays():
-        named = _weekdays()[found[1]]
-    else:
+    chinese = _CHINESE_WEEKDAY.search(rest)
+    found = chinese or _NAMED_WEEKDAY.match(rest)
+    if not found or not (chinese or found[1] in _weekdays()):
         return rest
+    named = {min("一二三四五六日天".index(found[1]), 6)} if chinese else _weekdays()[found[1]]
     if day.weekday() not in named:
         raise Unreadable(N_('The weekday in "%(value)s" does not match its date.'), value=text)
     return _around(found)

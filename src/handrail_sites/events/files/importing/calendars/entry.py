@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 
 from handrail_sites.events.files.exporting.calendar import UID_SUFFIX
 from handrail_sites.events.files.importing import values
-from handrail_sites.events.files.importing.calendar_lines import Component
-from handrail_sites.events.files.importing.calendar_times import Times, read_duration, wall_time
+from handrail_sites.events.files.importing.calendars.components import Component
+from handrail_sites.events.files.importing.calendars.times import Times, read_duration, wall_time
 from handrail_sites.events.files.importing.merging import no_start
 from handrail_sites.events.files.importing.problems import N_, Unreadable, two_values
 from handrail_sites.events.files.importing.zones import find_zone, place_in_zone
@@ -26,7 +26,7 @@ _DAY = timedelta(days=1)
 
 
 class CalendarEntry:
-    """Raises an `ExceptionGroup` of `Unreadable`, one for each bad property."""
+    """`faults` has one for each bad property. An entry that has any is of no further use."""
 
     def __init__(self, component: Component, times: Times, default_zone: str) -> None:
         self.component = component
@@ -36,46 +36,45 @@ class CalendarEntry:
         self.length: timedelta | None = None
         self.zone: tzinfo = ZoneInfo(default_zone)  # on whose clocks the entry repeats
         self._days_by_the_clock = False
-        faults = []
-        for field, name in _TEXTS.items():
-            try:
-                self.stated |= values.read(field, text) if (text := component.text(name)) else {}
-            except Unreadable as fault:
-                fault.field = name
-                faults.append(fault)
-        # An entry may have several such lines, each a list.
-        categories = ",".join(each.value for each in component.all("CATEGORIES"))
-        try:
-            self.stated |= values.read("topics", categories) if categories else {}
-        except Unreadable as fault:
-            fault.field = "CATEGORIES"
-            faults.append(fault)
+        self.faults: list[Unreadable] = []
         calendar = component.parent or component
+        self._read_texts()
         try:
             self._read_times(times, find_zone(calendar.text("X-WR-TIMEZONE")))
             self.sequence = _sequence(component)
         except Unreadable as fault:
-            faults.append(fault)
-        if faults:
-            raise ExceptionGroup("bad entry", faults)
+            self.faults.append(fault)
         # CONFIRMED is every calendar's default, so it neither publishes nor reinstates.
-        statuses = (component.text("STATUS").upper(), calendar.text("METHOD").upper())
-        if statuses[0] in ("CANCELLED", "CANCELED") or statuses[1] == "CANCEL":
+        called_off = component.text("STATUS").upper() in ("CANCELLED", "CANCELED")
+        if called_off or calendar.text("METHOD").upper() == "CANCEL":
             self.stated["status"] = "cancelled"
-        city = self.stated.get("location")
-        if city and self.stated.get("venue") == location_name(city, "en"):
-            del self.stated["venue"]  # the export's stand-in for a missing venue
 
     @property
     def cancelled(self) -> bool:
         return self.stated.get("status") == "cancelled"
 
+    def _read_texts(self) -> None:
+        texts = {field: self.component.text(name) for field, name in _TEXTS.items()}
+        # An entry may have several such lines, each a list.
+        texts["topics"] = ",".join(each.value for each in self.component.all("CATEGORIES"))
+        for field, text in texts.items():
+            try:
+                self.stated |= values.read(field, text) if text else {}
+            except Unreadable as fault:
+                fault.field = _TEXTS.get(field, "CATEGORIES")
+                self.faults.append(fault)
+        city = self.stated.get("location")
+        if city and self.stated.get("venue") == location_name(city, "en"):
+            del self.stated["venue"]  # the export's stand-in for a missing venue
+
     def _read_times(self, times: Times, calendar_zone: str | None) -> None:
         component = self.component
         for name in ("DTSTART", "DTEND", "DURATION", "RECURRENCE-ID"):
-            if len(found := component.all(name)) > 1 and found[0] != found[1]:
+            found = component.all(name)
+            if len(found) > 1 and found[0] != found[1]:
                 raise two_values(name, found[0].value, found[1].value)
-        if not (begins := component.first("DTSTART") or component.first("RECURRENCE-ID")):
+        begins = component.first("DTSTART") or component.first("RECURRENCE-ID")
+        if not begins:
             return
         self.start = start = times.read(begins)
         own_zone = start.tzinfo if isinstance(start, datetime) else None
@@ -88,12 +87,13 @@ class CalendarEntry:
         elif own_zone:
             self.zone = own_zone
         self.stated["all_day"] = not isinstance(start, datetime)
-        if ends := component.first("DTEND"):
+        ends, duration = component.first("DTEND"), component.text("DURATION")
+        if ends:
             end = times.read(ends)
             self.length = self._instant(end, "DTEND") - self._instant(start, "DTSTART")
             if self.stated["all_day"] or not own_zone:
                 self.length = wall_time(end, self.zone) - wall_time(start, self.zone)
-        elif duration := component.text("DURATION"):
+        elif duration:
             self.length = read_duration(duration, "DURATION")
             self._days_by_the_clock = "D" in duration.upper() or "W" in duration.upper()
         if isinstance(start, datetime):
@@ -105,11 +105,7 @@ class CalendarEntry:
         placed = moment.replace(tzinfo=moment.tzinfo or self.zone)
         # The standard settles a repeated time as the first, so only a skipped one is refused.
         if placed.timestamp() > placed.replace(fold=1).timestamp():
-            try:
-                place_in_zone(placed.replace(tzinfo=None), placed.tzinfo or self.zone)
-            except Unreadable as fault:
-                fault.field = field
-                raise
+            place_in_zone(placed.replace(tzinfo=None), placed.tzinfo or self.zone, field)
         return placed.astimezone(UTC)
 
     def as_written(self) -> dict[str, Any]:
@@ -125,18 +121,16 @@ class CalendarEntry:
 
     def starting(self, wall: datetime, length: timedelta | None) -> dict[str, Any]:
         """What the entry states of an occurrence that starts at that time on its clocks."""
-        times: dict[str, date] = {}
         if self.stated["all_day"]:
             # DTEND is the day after the last, though some programs repeat the first.
             last = wall + (length or _DAY) - timedelta(seconds=1)
-            times = {"starts_at": wall.date(), "ends_at": last.date()}
-        else:
-            times["starts_at"] = wall.replace(tzinfo=self.zone).astimezone(UTC)
-            if length:
-                days = timedelta(days=length.days if self._days_by_the_clock else 0)
-                base = (wall + days).replace(tzinfo=self.zone).astimezone(UTC)
-                times["ends_at"] = (base if days else times["starts_at"]) + (length - days)
-        return self.stated | times
+            return self.stated | {"starts_at": wall.date(), "ends_at": last.date()}
+        start = wall.replace(tzinfo=self.zone).astimezone(UTC)
+        if not length:
+            return self.stated | {"starts_at": start}
+        days = timedelta(days=length.days if self._days_by_the_clock else 0)
+        last_day = (wall + days).replace(tzinfo=self.zone).astimezone(UTC) if days else start
+        return self.stated | {"starts_at": start, "ends_at": last_day + (length - days)}
 
 
 def event_id(uid: str) -> str:

@@ -1,0 +1,1 @@
+"""Files in which each event is a set of named cells: CSV, TSV, XLSX and JSON."""
