@@ -150,3 +150,29 @@ def test_no_part_of_an_action_may_be_async():
     for declare in (action.commit, action.view, lambda allow: site.write(allow=allow)):
         with pytest.raises(SetupError, match="later is async"):
             declare(later)
+
+
+class Order(Input):
+    item: str
+
+
+class Refund(Input):
+    item: str
+
+
+def takes_another_model(call, refund: Refund): ...
+
+
+def takes_no_input(call): ...
+
+
+def takes_too_much(call, order: Order, more): ...
+
+
+@pytest.mark.parametrize("half", [takes_another_model, takes_no_input, takes_too_much])
+def test_a_commit_half_must_take_the_input_that_was_prepared(half):
+    def prepare(call, order: Order): ...
+
+    action = Site(catalog=[]).consequential(tool=False)(prepare)
+    with pytest.raises(SetupError, match=rf"{half.__name__}\(call, given: Order\)"):
+        action.commit(half)

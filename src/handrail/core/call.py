@@ -123,4 +123,4 @@ class Call(Generic[User, Db, Config]):
 
 def backing_of(call: Call) -> Backing:
     """For the library's own functions that a site hands a call to, such as `Widgets(call)`."""
-    return call._backing
+    return call._backing  # noqa: SLF001 (this is its own module)

@@ -39,7 +39,8 @@ def assert_repeat_is_harmless(
     """
     before, key = _snapshot(state), secrets.token_hex(8)
     first = client.call(tool, input, key=key)
-    if summary := client.summary:
+    summary = client.summary
+    if summary:
         first = client.confirm()
     _expect(first, "SUCCESS", f"{tool} did not succeed")
     after = _snapshot(state)
@@ -88,5 +89,6 @@ def _expect(result: Result, code: str, problem: str) -> None:
 
 
 def _unchanged(state: State, before: object, doing: str) -> None:
-    if (now := state()) != before:
+    now = state()
+    if now != before:
         raise AssertionError(f"{doing} changed {before!r} to {now!r}.")

@@ -53,7 +53,8 @@ class Handrail:
         @blueprint.url_value_preprocessor
         def check_csrf_ourselves(*_: object) -> None:
             # CSRFProtect would refuse with a page, not a result. It may be set up after us.
-            if protection := current_app.extensions.get("csrf"):
+            protection = current_app.extensions.get("csrf")
+            if protection:
                 protection.exempt(blueprint)
 
         @blueprint.route("/<path:path>", methods=["GET", "POST"])

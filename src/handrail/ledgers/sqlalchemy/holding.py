@@ -76,7 +76,8 @@ def driver_of(db: Connection) -> Driver:
     def set_authorizer(authorizer: object) -> None:
         if db.dialect.is_async:
             # aiosqlite's own method is this call, but only since its release 0.22.
-            adapter.run_async(lambda _: driver._execute(driver._conn.set_authorizer, authorizer))
+            in_its_thread, connection = driver._execute, driver._conn  # noqa: SLF001
+            adapter.run_async(lambda _: in_its_thread(connection.set_authorizer, authorizer))
         else:
             driver.set_authorizer(authorizer)
 

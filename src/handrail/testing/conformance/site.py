@@ -24,7 +24,7 @@ class Note(Input):
     text: str
 
 
-class Attempt(Note):
+class RiskyNote(Note):
     then: Literal["refuse", "crash"] | None = None
 
 
@@ -33,14 +33,14 @@ def conformance_site(store: Store) -> Site:
     site = Site(catalog=["count_notes", "add_note", "add_staff_note", "forget_me", "prepare_order"])
 
     @site.read(anonymous=True)
-    def count_notes(call: Call, note: Attempt) -> dict[str, int]:
+    def count_notes(call: Call, note: RiskyNote) -> dict[str, int]:
         """Count the notes with this text. With `then`, it wrongly adds one first."""
         if note.then:
             store.add(call, note.text)
         return {"count": store.count(call, note.text)}
 
     @site.write(done="The note is added.")
-    def add_note(call: Call, note: Attempt) -> dict[str, int]:
+    def add_note(call: Call, note: RiskyNote) -> dict[str, int]:
         """Add a note."""
         call.about("note", note.text)
         count = _counted_slowly(store, call, note.text)
