@@ -123,6 +123,20 @@ def test_the_readmes_order_waits_for_the_person(tmp_path):
         assert person.confirm()["data"] == {"ordered": 2}
 
 
+def test_the_guides_view_shows_more_than_the_agent_gets(tmp_path):
+    defined = run_code("docs/views.md")
+    host = Host(defined["site"], Database(tmp_path / "site.db"))
+    page = host.page(
+        "/", lambda call, _: HTMLResponse(Widgets(call).offer(defined["search_books"]))
+    )
+    with TestClient(Starlette(routes=[*host.routes, page])) as http:
+        person = Client(http).open("/")
+        assert person.call("search_books", {"query": "Em"})["data"] == {"titles": ["Emma"]}
+        reply = person.response.json()
+    assert reply["regions"] == {"results": '<img alt="Emma" src="/covers/1.png">'}
+    assert reply["params"] == {"query": "Em"}
+
+
 def test_the_fragments_in_the_guides_run():
     with pytest.raises(Refusal, match="AMBIGUOUS_TARGET"):
         run_code("docs/designing-tools.md", Refusal=Refusal, candidates=[])
