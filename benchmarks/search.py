@@ -35,7 +35,7 @@ from handrail_sites.events.tables import MIGRATIONS
 from handrail_sites.events.vocabulary import LEVELS, LOCATIONS, PRICES
 from handrail_sites.text import fold
 from handrail_sites.text.conditions import holds
-from handrail_sites.text.matching import offer_of
+from handrail_sites.text.matching import contents_of
 
 NOW = datetime(2031, 3, 8, 6, tzinfo=UTC)
 ZONE = ZoneInfo("Asia/Taipei")
@@ -336,7 +336,7 @@ def _check_totals(engine, events, searches):
 
     def fits(event, filters, words):
         if words and event.id not in offers:
-            offers[event.id] = offer_of(_words(event))
+            offers[event.id] = contents_of(_words(event))
         return (
             filters.location in (None, event.location)
             and filters.price in (None, event.price)

@@ -22,8 +22,8 @@ def set_product(
 ) -> None:
     """Change a demo product's price or stock, also while the shop is serving."""
     from handrail.ledgers.sqlalchemy import record_command
+    from handrail_sites.shop import products
     from handrail_sites.shop.display import money
-    from handrail_sites.shop.store import products
     from handrail_sites.shop.tables import MIGRATIONS
 
     if price is None and stock is None:

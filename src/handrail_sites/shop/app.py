@@ -1,4 +1,4 @@
-"""The shop as the demo mounts it."""
+"""The shop, wired: its addresses, its views, and what its templates may name."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -8,13 +8,13 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from handrail import Call, Refusal, Settings
+from handrail import Refusal, Settings
 from handrail.hosts.starlette import Host
 from handrail.ledgers.sqlalchemy import Database
-from handrail_sites.shop import invariants, pages
-from handrail_sites.shop.samples import SAMPLES
-from handrail_sites.shop.site import HOME, site, templates
-from handrail_sites.shop.store import previews, products
+from handrail_sites.shop import accounts, checkout, demo, display, orders, pages, previews, products
+from handrail_sites.shop.favorites import add_to_favorites, remove_from_favorites
+from handrail_sites.shop.search import search_products
+from handrail_sites.shop.site import HOME, ShopCall, site, templates
 from handrail_sites.shop.tables import MIGRATIONS
 
 # For this long, a caller is told that a preview expired, and not that it never existed.
@@ -25,10 +25,23 @@ def set_up(database: Database) -> None:
     """Create or upgrade the shop's tables, and stock it on first start."""
     database.migrate(MIGRATIONS)
     with database.transaction() as db:
-        products.add_missing(db, SAMPLES)
+        products.add_missing(db, demo.SAMPLES)
 
 
 def routes(database: Database, settings: Settings) -> list[Route]:
+    templates.environment.globals.update(
+        actions=site.actions,
+        passkeys=accounts.passkeys,
+        display=display,
+        journeys=demo.journeys,
+        MOST=checkout.MOST,
+        SHIPPING=products.SHIPPING,
+    )
+    search_products.view(pages.show_products)
+    add_to_favorites.view(pages.show_favorites)
+    remove_from_favorites.view(pages.show_favorites)
+    checkout.prepare_checkout.view(pages.show_preview)
+
     host = Host(site, database, templates=templates, settings=settings, base=HOME)
     return [
         *host.routes,
@@ -42,15 +55,15 @@ def routes(database: Database, settings: Settings) -> list[Route]:
 def problems(db: Connection) -> Iterator[str]:
     """Broken invariants. A database without a shop has none."""
     if MIGRATIONS.current(db):
-        yield from invariants.problems(db)
+        yield from orders.problems(db)
 
 
 def clean_up(db: Connection, now: datetime) -> int:
-    """Remove stale previews, and say how many. A database without a shop has none."""
+    """Remove expired previews, and say how many. A database without a shop has none."""
     return previews.remove_expired(db, now - _REMEMBERED) if MIGRATIONS.current(db) else 0
 
 
-def _no_page(call: Call, request: Request) -> Response:
+def _no_page(call: ShopCall, request: Request) -> Response:
     if not request.path_params["rest"]:
         return RedirectResponse(HOME, 302)
     raise Refusal("NOT_FOUND", "PAGE_NOT_FOUND", "The shop has no page at this address.")

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from babel.dates import format_datetime
 
-from handrail import Call
+from handrail_sites.shop.site import ShopCall
 
 ZONE = ZoneInfo("Asia/Taipei")
 
@@ -14,16 +14,16 @@ def money(amount: int) -> str:
     return f"NT${amount:,}"
 
 
-def moment(call: Call, seconds: float) -> str:
+def moment(call: ShopCall, seconds: float) -> str:
     pattern = "d MMM y, HH:mm" if call.language == "en" else "y年M月d日 HH:mm"
     locale = call.language.replace("-", "_")
     time = format_datetime(datetime.fromtimestamp(seconds, ZONE), pattern, locale=locale)
     return call.say("%(time)s (Taipei time)", time=time)
 
 
-def address(call: Call) -> str:
+def address(call: ShopCall) -> str:
     return call.say("1 Demo Road, Taipei (not a real address)")
 
 
-def payment(call: Call) -> str:
+def payment(call: ShopCall) -> str:
     return call.say("Demo card ending 0000 (never charged)")

@@ -5,86 +5,78 @@ from typing import Any
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
-from handrail import Call, Refusal, Update
-from handrail_sites.shop.actions.accounts import passkeys
-from handrail_sites.shop.actions.favorites import Favorite, add_to_favorites, remove_from_favorites
-from handrail_sites.shop.actions.ordering import confirm_checkout
-from handrail_sites.shop.actions.previewing import MOST, Previewed, Wish, prepare_checkout
-from handrail_sites.shop.actions.searching import Found, ProductChoice, Search, search_products
-from handrail_sites.shop.journeys import journeys
-from handrail_sites.shop.site import site, templates
-from handrail_sites.shop.store import customers, orders, previews, products
-
-templates.environment.globals.update(
-    actions=site.actions,
-    passkeys=passkeys,
-    journeys=journeys,
-    MOST=MOST,
-    SHIPPING=products.SHIPPING,
-)
+from handrail import Refusal, Shown, Update
+from handrail_sites.shop import orders, previews, products
+from handrail_sites.shop.accounts import account_of
+from handrail_sites.shop.checkout import Previewed, Wish, confirm_checkout, prepare_checkout
+from handrail_sites.shop.favorites import Favorite, favorites_of
+from handrail_sites.shop.products import Product, ProductChoice
+from handrail_sites.shop.search import FoundProducts, ProductSearch, search_products
+from handrail_sites.shop.site import ShopCall, site, templates
 
 
-def products_page(call: Call, request: Request) -> Response:
+def products_page(call: ShopCall, request: Request) -> Response:
     query = request.query_params
     asked = {name: query[name] for name in ("query", "maxPrice") if query.get(name)}
     try:
-        results: dict[str, object] = {"found": call.read(search_products, asked)}
+        shown = call.read(search_products, asked)
+        results: dict[str, object] = {"found": shown.output, "shown": shown.page}
     except Refusal as refusal:
         field = (refusal.data or {}).get("field")
-        results = {"found": None, "error": call.explain(refusal), "refused_field": field}
+        results = {
+            "found": None,
+            "shown": [],
+            "error": call.explain(refusal),
+            "refused_field": field,
+        }
     tools = [site.actions[name] for name in site.catalog]
     context = {**_customer(call), **_checkout(call), **results, "asked": asked}
     page = templates.render(call, "products.html", tools=tools, **context)
     return HTMLResponse(page, 200 if results["found"] else 400)
 
 
-def checkout_page(call: Call, request: Request) -> Response:
+def checkout_page(call: ShopCall, request: Request) -> Response:
     tools = [prepare_checkout, confirm_checkout]
     context = {**_customer(call), **_checkout(call)}
     return HTMLResponse(templates.render(call, "checkout.html", tools=tools, **context))
 
 
-def orders_page(call: Call, request: Request) -> Response:
+def orders_page(call: ShopCall, request: Request) -> Response:
     by_id = {product.id: product for product in products.everything(call.db)}
     placed = [(order, by_id[order.product_id]) for order in orders.of_person(call.db, call.person)]
     return HTMLResponse(templates.render(call, "orders.html", placed=placed, **_customer(call)))
 
 
-@search_products.view
-def show_products(call: Call, wanted: Search, found: Found) -> Update:
+def show_products(
+    call: ShopCall, wanted: ProductSearch, shown: Shown[FoundProducts, list[Product]]
+) -> Update:
     limit = None if wanted.max_price is None else str(wanted.max_price).removesuffix(".0")
     params = {"query": wanted.query or None, "maxPrice": limit}
     asked = {name: value for name, value in params.items() if value}
-    context = {**_customer(call), "found": found, "asked": asked}
+    context = {**_customer(call), "found": shown.output, "shown": shown.page, "asked": asked}
     return Update(_regions(call, ["search", "products"], context), params)
 
 
-@add_to_favorites.view
-@remove_from_favorites.view
-def show_favorites(call: Call, choice: ProductChoice, state: Favorite) -> Update:
+def show_favorites(call: ShopCall, choice: ProductChoice, state: Favorite) -> Update:
     context = _customer(call)
     product = products.get(call.db, state.product_id)
     heart = templates.render(call, "_heart.html", product=product, **context)
     return Update({**_regions(call, ["favorites"], context), f"heart:{state.product_id}": heart})
 
 
-@prepare_checkout.view
-def show_preview(call: Call, wish: Wish, previewed: Previewed) -> Update:
+def show_preview(call: ShopCall, wish: Wish, previewed: Previewed) -> Update:
     return Update(_regions(call, ["checkout"], {**_customer(call), **_checkout(call)}))
 
 
-def _regions(call: Call, names: list[str], context: dict[str, Any]) -> dict[str, str]:
+def _regions(call: ShopCall, names: list[str], context: dict[str, Any]) -> dict[str, str]:
     return {name: templates.render(call, f"_{name}.html", **context) for name in names}
 
 
-def _customer(call: Call) -> dict[str, Any]:
-    return {
-        "account": customers.account_of(call.db, call.person),
-        "favorites": customers.favorites_of(call.db, call.person),
-    }
+def _customer(call: ShopCall) -> dict[str, Any]:
+    return {"account": account_of(call), "favorites": favorites_of(call)}
 
 
-def _checkout(call: Call) -> dict[str, Any]:
+def _checkout(call: ShopCall) -> dict[str, Any]:
     """The latest preview while it holds, with its order if it has one."""
     preview = previews.latest(call.db, call.person)
     order = preview and orders.of_preview(call.db, preview.id)

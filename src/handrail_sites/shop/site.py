@@ -1,13 +1,16 @@
-"""The site, its product catalog and its templates."""
+"""What the whole shop builds on: the site and its product catalog, its call and its templates."""
 
 from pathlib import Path
 
-from handrail import Site
+from sqlalchemy import Connection
+
+from handrail import Call, Settings, Site
 from handrail_sites import theme
-from handrail_sites.shop import display
 
 FOLDER = Path(__file__).parent
 HOME = "/shop"
+
+ShopCall = Call[None, Connection, Settings]
 
 site = Site(
     catalog=[
@@ -21,4 +24,3 @@ site = Site(
 )
 
 templates = theme.themed_templates(FOLDER)
-templates.environment.globals["display"] = display

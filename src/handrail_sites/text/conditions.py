@@ -3,30 +3,30 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from handrail_sites.text.matching import Offer, Term
+from handrail_sites.text.matching import Contents, Term
 
 
-class Group(NamedTuple):
+class Junction(NamedTuple):
     joiner: Literal["AND", "OR"]
     parts: "tuple[Condition, ...]"
 
 
-Condition = Term | Group
+Condition = Term | Junction
 
 
 def all_of(parts: Iterable[Condition]) -> Condition:
-    return _group("AND", parts)
+    return _joined("AND", parts)
 
 
 def any_of(parts: Iterable[Condition]) -> Condition:
-    return _group("OR", parts)
+    return _joined("OR", parts)
 
 
-def holds(condition: Condition, offer: Offer) -> bool:
+def holds(condition: Condition, contents: Contents) -> bool:
     if isinstance(condition, Term):
-        return offer.has(condition)
+        return contents.has(condition)
     combine = all if condition.joiner == "AND" else any
-    return combine(holds(part, offer) for part in condition.parts)
+    return combine(holds(part, contents) for part in condition.parts)
 
 
 def terms_in(condition: Condition) -> Iterator[Term]:
@@ -47,12 +47,12 @@ def written(
     return "(" + joiner.join(written(part, write, and_, or_) for part in condition.parts) + ")"
 
 
-def _group(joiner: Literal["AND", "OR"], parts: Iterable[Condition]) -> Condition:
+def _joined(joiner: Literal["AND", "OR"], parts: Iterable[Condition]) -> Condition:
     flat: list[Condition] = []
     for part in parts:
-        if isinstance(part, Group) and part.joiner == joiner:
+        if isinstance(part, Junction) and part.joiner == joiner:
             flat += part.parts
         else:
             flat.append(part)
     distinct = tuple(dict.fromkeys(flat))
-    return distinct[0] if len(distinct) == 1 else Group(joiner, distinct)
+    return distinct[0] if len(distinct) == 1 else Junction(joiner, distinct)

@@ -11,7 +11,7 @@ from handrail_sites.text.conditions import Condition, all_of, any_of, holds
 from handrail_sites.text.cutting import Cutter
 from handrail_sites.text.folding import fold, fold_keeping_case
 from handrail_sites.text.language import LANGUAGE, listed
-from handrail_sites.text.matching import Term, offer_of, terms_of
+from handrail_sites.text.matching import Term, contents_of, terms_of
 from handrail_sites.text.stemming import stem
 
 _LONGEST_PHRASE = 3
@@ -46,8 +46,8 @@ class Glossary:
         self.words = lru_cache(maxsize=512)(self._words)
 
     def matches(self, query: str, text: str) -> bool:
-        offer = offer_of(text)
-        return all(holds(word.condition, offer) for word in self.words(query))
+        contents = contents_of(text)
+        return all(holds(word.condition, contents) for word in self.words(query))
 
     def exactly(self, spelling: str) -> Condition:
         """What answers a word that is known to be whole, so that it begins no longer one."""

@@ -1,4 +1,4 @@
-"""The literal rule: the terms of a query, and what a text offers. `glossary` builds on it.
+"""The literal rule: the terms of a query, and what a text contains. `glossary` builds on it.
 
 Every term of the query must occur. Chinese may occur anywhere. A word of three letters or more
 must begin a word, or a part of one such as the "MCP" of "WebMCP"; a shorter one must be all of it.
@@ -42,7 +42,7 @@ class Term(NamedTuple):
     kind: Literal["run", "word", "prefix"]
 
 
-class Offer(NamedTuple):
+class Contents(NamedTuple):
     runs: str  # the stretches of Chinese, with a space between them
     words: set[str]
 
@@ -56,8 +56,8 @@ class Offer(NamedTuple):
 
 def matches(query: str, text: str) -> bool:
     """Whether every word of the query occurs in the text. A blank query matches any text."""
-    offer = offer_of(text)
-    return all(offer.has(term) for term in terms_of(query))
+    contents = contents_of(text)
+    return all(contents.has(term) for term in terms_of(query))
 
 
 def terms_of(query: str) -> list[Term]:
@@ -73,17 +73,17 @@ def terms_of(query: str) -> list[Term]:
             terms.append(Term(marked or word, "word"))
     if terms or not query.strip():
         return terms
-    # With no word to go by, "%" or an emoji stands for itself, and "?!" for what no text offers.
+    # With no word to go by, "%" or an emoji stands for itself, and "?!" for what no text contains.
     return [Term(symbol, "word") for symbol in sorted(_symbols(folded)) or ["?"]]
 
 
-def offer_of(text: str) -> Offer:
+def contents_of(text: str) -> Contents:
     cased = fold_keeping_case(text)
     words = _symbols(cased).union(*map(_spellings, set(_COMPOUNDS.findall(cased))))
     folded = cased.casefold()
     if "++" in folded or "#" in folded or ".net" in folded:
         words.update(_MARKED_NAMES.findall(folded))
-    return Offer(" ".join(_RUNS.findall(cased)), words)
+    return Contents(" ".join(_RUNS.findall(cased)), words)
 
 
 def _spellings(compound: str) -> tuple[str, ...]:

@@ -72,8 +72,8 @@ _NOT_ENDED = exists().where(
 )
 _CANCELLABLE_IDS = _theirs(select(table.c.id).where(_ACTIVE, _NOT_ENDED))
 _BY_ADDRESS = Query(_ALL.where(_FOR_EVENT, table.c.email_key == bindparam("key"), _ACTIVE))
-_WRITTEN = {name: bindparam(name) for name in (*Registration._fields, "email_key")}
-_ADD = Query(insert(table).values(_WRITTEN))
+_WRITTEN = (*Registration._fields, "email_key")
+_ADD = Query(insert(table).values({name: bindparam(name) for name in _WRITTEN}))
 _CANCEL = Query(
     update(table)
     .where(table.c.id == bindparam("id"), _ACTIVE)

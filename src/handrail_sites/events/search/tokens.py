@@ -17,7 +17,7 @@ from handrail_sites.events.search.filters import Filters
 from handrail_sites.events.vocabulary import LEVELS, LOCATIONS, PRICES, Names, squeeze
 from handrail_sites.text import Glossary, fold
 from handrail_sites.text.conditions import Condition
-from handrail_sites.text.matching import Term, offer_of
+from handrail_sites.text.matching import Term, contents_of
 
 BATCH = 2000
 _FACET = ".f"
@@ -37,7 +37,7 @@ def text_of(event: Event) -> str:
 
 def document_of(event: Event) -> EventTokens:
     names, facets = _labels(event.location, event.price, event.level)
-    runs, words = offer_of(f"{text_of(event)}\n{names}")
+    runs, words = contents_of(f"{text_of(event)}\n{names}")
     return EventTokens(" ".join([*set(runs), *map(token_of, words), facets]), runs)
 
 

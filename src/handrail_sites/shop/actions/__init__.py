@@ -1,1 +1,0 @@
-"""What a customer, or their agent, can do in the shop."""

@@ -1,1 +1,0 @@
-"""The shop's queries. Each runs in its caller's transaction."""
