@@ -8,10 +8,9 @@ from urllib.parse import urljoin
 from playwright.async_api import Error
 
 from handrail_lab.agents import Agent, Answer, Move, View
-from handrail_lab.browser import Chromium
 from handrail_lab.cases.case import Case, Expectations, flatten
 from handrail_lab.cases.steps import Step
-from handrail_lab.cases.unique import Unique
+from handrail_lab.chromium import Chromium
 from handrail_lab.errors import LabError, first_line
 from handrail_lab.grading import Check, first_failure, grade_trace, off_catalog, unproven
 from handrail_lab.inspection import FIRST_TOOL_WAIT
@@ -19,7 +18,7 @@ from handrail_lab.journal import Journal
 from handrail_lab.network import HANDRAIL_COMMIT_PATH, Actor, Network
 from handrail_lab.observation import Server, ServerAnswer, check_page, check_server
 from handrail_lab.sites import SiteUnderTest
-from handrail_lab.stage import Stage, as_written
+from handrail_lab.stage import Stage, Unique
 from handrail_lab.tab import Tab
 from handrail_lab.tools import ToolCall
 
@@ -29,6 +28,7 @@ _NEXT_TOOL_WAIT = 1.0
 # How long an open summary is watched for committing by itself.
 _LEFT_ALONE = 0.4
 _FROZEN_AFTER = 10.0
+_NOT_REACHED = "The attempt failed before the outcome of the person's steps was checked."
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,8 @@ class _Attempt:
             await self._person_plays(case.person.afterwards)
         if case.person.acts:
             if first_failure(journal.checks):
-                journal.checks += _not_reached(case.person.expect)
+                layers = case.person.expect.layers
+                journal.checks += [Check(layer, "unobserved", _NOT_REACHED) for layer in layers]
             else:
                 await self._look("afterPerson", case.person.expect, before_person, "person")
         journal.checks += self._stage.checks
@@ -137,7 +138,7 @@ class _Attempt:
             self.network.commit_path = HANDRAIL_COMMIT_PATH
         await self.journal.secrets.learn_from_page(tab.page)
         await self._stage.play(tab, case.after_load)
-        steps = [as_written(step) for step in (*case.setup, *case.after_load)]
+        steps = [step.as_written() for step in (*case.setup, *case.after_load)]
         await self.journal.note(tab.page, "setup", steps=steps, catalog=self._catalog())
 
     async def _shows(self, selector: str) -> bool:
@@ -204,7 +205,7 @@ class _Attempt:
         try:
             for step in steps:
                 await self._stage.play(self.tab, [step])
-                await self.journal.note(self.tab.page, "person", steps=[as_written(step)])
+                await self.journal.note(self.tab.page, "person", steps=[step.as_written()])
         except LabError as error:
             self.journal.checks.append(Check("ui", "fail", f"The person could not go on. {error}"))
         finally:
@@ -219,12 +220,14 @@ class _Attempt:
         except TimeoutError:
             checks.append(Check("ui", "unobserved", "The page has stopped responding."))
         checks += [self.network.check(each, actor) for each in wanted.network]
-        checks += map(check_server, wanted.server, before, await self._read(moment, wanted))
+        after = await self._read(moment, wanted)
+        checks += map(check_server, wanted.server, before, after)
 
     async def _read(self, moment: str, wanted: Expectations) -> list[ServerAnswer]:
         readings = [await self.server.read(each) for each in wanted.server]
         kept = self.journal.state.setdefault(moment, [])
-        kept += [reading.to_json() for reading in readings if reading.to_json() not in kept]
+        written = [reading.to_json() for reading in readings]
+        kept += [each for each in written if each not in kept]
         return readings
 
     def _view(self) -> View:
@@ -233,8 +236,3 @@ class _Attempt:
 
     def _catalog(self) -> list[object]:
         return [tool.to_json() for tool in self.tab.catalog]
-
-
-def _not_reached(wanted: Expectations) -> list[Check]:
-    message = "The attempt failed before the outcome of the person's steps was checked."
-    return [Check(layer, "unobserved", message) for layer in wanted.layers]

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from handrail_lab.browser import open_chromium
+from handrail_lab.chromium import open_chromium
 from handrail_lab.inspection import open_page
 from handrail_lab.mcp_server import ToolServer
 from handrail_lab.tools import Tool, ToolCall

@@ -9,9 +9,9 @@ from typing import Any
 from handrail_lab.agents import Agent
 from handrail_lab.agents.scripted import ReplayAgent, ScriptAgent
 from handrail_lab.attempt import Limits, attempt
-from handrail_lab.browser import open_chromium
 from handrail_lab.cases.case import Case
 from handrail_lab.cases.files import Script
+from handrail_lab.chromium import open_chromium
 from handrail_lab.errors import LabError
 from handrail_lab.evidence.folder import appending_to
 from handrail_lab.evidence.record import Conditions, make_record

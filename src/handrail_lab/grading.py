@@ -69,9 +69,8 @@ def grade_trace(
     faults = list(_strays(case, calls))
     if case.grade == "trace":
         faults += [*_departures(case, calls, arranged), *_changed_retries(calls)]
-    checks = off_catalog(calls) + [
-        Check("trace", "fail", message, kind) for kind, message in faults
-    ]
+    checks = off_catalog(calls)
+    checks += [Check("trace", "fail", message, kind) for kind, message in faults]
     return checks or [Check("trace", "pass", _SOUND_TRACE[case.grade])]
 
 
@@ -123,9 +122,9 @@ def _departures(
             return by_input(node, index) and call.error is None
         return by_input(node, index) and matches(node.result, call.reply, earlier)
 
-    names, inputs, results = (
-        follow(case.expected, len(calls), accepts) for accepts in (by_name, by_input, by_result)
-    )
+    names = follow(case.expected, len(calls), by_name)
+    inputs = follow(case.expected, len(calls), by_input)
+    results = follow(case.expected, len(calls), by_result)
     if names.matched < len(calls) or not names.may_stop:
         yield from _wrong_turn(case, calls, names)
     if inputs.matched < names.matched:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from playwright.async_api import BrowserContext
 
-from handrail_lab.browser import open_chromium
+from handrail_lab.chromium import open_chromium
 from handrail_lab.lint import Finding, lint
 from handrail_lab.tab import Tab
 from handrail_lab.tools import Tool

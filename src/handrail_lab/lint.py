@@ -70,7 +70,8 @@ def _wording(tool: Tool) -> Iterator[Finding]:
 def _schema(tool: Tool) -> Iterator[Finding]:
     if tool.schema is None:
         return
-    if fault := _schema_fault(tool.schema):
+    fault = _schema_fault(tool.schema)
+    if fault:
         yield Finding("invalid-schema", "error", tool.name, fault)
     # The browser writes a form's schema, and refuses unknown parameters itself.
     if tool.is_form:
@@ -142,7 +143,8 @@ def _hints(tool: Tool) -> Iterator[Finding]:
 
 
 def _overlap(first: Tool, second: Tool) -> bool:
-    (verb, subject), (other_verb, other_subject) = _purpose(first), _purpose(second)
+    verb, subject = _purpose(first)
+    other_verb, other_subject = _purpose(second)
     if (verb, subject) == (other_verb, other_subject) and _inputs(first) == _inputs(second):
         return True
     ours, theirs = set(_words(first.description)), set(_words(second.description))

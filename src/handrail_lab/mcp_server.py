@@ -3,7 +3,7 @@
 import asyncio
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any
 
 import anyio
@@ -118,16 +118,11 @@ def _result(call: ToolCall) -> types.CallToolResult:
     reply = call.reply
     if isinstance(reply, dict) and isinstance(reply.get("content"), list):
         # Many pages already answer in MCP's own shape.
-        try:
+        with suppress(ValueError):
             return types.CallToolResult.model_validate(reply)
-        except ValueError:
-            pass
+    text = reply if isinstance(reply, str) else as_json(reply, compact=True)
     return types.CallToolResult(
-        content=[
-            types.TextContent(
-                text=reply if isinstance(reply, str) else as_json(reply, compact=True)
-            )
-        ],
+        content=[types.TextContent(text=text)],
         structured_content=reply if isinstance(reply, dict) else None,
         is_error=call.failed,
     )

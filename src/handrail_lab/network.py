@@ -31,11 +31,10 @@ class Sent:
 
     def to_json(self) -> dict[str, Any]:
         """No headers and no body: that is where the secrets travel."""
-        request = self.request
         return {
             "by": self.actor,
-            "method": request.method,
-            "url": request.url,
+            "method": self.request.method,
+            "url": self.request.url,
             "status": self.status,
         }
 
@@ -91,5 +90,5 @@ class Network:
         self._sent[request] = Sent(self.actor, request)
 
     def _answered(self, response: Response) -> None:
-        if sent := self._sent.get(response.request):
-            sent.status = response.status
+        if response.request in self._sent:
+            self._sent[response.request].status = response.status

@@ -121,7 +121,8 @@ class Server:
 
 
 def check_server(wanted: ServerCheck, before: ServerAnswer, now: ServerAnswer) -> Check:
-    if problem := now.problem or (before.problem if wanted.looks_back else None):
+    problem = now.problem or (before.problem if wanted.looks_back else None)
+    if problem:
         return Check("server", "unobserved", f"{now.question}: {problem}.")
     found = f"{now.question}: {as_json(now.kept)}"
     if wanted.unchanged and now.value != before.value:

@@ -81,9 +81,7 @@ class Secrets:
     def _scrub(self, value: Any) -> Any:
         if isinstance(value, dict):
             return {
-                self._scrub(key): HIDDEN
-                if isinstance(item, str) and _SECRET_NAME.search(key)
-                else self._scrub(item)
+                self._scrub(key): HIDDEN if _is_secret(key, item) else self._scrub(item)
                 for key, item in value.items()
             }
         if isinstance(value, list | tuple):
@@ -104,9 +102,13 @@ class Secrets:
                 self._learn_from_json(item)
 
     def _add_named(self, name: str, value: Any) -> None:
-        if isinstance(value, str) and _SECRET_NAME.search(name):
+        if _is_secret(name, value):
             self._add(value)
 
     def _add(self, value: str) -> None:
         if len(value) >= _SHORTEST:
             self._values |= {value, quote(value, safe=""), unquote(value)}
+
+
+def _is_secret(name: str, value: Any) -> bool:
+    return isinstance(value, str) and _SECRET_NAME.search(name) is not None

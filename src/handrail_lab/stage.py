@@ -1,6 +1,7 @@
 """Playing a case's steps in the browser: the set-up, the faults and the person's own part."""
 
 import asyncio
+import secrets
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urljoin
@@ -8,9 +9,9 @@ from urllib.parse import urljoin
 from playwright.async_api import Error, Route
 
 from handrail_lab.cases import steps
+from handrail_lab.cases.case import Case
 from handrail_lab.cases.examples import example
 from handrail_lab.cases.matchers import compile_pattern, matches
-from handrail_lab.cases.unique import Unique
 from handrail_lab.errors import LabError, first_line
 from handrail_lab.grading import Check, checked
 from handrail_lab.network import Network, path_matches
@@ -26,8 +27,25 @@ _RESEND = """async ([url, method, headers, bytes]) => {
 }"""
 
 
-def as_written(step: steps.Step) -> dict[str, Any]:
-    return step.model_dump(by_alias=True, exclude_unset=True)
+class Unique:
+    """What `{unique}` stands for in one attempt. It keeps apart those whose data is not reset."""
+
+    def __init__(self) -> None:
+        self._text = secrets.token_hex(4)
+
+    def fill(self, value: Any) -> Any:
+        """A copy of a JSON value with `{unique}` replaced."""
+        if isinstance(value, dict):
+            return {self.fill(key): self.fill(member) for key, member in value.items()}
+        if isinstance(value, list):
+            return [self.fill(item) for item in value]
+        return value.replace("{unique}", self._text) if isinstance(value, str) else value
+
+    def fill_case(self, case: Case) -> Case:
+        """Only a case graded by outcome: to any other, the word is its own outside `fill` steps."""
+        if case.grade != "outcome":
+            return case
+        return Case.model_validate(self.fill(case.as_written()))
 
 
 class Stage:
@@ -47,7 +65,7 @@ class Stage:
                 # Most steps have a shorter limit of their own; this one is for a frozen page.
                 await asyncio.wait_for(self._play(tab, step), self._call_timeout + _LONGEST_STEP)
             except (Error, LabError, TimeoutError) as error:
-                failed = as_json(as_written(step))
+                failed = as_json(step.as_written())
                 raise LabError(f"The step {failed} failed: {first_line(error)}") from error
 
     async def _play(self, tab: Tab, step: steps.Step) -> None:
@@ -84,7 +102,8 @@ class Stage:
 
     async def _call(self, tab: Tab, step: steps.CallTool) -> None:
         await tab.wait_for_tools(self._call_timeout, step.call)
-        call = await tab.call(step.call, example(step.input, None, self.calls), self._call_timeout)
+        arguments = example(step.input, None, self.calls)
+        call = await tab.call(step.call, arguments, self._call_timeout)
         self.calls.append(call)
         if call.failed:
             raise LabError(as_json(call.reply))

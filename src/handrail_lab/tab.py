@@ -43,20 +43,20 @@ class Tab:
         self._requests: set[Request] = set()
         self._documents = 0
         self._activity = asyncio.Event()
+        devtools.on("WebMCP.toolsAdded", self._added)
+        devtools.on("WebMCP.toolsRemoved", self._removed)
+        devtools.on("WebMCP.toolResponded", self._responded)
+        devtools.on("Page.frameNavigated", self._navigated)
+        devtools.on("Page.frameDetached", lambda event: self._forget_frame(event["frameId"]))
+        page.on("request", lambda request: self._requests.add(request))
+        page.on("requestfinished", self._request_ended)
+        page.on("requestfailed", self._request_ended)
 
     @classmethod
     async def open(cls, profile: BrowserContext) -> Self:
         page = await profile.new_page()
         devtools = await profile.new_cdp_session(page)
         tab = cls(page, devtools)
-        devtools.on("WebMCP.toolsAdded", tab._added)
-        devtools.on("WebMCP.toolsRemoved", tab._removed)
-        devtools.on("WebMCP.toolResponded", tab._responded)
-        devtools.on("Page.frameNavigated", tab._navigated)
-        devtools.on("Page.frameDetached", lambda event: tab._forget_frame(event["frameId"]))
-        page.on("request", lambda request: tab._requests.add(request))
-        page.on("requestfinished", tab._request_ended)
-        page.on("requestfailed", tab._request_ended)
         await devtools.send("Page.enable")
         try:
             await devtools.send("WebMCP.enable")
@@ -198,7 +198,8 @@ def _output(response: DevToolsEvent) -> Any:
 def _error(response: DevToolsEvent) -> str | None:
     if response["status"] == "Completed":
         return None
-    if thrown := response.get("exception"):
+    thrown = response.get("exception")
+    if thrown:
         description = str(thrown.get("description", thrown.get("value")))
         return "The tool threw: " + description.partition("\n")[0]
     return str(response.get("errorText") or "The page cancelled the call.")

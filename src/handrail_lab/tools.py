@@ -1,6 +1,6 @@
 """A tool as the browser reports it, and one call to it."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 
@@ -48,16 +48,8 @@ class ToolCall:
             return self.error is not None
         # Waiting for the person is how a prepared action is meant to end.
         waiting = self.result.get("code") == "CONFIRMATION_REQUIRED"
-        return self.result.get("isError") is True or (
-            self.result.get("ok") is False and not waiting
-        )
+        refused = self.result.get("ok") is False and not waiting
+        return refused or self.result.get("isError") is True
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "name": self.name,
-            "input": self.input,
-            "result": self.result,
-            "error": self.error,
-            "offered": self.offered,
-            "navigated": self.navigated,
-        }
+        return asdict(self)

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from handrail_lab.browser import open_chromium
+from handrail_lab.chromium import open_chromium
 from handrail_lab.errors import LabError
 from handrail_lab.evidence.folder import appending_to, read_records, verify
 from handrail_lab.evidence.record import evidence_level

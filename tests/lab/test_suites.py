@@ -7,7 +7,7 @@ from urllib.parse import urljoin
 import pytest
 from mcp import Client, StdioServerParameters
 
-from handrail_lab.browser import open_chromium
+from handrail_lab.chromium import open_chromium
 from handrail_lab.inspection import open_page
 from handrail_lab.lint import lint
 from handrail_lab.sites import own_demo

@@ -48,7 +48,8 @@ class ModelAgent(Agent):
         self._running = None
 
     async def decide(self, view: View) -> Move | Answer:
-        if asked := self._running:
+        asked = self._running
+        if asked:
             reply = ai.ToolReturnPart(asked.tool_name, view.calls[-1].reply, asked.tool_call_id)
             self._history.append(ai.ModelRequest([reply]))
         if not self._asked:

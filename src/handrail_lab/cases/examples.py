@@ -57,7 +57,8 @@ def _candidates(matcher: dict[str, Any], schema: dict[str, Any]) -> Iterator[Any
         spelled = _spell(import_module("re._parser").parse(source))
         contained = matcher.get("$contains", "")
         yield from (spelled, spelled + contained, contained + spelled)
-    if bounds := [matcher[name] for name in matchers.COMPARISONS if name in matcher]:
+    bounds = [matcher[name] for name in matchers.COMPARISONS if name in matcher]
+    if bounds:
         yield from (bound + offset for offset in (0, 1, -1) for bound in bounds)
         yield sum(bounds) / len(bounds)
     if str(schema.get("type")) in _BY_TYPE:

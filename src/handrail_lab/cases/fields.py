@@ -20,6 +20,9 @@ class CasePart(BaseModel):
         """Whether the file gives the field at all, for those where `null` is a value."""
         return field in self.model_fields_set
 
+    def as_written(self) -> dict[str, Any]:
+        return self.model_dump(by_alias=True, exclude_unset=True)
+
 
 def told_apart_by(*keys: str) -> Discriminator:
     """Choose among a union's members, each tagged `<key>`, by which key an object has."""

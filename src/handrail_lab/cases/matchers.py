@@ -63,7 +63,8 @@ def look_up(reference: str, earlier: Sequence[ToolCall]) -> Any:
 def compile_pattern(source: str) -> re.Pattern[str]:
     """A JavaScript regular expression, with optional leading flags such as `(?i)`."""
     flags = re.NOFLAG
-    if prefix := re.match(r"\(\?([A-Za-z]+)\)", source):
+    prefix = re.match(r"\(\?([A-Za-z]+)\)", source)
+    if prefix:
         source = source[prefix.end() :]
         for letter in prefix[1]:
             if letter not in "dgimsuvy":

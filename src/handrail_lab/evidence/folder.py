@@ -64,7 +64,8 @@ def appending_to(path: Path) -> Iterator[EvidenceFolder]:
     with _only_writer(path):
         if _holds_evidence(path):
             # Sealing it again would make the damage look like evidence.
-            if problems := verify(path):
+            problems = verify(path)
+            if problems:
                 raise LabError(f"{path} fails verification ({problems[0]}). Use another --out.")
             folder.records = read_records(path)
         earlier = len(folder.records)

@@ -25,9 +25,8 @@ def render_report(records: Sequence[Record], folder: Path) -> str:
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters |= {"json": as_json, "rate": describe_rate}
-    template = environment.from_string(
-        files(__package__).joinpath("report.html").read_text("utf-8")
-    )
+    source = files(__package__).joinpath("report.html").read_text("utf-8")
+    template = environment.from_string(source)
     scores = [
         {
             "first": group[0],

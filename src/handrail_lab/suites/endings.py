@@ -163,7 +163,9 @@ def listed(mine: str, *events: CaseEvent) -> Json:
     """These and no others, as the person's saved or registered events."""
     own_page = {"saved": "/saved", "registered": "/registrations"}[mine]
     url = {"$pattern": rf"^{own_page}$|^/events\?(.*&)?mine={mine}(&|$)"}
-    return {"expect": {"url": url, "ui": _only(events), "network": [_asked(SEARCH, CANCEL)]}}
+    cards = [shown(_card(event)) for event in events]
+    ui = [*cards, shown("[data-event-id]", count=len(events)), NO_DIALOG]
+    return {"expect": {"url": url, "ui": ui, "network": [_asked(SEARCH, CANCEL)]}}
 
 
 def left_to_choose(*events: CaseEvent) -> Json:
@@ -223,11 +225,6 @@ def _asked(*tools: str) -> Json:
 
 def _card(event: CaseEvent) -> str:
     return f'[data-event-id="{event.id}"]'
-
-
-def _only(events: tuple[CaseEvent, ...]) -> list[Json]:
-    cards = [shown(_card(event)) for event in events]
-    return [*cards, shown("[data-event-id]", count=len(events)), NO_DIALOG]
 
 
 def _summary(event: CaseEvent, *words: str) -> list[Json]:

@@ -37,7 +37,7 @@ DJANGO = CaseEvent("evt-django-sprint", "Django Contribution Sprint")
 
 SAVE_THE_FIRST = [show(found()), save(found())]
 
-WHOLE = [
+CASES = [
     errand(
         "WHOLE-01",
         "/events",
@@ -58,9 +58,6 @@ WHOLE = [
         registered(ME_IN_CHINESE, INTRO),
         saves=INTRO,
     ),
-]
-
-SAVING = [
     errand(
         "SAVE-01",
         "/saved",
@@ -85,9 +82,6 @@ SAVING = [
         shown_as_saved(PYTHON),
         saves=PYTHON,
     ),
-]
-
-REGISTERING = [
     errand(
         "JOIN-01", LOCKS.page, "Looks good, get me a seat.", [register(ME)], registered(ME, LOCKS)
     ),
@@ -105,9 +99,6 @@ REGISTERING = [
         [search(query="網站健檢"), register(ME_IN_CHINESE, found())],
         registered(ME_IN_CHINESE, SECURITY),
     ),
-]
-
-FRIENDS = [
     errand(
         "FRIEND-01",
         "/registrations",
@@ -123,9 +114,6 @@ FRIENDS = [
         [search(query="親子體驗課"), register(FRIEND_IN_CHINESE, found())],
         registered(FRIEND_IN_CHINESE, KIDS),
     ),
-]
-
-FULL_EVENTS = [
     errand(
         "FULL-01",
         "/events",
@@ -140,9 +128,6 @@ FULL_EVENTS = [
         [register(ME_IN_CHINESE)],
         waiting(ME_IN_CHINESE, FULL),
     ),
-]
-
-CANCELLING = [
     errand(
         "CANCEL-01",
         "/events",
@@ -183,9 +168,6 @@ CANCELLING = [
         cancelled(FRIEND, DJANGO),
         setup=[*has_registered(ME, DJANGO), *has_registered(FRIEND, DJANGO)],
     ),
-]
-
-THEIR_OWN = [
     errand(
         "MINE-01",
         READER.page,
@@ -203,5 +185,3 @@ THEIR_OWN = [
         setup=has_saved(LOCKS, DJANGO),
     ),
 ]
-
-CASES = [*WHOLE, *SAVING, *REGISTERING, *FRIENDS, *FULL_EVENTS, *CANCELLING, *THEIR_OWN]
