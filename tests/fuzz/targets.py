@@ -7,7 +7,7 @@ from datetime import date
 from handrail_sites.events.files.exporting import as_calendar, as_csv, as_json
 from handrail_sites.events.files.importing import ImportRefused, plan_import
 from handrail_sites.events.search.filters import Filters
-from handrail_sites.events.search.tokens import document_of, needs_of, token_of
+from handrail_sites.events.search.tokens import needs_of, token_of, tokens_of
 from handrail_sites.text.conditions import terms_in
 from handrail_sites.text.matching import terms_of
 from support.event_files import NOW, calendar, events_of, repacked, rows_of, workbook
@@ -62,7 +62,7 @@ def read_sheet(data):
 def tokenize(data):
     """No token can be read as an operator, and a title is found by its own text."""
     text = data.decode(errors="ignore")[:100]
-    document = document_of(replace(EVENT, title=text))
+    document = tokens_of(replace(EVENT, title=text))
     offered = document.tokens.split()
     asked = [term for need in needs_of(Filters(query=text)) for term in terms_in(need)]
     asked = [term.text if term.kind == "run" else token_of(term.text) for term in asked]

@@ -1,6 +1,5 @@
 """`handrail events attendees` and `handrail events organiser`."""
 
-import json
 import sys
 from datetime import UTC, datetime
 from typing import Annotated, Literal
@@ -21,8 +20,7 @@ def attendees(
 ) -> None:
     """Print an event's registrations, cancelled ones too."""
     from handrail_sites.events import event_store
-    from handrail_sites.events.organiser.attendees import COLUMNS, as_spreadsheet
-    from handrail_sites.events.registering import registrations
+    from handrail_sites.events.organiser.attendees import as_json, as_spreadsheet
 
     with open_database(db) as database, database.transaction(writes=False) as connection:
         event = event_store.get(connection, event_id)
@@ -30,18 +28,8 @@ def attendees(
             raise CommandError(
                 f"There is no event {event_id!r}. `handrail events export` lists them."
             )
-        if format == "csv":
-            written = as_spreadsheet(connection, event)
-        else:
-            listed = [
-                dict(
-                    zip(
-                        COLUMNS, (each.id, each.attendee_name, each.email, each.status), strict=True
-                    )
-                )
-                for each in registrations.of_event(connection, event_id)
-            ]
-            written = json.dumps(listed, ensure_ascii=False, indent=2).encode() + b"\n"
+        write = as_spreadsheet if format == "csv" else as_json
+        written = write(connection, event)
     sys.stdout.buffer.write(written)
 
 

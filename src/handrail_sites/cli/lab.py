@@ -34,17 +34,13 @@ def inspect(url: Url, json: AsJson = False) -> None:
     if not found.catalog:
         _say(f"{url} offers no WebMCP tools. (Browsers allow them on HTTPS and localhost only.)")
     if json:
-        _show_json(
-            {
-                "tools": [tool.to_json() for tool in found.catalog],
-                "findings": [asdict(each) for each in found.findings],
-                **(
-                    {"accepted": [asdict(each) for each in found.accepted]}
-                    if found.accepted
-                    else {}
-                ),
-            }
-        )
+        report = {
+            "tools": [tool.to_json() for tool in found.catalog],
+            "findings": [asdict(each) for each in found.findings],
+        }
+        if found.accepted:
+            report["accepted"] = [asdict(each) for each in found.accepted]
+        _show_json(report)
     else:
         _show(catalog_lines(found))
     if any(finding.severity == "error" for finding in found.findings):
@@ -128,7 +124,8 @@ def verify(
     with _lab():
         from handrail_lab.evidence import folder as evidence
 
-        if problems := evidence.verify(folder):
+        problems = evidence.verify(folder)
+        if problems:
             for problem in problems:
                 _say(problem)
             raise LabError(f"The evidence in {folder} is not as the lab left it.")

@@ -21,7 +21,7 @@ def demo(
     db: Db = DEMO_DB, host: Address = "127.0.0.1", port: Port = 8000, workers: Workers = 1
 ) -> None:
     """Events and the shop, with sample data and an agent console."""
-    _run("demo", db, host, port, workers)
+    _run(db, host, port, workers, demo=True)
 
 
 @commands.command()
@@ -29,17 +29,17 @@ def serve(
     db: Db = SITE_DB, host: Address = "127.0.0.1", port: Port = 8000, workers: Workers = 1
 ) -> None:
     """Events alone, for real use."""
-    _run("serve", db, host, port, workers)
+    _run(db, host, port, workers, demo=False)
 
 
-def _run(app: str, db: str, host: str, port: int, workers: int) -> None:
+def _run(db: str, host: str, port: int, workers: int, *, demo: bool) -> None:
     from handrail_sites.operations.apps import set_up
     from handrail_sites.operations.workers import ServerSettings, run
 
-    settings = ServerSettings(demo=app == "demo")
-    # Passkeys work on localhost, but not on 127.0.0.1.
-    local = host in ("127.0.0.1", "0.0.0.0", "::", "::1")
-    name = "localhost" if local else f"[{host}]" if ":" in host else host
+    settings = ServerSettings(demo=demo)
+    name = f"[{host}]" if ":" in host else host
+    if host in ("127.0.0.1", "0.0.0.0", "::", "::1"):
+        name = "localhost"  # where passkeys work, as they do not on 127.0.0.1
     address = f"http://{name}:{port}"
     os.environ["HANDRAIL_BASE_URL"] = settings.base_url or address
     os.environ["HANDRAIL_DB"] = db

@@ -1,6 +1,7 @@
 """The tables of Events. Times are seconds since 1970; `migrations/` creates and upgrades them."""
 
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import (
     BigInteger,
@@ -58,16 +59,24 @@ saves = Table(
     sqlite_with_rowid=False,
 )
 
+
+def _attendee_columns() -> list[Column[Any]]:
+    """What a registration knows of its attendee, as does the place that may become one."""
+    return [
+        Column("person", Text, nullable=False),
+        Column("attendee_name", Text, nullable=False),
+        Column("email", Text, nullable=False),
+        Column("email_key", Text, nullable=False, index=True),
+        Column("language", Text, nullable=False),
+    ]
+
+
 registrations = Table(
     "registrations",
     metadata,
     Column("id", Text, primary_key=True),
     Column("event_id", Text, ForeignKey("events.id"), nullable=False, index=True),
-    Column("person", Text, nullable=False),
-    Column("attendee_name", Text, nullable=False),
-    Column("email", Text, nullable=False),
-    Column("email_key", Text, nullable=False, index=True),
-    Column("language", Text, nullable=False),
+    *_attendee_columns(),
     Column("status", Text, nullable=False),
     Column("created_at", Double, nullable=False),
     # The confirmations that made and cancelled it. Samples have none.
@@ -93,11 +102,7 @@ waiting = Table(
     metadata,
     Column("id", Text, primary_key=True),
     Column("event_id", Text, ForeignKey("events.id"), nullable=False),
-    Column("person", Text, nullable=False),
-    Column("attendee_name", Text, nullable=False),
-    Column("email", Text, nullable=False),
-    Column("email_key", Text, nullable=False, index=True),
-    Column("language", Text, nullable=False),
+    *_attendee_columns(),
     Column("status", Text, nullable=False),
     Column("number", Integer, nullable=False),  # the order of joining, which no clock can upset
     Column("created_at", Double, nullable=False),

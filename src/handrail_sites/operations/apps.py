@@ -12,13 +12,12 @@ from starlette.routing import Route
 
 from handrail.ledgers.outages import is_locked
 from handrail.ledgers.sqlalchemy import Database, clean_batch
-from handrail_sites.chore import Chore
+from handrail_sites.chore import Chore, in_background
 from handrail_sites.events import app as events
 from handrail_sites.events import tables as events_tables
 from handrail_sites.events.demo import add_samples
 from handrail_sites.events.search import rebuilding
 from handrail_sites.events.settings import EventsSettings
-from handrail_sites.operations.background import in_background
 from handrail_sites.shop import app as shop
 from handrail_sites.shop import tables as shop_tables
 
@@ -35,8 +34,8 @@ def upgrade(database: Database) -> None:
 
     def migrate() -> None:
         with database.transaction(writes=False) as db:
-            wanted = [h for h in HISTORIES if h is events_tables.MIGRATIONS or h.current(db)]
-        database.migrate(*wanted)
+            has_shop = shop_tables.MIGRATIONS.current(db) is not None
+        database.migrate(*(HISTORIES if has_shop else [events_tables.MIGRATIONS]))
         with database.transaction(writes=False) as db:
             needs_index = rebuilding.is_requested(db)
         if needs_index:

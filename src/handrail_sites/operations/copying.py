@@ -27,7 +27,9 @@ def copy_site(source: Connection, target: Connection) -> dict[str, int]:
 
     schema = MetaData()
     schema.reflect(target, only=holds_data)
-    if unknown := set(filter(holds_data, inspect(source).get_table_names())) - set(schema.tables):
+    in_source = filter(holds_data, inspect(source).get_table_names())
+    unknown = set(in_source) - set(schema.tables)
+    if unknown:
         raise SetupError(
             f"The SQLite database has tables that are not Handrail's: {', '.join(sorted(unknown))}."
             " Drop them from a backup, and copy that."
@@ -46,13 +48,13 @@ def copy_site(source: Connection, target: Connection) -> dict[str, int]:
 def _copy_table(source: Connection, target: Connection, into: Table) -> int:
     names = into.columns.keys()
     quote = target.dialect.identifier_preparer.quote
+    columns = ", ".join(map(quote, names))
     cursor: Any = target.connection.cursor()
-    with cursor.copy(
-        f"COPY {quote(into.name)} ({', '.join(map(quote, names))}) FROM STDIN"
-    ) as pipe:
+    with cursor.copy(f"COPY {quote(into.name)} ({columns}) FROM STDIN") as pipe:
         for row in source.execute(select(table(into.name, *map(column, names)))):
             pipe.write_row(row)
-    if (counter := into.autoincrement_column) is not None:
+    counter = into.autoincrement_column
+    if counter is not None:
         sequence = func.pg_get_serial_sequence(into.name, counter.name)
         target.execute(select(func.setval(sequence, func.max(counter))))
     return int(cursor.rowcount)

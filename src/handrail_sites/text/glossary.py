@@ -10,9 +10,8 @@ from typing import NamedTuple
 from handrail_sites.text.conditions import Condition, all_of, any_of, holds
 from handrail_sites.text.cutting import Cutter
 from handrail_sites.text.folding import fold, fold_keeping_case
-from handrail_sites.text.language import LANGUAGE, listed
+from handrail_sites.text.language import LANGUAGE, listed, stem
 from handrail_sites.text.matching import Term, contents_of, terms_of
-from handrail_sites.text.stemming import stem
 
 _LONGEST_PHRASE = 3
 _CONTRACTION = re.compile(r"(?<=[a-z])['’](?:s|m|d|ll|re|ve)\b", re.IGNORECASE)

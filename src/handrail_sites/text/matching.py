@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from handrail_sites.text.folding import fold, fold_keeping_case
-from handrail_sites.text.stemming import stem
+from handrail_sites.text.language import stem
 
 SHORTEST_PREFIX = 3
 LONGEST_WORD = 40  # letters beyond this are not compared

@@ -149,7 +149,7 @@ def test_only_an_address_that_a_page_offered_is_served(person):
         ("/events?offset=x&price=%3Cb%3E", 400),
         ("/events?event=%00&lang=%00&utm_source=x", 200),
         ("/events?date_from=0001-01-01&date_to=9999-12-31&offset=1000000", 200),
-        ("/_handrail/static/x/../../cli/app.py", 404),
+        ("/_handrail/static/x/../../core/call.py", 404),
         ("/_handrail/confirmations/%00", 403),
     ],
     ids=lambda value: str(value)[:30],

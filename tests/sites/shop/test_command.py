@@ -2,7 +2,7 @@
 
 from typer.testing import CliRunner
 
-from handrail_sites.cli.app import app
+from handrail_sites.cli import app
 from support.sites import InProcess, handrail
 
 

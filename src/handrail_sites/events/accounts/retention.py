@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, Table, delete, select, tuple_
 from handrail.ledgers.sqlalchemy import Database
 from handrail_sites.events import tables
 from handrail_sites.events.accounts.addresses import PROOF_LIFETIME
-from handrail_sites.events.mail.outbox import TALLY_WINDOW
+from handrail_sites.events.mail.allowance import TALLY_WINDOW
 
 # In seconds.
 MAIL_LIFETIME = 7 * 86_400

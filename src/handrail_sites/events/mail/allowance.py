@@ -3,11 +3,17 @@
 import hashlib
 from typing import NamedTuple
 
+from sqlalchemy import case
+from sqlalchemy.dialects.postgresql import insert
+
 from handrail import Refusal
 from handrail.hosts.starlette import network_of
 from handrail_sites.events.accounts.addresses import email_key
 from handrail_sites.events.mail import outbox
 from handrail_sites.events.site import EventsCall
+from handrail_sites.events.tables import mail_tallies
+
+TALLY_WINDOW = 3600  # seconds
 
 
 class Hourly(NamedTuple):
@@ -60,6 +66,18 @@ def _may_cause(call: EventsCall, purpose: str, most: Hourly) -> bool:
 
 
 def _count(call: EventsCall, purpose: str, who: str) -> int:
+    """Count one more mail, and say how many that makes in its window."""
     # Keyed, so that it names nobody and can outlast a deletion, which must not reset it.
     key = hashlib.sha256(call.sign(f"tally:{purpose}", who).encode()).hexdigest()[:32]
-    return outbox.tally(call.db, key, call.now)
+    at, kept = call.now.timestamp(), mail_tallies.c
+    over = kept.since <= at - TALLY_WINDOW
+    statement = insert(mail_tallies).values(key=key, since=at, total=1)
+    counted = statement.on_conflict_do_update(
+        index_elements=["key"],
+        set_={
+            "since": case((over, at), else_=kept.since),
+            "total": case((over, 1), else_=kept.total + 1),
+        },
+    )
+    total: int = call.db.execute(counted.returning(kept.total)).scalar_one()
+    return total

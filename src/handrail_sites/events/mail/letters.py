@@ -14,7 +14,7 @@ from handrail_sites.events.waiting import places
 from handrail_sites.events.waiting.places import PlaceWithEvent
 
 # What a mail about an event is about.
-Held = Booking | PlaceWithEvent
+BookingOrPlace = Booking | PlaceWithEvent
 
 
 @dataclass
@@ -42,12 +42,14 @@ def sign_in_letter(call: EventsCall, mail: Mail) -> Letter | None:
 
 
 def event_letter(call: EventsCall, mail: Mail) -> Letter | None:
-    held = _held(call, mail.about)
-    wording = _WORDINGS[mail.kind](call, held, mail) if held else None
-    if held is None or wording is None:
+    about = _booking_or_place(call, mail.about)
+    if about is None:
+        return None
+    wording = _WORDINGS[mail.kind](call, about, mail)
+    if wording is None:
         return None
     news, *paragraphs = wording
-    record, event = held
+    record, event = about
     facts = {call.say("Event"): event.title, **display.facts(call, event)}
     letter = Letter(
         call.say("%(news)s: %(title)s", news=news, title=event.title),
@@ -55,19 +57,19 @@ def event_letter(call: EventsCall, mail: Mail) -> Letter | None:
         {call.say("Event page"): f"/events/{event.id}"},
         facts | {call.say("Name"): record.attendee_name},
     )
-    if isinstance(held, Booking):
-        if held.registration.is_active:
+    if isinstance(about, Booking):
+        if about.registration.is_active:
             letter.calendar = event
-        if _is_on(call, held):
-            letter.ticket = held.ticket_path(call)
-            _lead_with_private_link(call, letter, call.say("Ticket and cancellation"), held)
-    elif held.place.is_in_line:
+        if _is_on(call, about):
+            letter.ticket = about.ticket_path(call)
+            _lead_with_private_link(call, letter, call.say("Ticket and cancellation"), about)
+    elif about.place.is_in_line:
         label = call.say("Accept or decline") if mail.kind == "offer" else call.say("Your place")
-        _lead_with_private_link(call, letter, label, held)
+        _lead_with_private_link(call, letter, label, about)
     return letter
 
 
-def _held(call: EventsCall, id: str) -> Held | None:
+def _booking_or_place(call: EventsCall, id: str) -> BookingOrPlace | None:
     registration = registrations.get(call.db, id)
     if registration:
         return booking(call, registration)
@@ -75,8 +77,10 @@ def _held(call: EventsCall, id: str) -> Held | None:
     return places.with_event(call, place) if place else None
 
 
-def _lead_with_private_link(call: EventsCall, letter: Letter, label: str, held: Held) -> None:
-    letter.links = {label: held.manage_path(call), **letter.links}
+def _lead_with_private_link(
+    call: EventsCall, letter: Letter, label: str, about: BookingOrPlace
+) -> None:
+    letter.links = {label: about.manage_path(call), **letter.links}
     letter.footnote = call.say(
         "The first link is private: whoever has it can cancel. If this was not meant for "
         "you, please use it to do so."
@@ -87,13 +91,13 @@ def _lead_with_private_link(call: EventsCall, letter: Letter, label: str, held: 
 Wording = list[str] | None
 
 
-def _confirmation(call: EventsCall, held: Held, mail: Mail) -> Wording:
-    if not _is_on(call, held):
+def _confirmation(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Wording:
+    if not _is_on(call, about):
         return None
     return [call.say("Registration confirmed"), call.say("Show your ticket at the door.")]
 
 
-def _cancellation(call: EventsCall, held: Held, mail: Mail) -> Wording:
+def _cancellation(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Wording:
     if mail.detail == "organiser":
         news = call.say("The organiser has cancelled your registration.")
     else:
@@ -101,8 +105,8 @@ def _cancellation(call: EventsCall, held: Held, mail: Mail) -> Wording:
     return [call.say("Registration cancelled"), news]
 
 
-def _change(call: EventsCall, held: Held, mail: Mail) -> Wording:
-    if not _is_on(call, held):
+def _change(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Wording:
+    if not _is_on(call, about):
         return None
     sentences = {
         "status": call.say("This event is taking place after all."),
@@ -114,42 +118,43 @@ def _change(call: EventsCall, held: Held, mail: Mail) -> Wording:
     return [call.say("Event changed"), *changes, call.say("These are the details now.")]
 
 
-def _called_off(call: EventsCall, held: Held, mail: Mail) -> Wording:
-    if held.event.status == "published":
+def _called_off(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Wording:
+    if about.event.status == "published":
         return None
     return [call.say("Event cancelled"), call.say("The organiser has cancelled this event.")]
 
 
-def _reminder(call: EventsCall, held: Held, mail: Mail) -> Wording:
-    if not _is_on(call, held) or call.now >= held.event.starts_at:
+def _reminder(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Wording:
+    if not _is_on(call, about) or call.now >= about.event.starts_at:
         return None
     news = call.say("This event is coming up. If you cannot come, cancel so that someone else can.")
     return [call.say("Reminder"), news]
 
 
-def _joined(call: EventsCall, held: Held, mail: Mail) -> Wording:
-    if not (_is_on(call, held) and held[0].status == "waiting"):
+def _joined(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Wording:
+    record, _ = about
+    if not (_is_on(call, about) and record.status == "waiting"):
         return None
     news = call.say("You have no seat yet. We will write when one is held for you.")
     return [call.say("On the waiting list"), news]
 
 
-def _offer(call: EventsCall, held: Held, mail: Mail) -> Wording:
-    if not (isinstance(held, PlaceWithEvent) and held.place.holds_a_seat(call.now)):
+def _offer(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Wording:
+    if not (isinstance(about, PlaceWithEvent) and about.place.holds_a_seat(call.now)):
         return None
     news = call.say(
         "It is held for you until %(time)s. After that it goes to the next in line.",
-        time=held.held_until(call),
+        time=about.held_until(call),
     )
     return [call.say("A seat is free"), news]
 
 
-def _is_on(call: EventsCall, held: Held) -> bool:
-    stands = held.registration.is_active if isinstance(held, Booking) else held.place.is_in_line
-    return stands and held.event.status == "published" and call.now < held.event.ends_at
+def _is_on(call: EventsCall, about: BookingOrPlace) -> bool:
+    stands = about.registration.is_active if isinstance(about, Booking) else about.place.is_in_line
+    return stands and about.event.status == "published" and call.now < about.event.ends_at
 
 
-_WORDINGS: dict[Kind, Callable[[EventsCall, Held, Mail], Wording]] = {
+_WORDINGS: dict[Kind, Callable[[EventsCall, BookingOrPlace, Mail], Wording]] = {
     "confirmation": _confirmation,
     "cancellation": _cancellation,
     "change": _change,

@@ -8,12 +8,11 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal, NamedTuple, Protocol
 
-from sqlalchemy import Connection, bindparam, case, delete, func, select, update
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy import Connection, bindparam, case, delete, func, insert, select, update
 
 from handrail.ledgers.sqlalchemy import Query
 from handrail_sites.events.accounts.addresses import email_key
-from handrail_sites.events.tables import mail_tallies, outbox
+from handrail_sites.events.tables import outbox
 
 Kind = Literal[
     "confirmation",
@@ -29,7 +28,6 @@ Kind = Literal[
 Outcome = Literal["sent", "dropped", "failed"]
 
 # In seconds.
-TALLY_WINDOW = 3600
 BACK_OFF = (1, 2, 4, 8, 15, 30, 60, 120, 300)
 
 
@@ -57,12 +55,9 @@ class Mail(NamedTuple):
 
 _QUEUED = outbox.c.status == "queued"
 _DUE = _QUEUED & (outbox.c.due_at <= bindparam("now"))
-_ADD = Query(
-    insert(outbox).values(
-        {name: bindparam(name) for name in (*Mail._fields, "email_key", "due_at", "status")}
-    )
-)
-_NEXT = Query(select(outbox.c.id).where(_DUE).order_by(outbox.c.due_at).limit(1))
+_WRITTEN = (*Mail._fields, "email_key", "due_at", "status")
+_ADD = Query(insert(outbox).values({name: bindparam(name) for name in _WRITTEN}))
+_NEXT = select(outbox.c.id).where(_DUE).order_by(outbox.c.due_at).limit(1).correlate(None)
 
 
 def add(
@@ -78,15 +73,14 @@ def add(
 
 
 def anything_due(db: Connection, now: float) -> bool:
-    return _NEXT.value(db, now=now) is not None
+    return db.scalar(_NEXT, {"now": now}) is not None
 
 
 def claim(db: Connection, now: float, seconds: float) -> Mail | None:
     """The next mail that is due, which no other process will then see for that long."""
-    first = select(outbox.c.id).where(_DUE).order_by(outbox.c.due_at).limit(1).correlate(None)
     statement = (
         update(outbox)
-        .where(outbox.c.id == first.with_for_update(skip_locked=True).scalar_subquery())
+        .where(outbox.c.id == _NEXT.with_for_update(skip_locked=True).scalar_subquery())
         .values(due_at=now + seconds)
         .returning(*(outbox.c[name] for name in Mail._fields))
     )
@@ -127,19 +121,3 @@ def refused(db: Connection) -> set[str]:
 
 def erase(db: Connection, about: list[str], keys: list[str]) -> None:
     db.execute(delete(outbox).where(outbox.c.about.in_(about) | outbox.c.email_key.in_(keys)))
-
-
-def tally(db: Connection, key: str, now: datetime) -> int:
-    """Count one more mail under this key, and say how many that makes in its window."""
-    at, kept = now.timestamp(), mail_tallies.c
-    over = kept.since <= at - TALLY_WINDOW
-    statement = insert(mail_tallies).values(key=key, since=at, total=1)
-    counted = statement.on_conflict_do_update(
-        index_elements=["key"],
-        set_={
-            "since": case((over, at), else_=kept.since),
-            "total": case((over, 1), else_=kept.total + 1),
-        },
-    )
-    total: int = db.execute(counted.returning(kept.total)).scalar_one()
-    return total

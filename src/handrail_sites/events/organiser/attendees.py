@@ -1,5 +1,6 @@
-"""An event's attendees: checking one in, cancelling for one, and all as a spreadsheet."""
+"""An event's attendees: checking one in, cancelling for one, and all as a file."""
 
+import json
 from datetime import datetime
 
 from pydantic import Field
@@ -11,12 +12,19 @@ from handrail_sites.events.files.exporting import spreadsheet
 from handrail_sites.events.mail import outbox
 from handrail_sites.events.organiser.access import is_organiser
 from handrail_sites.events.registering import registrations
-from handrail_sites.events.registering.bookings import Booking, booking
+from handrail_sites.events.registering.bookings import locked_booking
+from handrail_sites.events.registering.registrations import Registration
 from handrail_sites.events.site import EventsCall, site
 from handrail_sites.events.waiting import places
 from handrail_sites.events.waiting.offers import offer_seats
 
-COLUMNS = ("registrationId", "attendeeName", "email", "status")
+# The files' columns, each with its field of a registration.
+_COLUMNS = {
+    "registrationId": "id",
+    "attendeeName": "attendee_name",
+    "email": "email",
+    "status": "status",
+}
 
 
 class AttendeeChoice(Input):
@@ -25,12 +33,14 @@ class AttendeeChoice(Input):
 
 @site.write(tool=False, allow=is_organiser, label="Undo check-in", done="The check-in is undone.")
 def undo_check_in(call: EventsCall, choice: AttendeeChoice) -> None:
-    registrations.set_checked_in(call.db, _locked(call, choice).registration.id, None)
+    registrations.set_checked_in(
+        call.db, locked_booking(call, choice.registration_id).registration.id, None
+    )
 
 
 @site.write(tool=False, allow=is_organiser, label="Check in")
 def check_in(call: EventsCall, choice: AttendeeChoice) -> dict[str, bool]:
-    registration = _locked(call, choice).registration
+    registration = locked_booking(call, choice.registration_id).registration
     if not registration.is_active:
         raise Refusal("CONFLICT", "REGISTRATION_CANCELLED", "This registration was cancelled.")
     name = registration.attendee_name
@@ -47,7 +57,7 @@ def check_in(call: EventsCall, choice: AttendeeChoice) -> dict[str, bool]:
     tool=False, allow=is_organiser, label="Remove attendee", done="The registration is cancelled."
 )
 def remove_attendee(call: EventsCall, choice: AttendeeChoice) -> Summary | None:
-    registration, event = _locked(call, choice)
+    registration, event = locked_booking(call, choice.registration_id)
     if not registration.is_active:
         return None
     note = call.say("The seat is released, and someone else can take it.")
@@ -67,7 +77,7 @@ def remove_attendee(call: EventsCall, choice: AttendeeChoice) -> Summary | None:
 
 @remove_attendee.commit
 def cancel_for_attendee(call: EventsCall, choice: AttendeeChoice) -> None:
-    registration = _locked(call, choice).registration
+    registration = locked_booking(call, choice.registration_id).registration
     registrations.cancel(call.db, registration, call.confirmation)
     outbox.add(call.db, "cancellation", [registration], call.now, "organiser")
     offer_seats(call.db, registration.event_id, call.now)
@@ -81,25 +91,17 @@ def as_spreadsheet(db: Connection, event: Event) -> bytes:
         return None if at is None else f"{datetime.fromtimestamp(at, zone):%Y-%m-%d %H:%M:%S}"
 
     waited = places.accepted_registrations(db, event.id)
-    rows = (
-        (
-            each.id,
-            each.attendee_name,
-            each.email,
-            each.status,
-            local(each.created_at),
-            local(each.checked_in_at),
-            "yes" if each.id in waited else "no",
-        )
-        for each in registrations.of_event(db, event.id)
-    )
-    return spreadsheet((*COLUMNS, "registeredAt", "checkedInAt", "fromWaitingList"), rows)
+    rows = []
+    for each in registrations.of_event(db, event.id):
+        times = local(each.created_at), local(each.checked_in_at)
+        rows.append((*_listed(each).values(), *times, "yes" if each.id in waited else "no"))
+    return spreadsheet((*_COLUMNS, "registeredAt", "checkedInAt", "fromWaitingList"), rows)
 
 
-def _locked(call: EventsCall, choice: AttendeeChoice) -> Booking:
-    found = registrations.get(call.db, choice.registration_id, lock=True)
-    if found is None:
-        raise Refusal("NOT_FOUND", "REGISTRATION_NOT_FOUND", "No such registration was found.")
-    chosen = booking(call, found)
-    call.about(found.id, chosen.event.title)
-    return chosen
+def as_json(db: Connection, event: Event) -> bytes:
+    listed = [_listed(each) for each in registrations.of_event(db, event.id)]
+    return json.dumps(listed, ensure_ascii=False, indent=2).encode() + b"\n"
+
+
+def _listed(registration: Registration) -> dict[str, str]:
+    return {column: getattr(registration, field) for column, field in _COLUMNS.items()}

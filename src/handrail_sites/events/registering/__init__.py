@@ -1,1 +1,5 @@
-"""Taking a seat and giving it back, and the ticket in between."""
+"""Taking a seat and giving it back, and the ticket in between.
+
+A registration's fields are asked for in `actions.Attendee` and `templates/_registration.html`, and
+kept in `registrations.Registration`. A waiting list's `Place` holds them until a seat is free.
+"""

@@ -14,6 +14,7 @@ from handrail_sites.events.mail.allowance import queue_receipt
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.registering.registrations import Registration
 from handrail_sites.events.site import EventsCall, site
+from handrail_sites.events.waiting.places import Place
 
 
 def _a_name(name: str) -> str:
@@ -30,6 +31,10 @@ Name = Annotated[str, Field(max_length=80), AfterValidator(_a_name)]
 class Attendee(EventChoice):
     attendee_name: Name = Field(alias="attendeeName", description="The attendee's full name.")
     email: Email = Field(description="The attendee's email address, as the person gave it.")
+
+
+# Whom a seat is for: as the form gave it, or as a waiting list kept it.
+SeatTaker = Attendee | Place
 
 
 class Registered(Output):
@@ -60,13 +65,12 @@ def prepare_event_registration(call: EventsCall, attendee: Attendee) -> Summary:
             data=about_event(event),
             form="join_waiting_list",
         )
-    return seat_summary(call, event, attendee.attendee_name, attendee.email)
+    return seat_summary(call, event, attendee)
 
 
 @prepare_event_registration.commit
 def register(call: EventsCall, attendee: Attendee) -> Registered:
-    id = registrations.new_id()
-    return give_seat(call, id, attendee.event_id, attendee.attendee_name, attendee.email)
+    return give_seat(call, registrations.new_id(), attendee)
 
 
 def open_event(call: EventsCall, event_id: str) -> Event:
@@ -95,42 +99,42 @@ def refuse_own_duplicate(call: EventsCall, attendee: Attendee) -> None:
         raise duplicate()
 
 
-def seat_summary(call: EventsCall, event: Event, name: str, email: str) -> Summary:
+def seat_summary(call: EventsCall, event: Event, attendee: SeatTaker) -> Summary:
     note = call.say("This takes one seat. You can cancel it later.")
     if event.price == "paid":
         note += " " + call.say("The organiser collects the fee; you pay nothing on this site.")
     return Summary(
         call.say("Register for this event?"),
-        seat_lines(call, event, name, email),
+        seat_lines(call, event, attendee),
         note,
         confirm=call.say("Confirm registration"),
         data=about_event(event),
     )
 
 
-def seat_lines(call: EventsCall, event: Event, name: str, email: str) -> dict[str, str]:
+def seat_lines(call: EventsCall, event: Event, attendee: SeatTaker) -> dict[str, str]:
     return {
         call.say("Event"): event.title,
         **display.facts(call, event),
-        call.say("Name"): name,
-        call.say("Email"): email,
+        call.say("Name"): attendee.attendee_name,
+        call.say("Email"): attendee.email,
     }
 
 
-def give_seat(call: EventsCall, id: str, event_id: str, name: str, email: str) -> Registered:
+def give_seat(call: EventsCall, id: str, attendee: SeatTaker) -> Registered:
     """Keeps one seat for an address, and a ticket for each seat. The event is locked already.
 
     The address is checked only now, at the commit, since a summary must not reveal who is coming.
     The seat and its mail are written in one transaction, so neither exists without the other.
     """
-    if registrations.address_is_taken(call.db, event_id, email):
+    if registrations.address_is_taken(call.db, attendee.event_id, attendee.email):
         raise duplicate()
     registration = Registration(
         id=id,
-        event_id=event_id,
+        event_id=attendee.event_id,
         person=call.person,
-        attendee_name=name,
-        email=email,
+        attendee_name=attendee.attendee_name,
+        email=attendee.email,
         language=call.language,
         created_at=call.now.timestamp(),
         made_by=call.confirmation,
@@ -138,7 +142,7 @@ def give_seat(call: EventsCall, id: str, event_id: str, name: str, email: str) -
     registrations.add(call.db, registration)
     if queue_receipt(call, "confirmation", registration):
         call.tell(call.say("You are registered. Your ticket follows by mail."))
-    left = public_event(call, event_id).seats_left
+    left = public_event(call, attendee.event_id).seats_left
     return Registered(registration_id=id, remaining_capacity=left)
 
 

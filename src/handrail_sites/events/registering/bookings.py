@@ -6,6 +6,7 @@ from typing import NamedTuple
 import segno
 from markupsafe import Markup
 
+from handrail import Refusal
 from handrail_sites.events import event_store
 from handrail_sites.events.event import Event
 from handrail_sites.events.registering import registrations
@@ -35,6 +36,25 @@ class Booking(NamedTuple):
 
 def booking(call: EventsCall, registration: Registration) -> Booking:
     return Booking(registration, event_store.existing(call.db, registration.event_id))
+
+
+def locked_booking(call: EventsCall, id: str) -> Booking:
+    """Anyone's, as it is once its event is locked. The call is then about it."""
+    registration = registrations.get(call.db, id, lock=True)
+    if registration is None:
+        raise no_such_registration()
+    found = booking(call, registration)
+    call.about(id, found.event.title)
+    return found
+
+
+def no_such_registration() -> Refusal:
+    return Refusal(
+        "NOT_FOUND",
+        "REGISTRATION_NOT_FOUND",
+        "No such registration was found.",
+        "Tell the person that there is no such registration to cancel; do not guess an id.",
+    )
 
 
 def own_bookings(call: EventsCall) -> list[Booking]:

@@ -9,7 +9,13 @@ from handrail_sites.events import display
 from handrail_sites.events.mail.allowance import queue_receipt
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.registering.actions import about_event
-from handrail_sites.events.registering.bookings import Booking, booking, own_bookings
+from handrail_sites.events.registering.bookings import (
+    Booking,
+    booking,
+    locked_booking,
+    no_such_registration,
+    own_bookings,
+)
 from handrail_sites.events.site import EventsCall, site
 from handrail_sites.events.waiting.offers import offer_seats
 
@@ -49,7 +55,7 @@ def prepare_registration_cancellation(
     chosen = _locked(call, id)
     registration, event = chosen
     if choice.event_id not in (None, event.id):
-        raise _not_found()
+        raise no_such_registration()
     if not registration.is_active:
         call.tell(call.say("This registration was cancelled already."))
         return _cancelled(chosen, already=True)
@@ -129,13 +135,9 @@ def _candidates(bookings: list[Booking]) -> list[dict[str, str]]:
 def _locked(call: EventsCall, id: str) -> Booking:
     """The person's own registration, or the one whose manage link they opened."""
     own = (each.id for each in registrations.of_person(call.db, call.person))
-    allowed = call.state.get("managed") == id or id in own
-    found = registrations.get(call.db, id, lock=True) if allowed else None
-    if found is None:
-        raise _not_found()
-    chosen = booking(call, found)
-    call.about(id, chosen.event.title)
-    return chosen
+    if call.state.get("managed") != id and id not in own:
+        raise no_such_registration()
+    return locked_booking(call, id)
 
 
 def _cancelled(chosen: Booking, *, already: bool) -> Cancelled:
@@ -143,13 +145,4 @@ def _cancelled(chosen: Booking, *, already: bool) -> Cancelled:
         registration_id=chosen.registration.id,
         already_cancelled=already,
         remaining_capacity=chosen.event.seats_left,
-    )
-
-
-def _not_found() -> Refusal:
-    return Refusal(
-        "NOT_FOUND",
-        "REGISTRATION_NOT_FOUND",
-        "No such registration was found.",
-        "Tell the person that there is no such registration to cancel; do not guess an id.",
     )

@@ -46,7 +46,6 @@ class Registration(NamedTuple):
 
 
 _ALL = select(*(table.c[name] for name in Registration._fields))
-_IN_ORDER = _ALL.order_by(table.c.created_at, table.c.id)
 _FOR_EVENT = table.c.event_id == bindparam("event_id")
 # Written out, since a partial index serves only a query whose condition it can see.
 _ACTIVE = table.c.status == literal_column("'active'")
@@ -64,7 +63,6 @@ def _theirs(among: Select[Any]) -> Query:
 
 _GET = Query(_ALL.where(table.c.id == bindparam("id")))
 _OF_PERSON = _theirs(_ALL)
-_OF_EVENT = Query(_IN_ORDER.where(_FOR_EVENT))
 _HELD = _theirs(_ALL.where(_FOR_EVENT, _ACTIVE))
 _HELD_IDS = _theirs(select(table.c.id).where(_FOR_EVENT, _ACTIVE))
 _NOT_ENDED = exists().where(
@@ -78,9 +76,6 @@ _CANCEL = Query(
     update(table)
     .where(table.c.id == bindparam("id"), _ACTIVE)
     .values(status="cancelled", cancelled_by=bindparam("confirmation"))
-)
-_REMINDED = Query(
-    update(table).where(table.c.id == bindparam("id")).values(reminded_for=bindparam("start"))
 )
 
 
@@ -102,7 +97,8 @@ def of_person(db: Connection, person: str) -> list[Registration]:
 
 
 def of_event(db: Connection, event_id: str) -> list[Registration]:
-    return [Registration(*row) for row in _OF_EVENT.all(db, event_id=event_id)]
+    statement = _ALL.filter_by(event_id=event_id).order_by(table.c.created_at, table.c.id)
+    return [Registration(*row) for row in db.execute(statement)]
 
 
 def held(db: Connection, person: str, event_id: str) -> list[Registration]:
@@ -144,28 +140,6 @@ def set_checked_in(db: Connection, id: str, at: datetime | None) -> None:
     db.execute(update(table).filter_by(id=id).values(checked_in_at=at and at.timestamp()))
 
 
-def unreminded(
-    db: Connection, start: int, end: int, made_before: float, event_id: str | None = None
-) -> list[Registration]:
-    """For events that begin after `start` and by `end`."""
-    event = tables.events.c
-    statement = _IN_ORDER.join(tables.events).where(
-        event.status == "published",
-        event.starts_at.between(start + 1, end),
-        _ACTIVE,
-        table.c.created_at < made_before,
-        table.c.reminded_for.is_distinct_from(event.starts_at),
-    )
-    if event_id is not None:
-        statement = statement.where(event.id == event_id)
-    return [Registration(*row) for row in db.execute(statement)]
-
-
-def mark_reminded(db: Connection, registrations: Iterable[Registration], start: datetime) -> None:
-    seconds = int(start.timestamp())
-    _REMINDED.run_many(db, ({"id": each.id, "start": seconds} for each in registrations))
-
-
 def problems(db: Connection) -> Iterator[str]:
     """What must hold of seats and registrations, whatever has happened."""
     event, place = tables.events.c, tables.waiting.c
@@ -187,4 +161,5 @@ def problems(db: Connection) -> Iterator[str]:
 
 
 def _each_once(rows: list[Any]) -> list[Registration]:
-    return sorted({Registration(*row) for row in rows}, key=lambda each: (each.created_at, each.id))
+    distinct = {Registration(*row) for row in rows}
+    return sorted(distinct, key=lambda each: (each.created_at, each.id))

@@ -12,12 +12,12 @@ from sqlalchemy import Connection
 
 from handrail_sites.events.event import Event
 from handrail_sites.events.search import postgresql, spellings, sqlite
-from handrail_sites.events.search.filters import Filters, Matches, Window
+from handrail_sites.events.search.filters import Criteria, Filters, Matches, Window
 from handrail_sites.events.search.tokens import glossary, needs_of
 from handrail_sites.text import Nearest, nearest
 from handrail_sites.text.conditions import Condition
 
-__all__ = ["Filters", "Matches", "find", "index", "matches", "merge", "suggest"]
+__all__ = ["Filters", "Matches", "find", "index", "merge", "suggest"]
 
 
 def index(db: Connection, events: Sequence[Event]) -> None:
@@ -44,7 +44,7 @@ def find(db: Connection, filters: Filters, *, now: datetime, offset: int, limit:
     if window.first_day > window.last_day:
         return Matches(0, [])
     read = sqlite.read if db.dialect.name == "sqlite" else postgresql.read
-    return read(db, needs_of(filters), window, filters.among, offset, limit)
+    return read(db, Criteria(needs_of(filters), window, filters.among), offset, limit)
 
 
 def suggest(db: Connection, filters: Filters, *, now: datetime) -> Nearest[str]:
@@ -54,11 +54,6 @@ def suggest(db: Connection, filters: Filters, *, now: datetime) -> Nearest[str]:
     first = sqlite.first if db.dialect.name == "sqlite" else postgresql.first
 
     def lookup(condition: Condition, limit: int, among: frozenset[str] | None) -> list[str]:
-        return first(db, [condition, *others], window, among or filters.among, limit)
+        return first(db, Criteria([condition, *others], window, among or filters.among), limit)
 
     return nearest(filters.query or "", glossary(), lookup, partial(spellings.alike, db))
-
-
-def matches(query: str, text: str) -> bool:
-    """The rule that the index follows, for one text."""
-    return glossary().matches(query, text)

@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple, Self
 
 from handrail_sites.events.event import Event, Level, Price
+from handrail_sites.text.conditions import Condition
 
 _DAY_ZERO = date(1970, 1, 1).toordinal()
 
@@ -38,6 +39,14 @@ class Window(NamedTuple):
     def of(cls, filters: Filters, now: datetime) -> Self:
         first, last = filters.date_from or date.min, filters.date_to or date.max
         return cls(math.floor(now.timestamp()), _day(first), _day(last))
+
+
+class Criteria(NamedTuple):
+    """Filters as either database's index takes them."""
+
+    needs: list[Condition]
+    window: Window
+    among: frozenset[str] | None
 
 
 class Span(NamedTuple):

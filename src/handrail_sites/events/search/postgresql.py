@@ -13,13 +13,13 @@ from sqlalchemy import Connection, text
 
 from handrail.ledgers.sqlalchemy import Query
 from handrail_sites.events.event import Event
-from handrail_sites.events.search.filters import Matches, Span, Window
+from handrail_sites.events.search.filters import Criteria, Matches, Span
 from handrail_sites.events.search.tokens import (
     BATCH,
-    document_of,
     encoded_batches,
     is_phrase,
     token_of,
+    tokens_of,
 )
 from handrail_sites.text.conditions import Condition, all_of, terms_in, written
 from handrail_sites.text.matching import Term
@@ -41,8 +41,6 @@ _PUT = Query(
             tokens = excluded.tokens, runs = excluded.runs
     """)
 )
-# Searches read through all the entries that GIN has put off sorting in.
-_MERGE = Query(text("SELECT gin_clean_pending_list('search_entries_by_token')"))
 
 
 def write(db: Connection, public: Sequence[Event], drafts: Sequence[str]) -> None:
@@ -57,47 +55,34 @@ def write(db: Connection, public: Sequence[Event], drafts: Sequence[str]) -> Non
 
 
 def merge(db: Connection) -> None:
-    _MERGE.run(db)
+    # Searches read through all the entries that GIN has put off sorting in.
+    db.execute(text("SELECT gin_clean_pending_list('search_entries_by_token')"))
 
 
-def read(
-    db: Connection,
-    needs: Sequence[Condition],
-    window: Window,
-    among: frozenset[str] | None,
-    offset: int,
-    limit: int,
-) -> Matches:
-    conditions, values = _conditions(needs, window, among)
+def read(db: Connection, criteria: Criteria, offset: int, limit: int) -> Matches:
+    conditions, values = _conditions(criteria)
     paging = {"offset": min(offset, _MOST_ROWS), "limit": min(limit, _MOST_ROWS)}
     total, ids = _counting(conditions).one(db, **values, **paging)
     return Matches(total, ids)
 
 
-def first(
-    db: Connection,
-    needs: Sequence[Condition],
-    window: Window,
-    among: frozenset[str] | None,
-    limit: int,
-) -> list[str]:
+def first(db: Connection, criteria: Criteria, limit: int) -> list[str]:
     """The soonest matches, without the cost of counting them all."""
-    conditions, values = _conditions(needs, window, among)
+    conditions, values = _conditions(criteria)
     return [row.id for row in _listing(conditions).all(db, **values, limit=limit)]
 
 
 def _encode(events: Sequence[Event]) -> str:
     rows = [
-        {"id": event.id, **Span.of(event)._asdict(), **document_of(event)._asdict()}
+        {"id": event.id, **Span.of(event)._asdict(), **tokens_of(event)._asdict()}
         for event in events
     ]
     return json.dumps(rows, ensure_ascii=False)
 
 
-def _conditions(
-    needs: Sequence[Condition], window: Window, among: frozenset[str] | None
-) -> tuple[str, dict[str, object]]:
+def _conditions(criteria: Criteria) -> tuple[str, dict[str, object]]:
     """SQL that holds no text of the query, and the values for it."""
+    needs, window, among = criteria
     values: dict[str, object] = window._asdict()
 
     def bound(value: object) -> str:
@@ -130,11 +115,8 @@ def _expression(term: Term) -> str:
 
 @lru_cache(maxsize=128)
 def _listing(conditions: str) -> Query:
-    return Query(
-        text(
-            f"SELECT id FROM search_entries WHERE {conditions} ORDER BY starts_at, id LIMIT :limit"
-        )
-    )
+    found = f"SELECT id FROM search_entries WHERE {conditions}"
+    return Query(text(f"{found} ORDER BY starts_at, id LIMIT :limit"))
 
 
 @lru_cache(maxsize=128)

@@ -23,13 +23,11 @@ _ADD = Query(
         ON CONFLICT DO NOTHING
     """)
 )
-_ALIKE = Query(
-    text("""
-        SELECT word FROM search_spellings
-        WHERE (beginning IN (:beginning, :swapped) OR ending = :ending)
-        AND length(word) BETWEEN :length - 2 AND :length + 2
-    """)
-)
+_ALIKE = text("""
+    SELECT word FROM search_spellings
+    WHERE (beginning IN (:beginning, :swapped) OR ending = :ending)
+    AND length(word) BETWEEN :length - 2 AND :length + 2
+""")
 
 
 def add(db: Connection, events: Iterable[Event]) -> None:
@@ -42,8 +40,8 @@ def add(db: Connection, events: Iterable[Event]) -> None:
 
 def alike(db: Connection, word: str) -> list[str]:
     """A slip spares one end of a word, unless it swaps the middle of a short one ("rsut")."""
-    rows = _ALIKE.all(db, **_ends(word), swapped=word[0] + word[2], length=len(word))
-    return [*_NAMES, *(row.word for row in rows)]
+    sought = {**_ends(word), "swapped": word[0] + word[2], "length": len(word)}
+    return [*_NAMES, *db.scalars(_ALIKE, sought)]
 
 
 def _ends(word: str) -> dict[str, str]:

@@ -15,15 +15,15 @@ from sqlalchemy import Connection, text
 
 from handrail.ledgers.sqlalchemy import Query
 from handrail_sites.events.event import Event
-from handrail_sites.events.search.filters import Matches, Span, Window
+from handrail_sites.events.search.filters import Criteria, Matches, Span, Window
 from handrail_sites.events.search.tokens import (
     BATCH,
-    document_of,
     encoded_batches,
     facet,
     is_phrase,
     pairs_of,
     token_of,
+    tokens_of,
 )
 from handrail_sites.text.conditions import Condition, all_of, written
 from handrail_sites.text.matching import Term
@@ -52,8 +52,7 @@ _ADD_TOKENS = Query(
         " SELECT CAST(key AS INTEGER), value FROM json_each(:batch)"
     )
 )
-_SIZE = Query(text("SELECT count(*) FROM search_entries"))
-_MERGE = Query(text("INSERT INTO search_tokens (search_tokens) VALUES ('optimize')"))
+_SIZE = text("SELECT count(*) FROM search_entries")
 
 _NEXT_WORD = Query(text("SELECT term FROM search_words WHERE term >= :start LIMIT 1"))
 _IN_WINDOW = "ends_at > :now AND last_day >= :first_day AND first_day <= :last_day"
@@ -101,26 +100,19 @@ def write(db: Connection, public: Sequence[Event], drafts: Sequence[str]) -> Non
     for batch in encoded_batches(entries, _encode):
         _ADD_TOKENS.run(db, batch=batch)
     # Merging rewrites the whole index, so it waits for an import that is a good part of it.
-    if len(entries) >= BATCH and len(entries) * 4 >= _SIZE.value(db):
+    if len(entries) >= BATCH and len(entries) * 4 >= db.scalar(_SIZE):
         merge(db)
 
 
 def merge(db: Connection) -> None:
-    _MERGE.run(db)
+    db.execute(text("INSERT INTO search_tokens (search_tokens) VALUES ('optimize')"))
 
 
-def read(
-    db: Connection,
-    needs: Sequence[Condition],
-    window: Window,
-    among: frozenset[str] | None,
-    offset: int,
-    limit: int,
-) -> Matches:
-    if among is not None:
-        ids = _among(db, needs, window, among)
+def read(db: Connection, criteria: Criteria, offset: int, limit: int) -> Matches:
+    if criteria.among is not None:
+        ids = _among(db, criteria)
         return Matches(len(ids), ids[offset : offset + limit])
-    running, later = _ranges(_match(db, needs), window)
+    running, later = _ranges(_match(db, criteria.needs), criteria.window)
     ids = _soonest(db, running)
     total = len(ids) + _COUNT.value(db, **later)
     end = min(total, offset + limit)
@@ -129,17 +121,11 @@ def read(
     return Matches(total, ids[offset:end])
 
 
-def first(
-    db: Connection,
-    needs: Sequence[Condition],
-    window: Window,
-    among: frozenset[str] | None,
-    limit: int,
-) -> list[str]:
+def first(db: Connection, criteria: Criteria, limit: int) -> list[str]:
     """The soonest matches, without the cost of counting them all."""
-    if among is not None:
-        return _among(db, needs, window, among)[:limit]
-    running, later = _ranges(_match(db, needs), window)
+    if criteria.among is not None:
+        return _among(db, criteria)[:limit]
+    running, later = _ranges(_match(db, criteria.needs), criteria.window)
     ids = _soonest(db, running, enough=limit)
     if len(ids) < limit:
         ids += _soonest(db, later, enough=limit - len(ids))
@@ -166,10 +152,9 @@ def _ranges(match: str, window: Window) -> tuple[dict[str, Any], dict[str, Any]]
     return running, later
 
 
-def _among(
-    db: Connection, needs: Sequence[Condition], window: Window, ids: frozenset[str]
-) -> list[str]:
-    chosen = dict(_CHOSEN.all(db, ids=json.dumps(list(ids)), **window._asdict()))
+def _among(db: Connection, criteria: Criteria) -> list[str]:
+    needs, window, among = criteria
+    chosen = dict(_CHOSEN.all(db, ids=json.dumps(list(among or ())), **window._asdict()))
     if not (chosen and needs):
         return list(chosen.values())
     rows = _MATCHING_NUMBERS.all(
@@ -239,7 +224,7 @@ def _tokens(event: Event, span: Span) -> str:
     midnights = range(span.starts_at // _DAY + 1, span.ends_at // _DAY + 1)
     is_long = len(midnights) > _MOST_MIDNIGHTS
     running = [".long"] if is_long else [f".m{_signless(day)}" for day in midnights]
-    tokens, runs = document_of(event)
+    tokens, runs = tokens_of(event)
     return " ".join([pairs_of(runs), tokens, *running])
 
 

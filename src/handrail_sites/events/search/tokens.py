@@ -35,7 +35,7 @@ def text_of(event: Event) -> str:
     return "\n".join([event.title, event.summary, event.venue, *event.topics])
 
 
-def document_of(event: Event) -> EventTokens:
+def tokens_of(event: Event) -> EventTokens:
     names, facets = _labels(event.location, event.price, event.level)
     runs, words = contents_of(f"{text_of(event)}\n{names}")
     return EventTokens(" ".join([*set(runs), *map(token_of, words), facets]), runs)

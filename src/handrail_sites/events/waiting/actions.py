@@ -42,13 +42,12 @@ def join_waiting_list(call: EventsCall, attendee: Attendee) -> Summary:
             form="prepare_event_registration",
         )
     refuse_own_duplicate(call, attendee)
-    for own in places.of_person(call.db, call.person):
-        same = own.event_id == event.id and email_key(own.email) == email_key(attendee.email)
-        if same and own.is_in_line:
-            raise _already_waiting()
+    own = [place for place in places.of_person(call.db, call.person) if place.event_id == event.id]
+    if email_key(attendee.email) in (email_key(place.email) for place in own if place.is_in_line):
+        raise _already_waiting()
     return Summary(
         call.say("Join the waiting list?"),
-        seat_lines(call, event, attendee.attendee_name, attendee.email),
+        seat_lines(call, event, attendee),
         call.say("This is not a seat. When your turn comes, one is held for you to accept."),
         confirm=call.say("Join the waiting list"),
     )
@@ -85,7 +84,7 @@ def accept_offer(call: EventsCall, choice: PlaceChoice) -> Summary | Registered:
         )
     if not place.holds_a_seat(call.now) or call.now >= event.ends_at:
         raise Refusal("CONFLICT", "NO_OFFER", "No seat is being held for you now.")
-    return seat_summary(call, event, place.attendee_name, place.email)
+    return seat_summary(call, event, place)
 
 
 @accept_offer.commit
@@ -94,7 +93,7 @@ def take_offered_seat(call: EventsCall, choice: PlaceChoice) -> Registered:
     place = _locked(call, choice).place
     id = registrations.new_id()
     places.end(call.db, place, "accepted", call.confirmation, id)
-    return give_seat(call, id, place.event_id, place.attendee_name, place.email)
+    return give_seat(call, id, place)
 
 
 @site.consequential(tool=False, label="Leave waiting list", done="You have left the waiting list.")

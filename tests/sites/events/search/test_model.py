@@ -5,7 +5,8 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from handrail_sites.events.event import Event
-from handrail_sites.events.search import Filters, find, index, matches
+from handrail_sites.events.search import Filters, find, index
+from handrail_sites.events.search.tokens import glossary
 from handrail_sites.events.vocabulary import LEVELS, PRICES, location_name
 
 # Daylight saving begins in America on the next day.
@@ -90,7 +91,7 @@ def fits(event, filters, now):
         and filters.level in (None, event.level)
         and max(first, filters.date_from or first)
         <= min(last.date(), filters.date_to or last.date())
-        and matches(filters.query, searchable(event))
+        and glossary().matches(filters.query, searchable(event))
     )
 
 

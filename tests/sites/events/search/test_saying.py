@@ -4,7 +4,6 @@ import random
 
 import pytest
 
-from handrail_sites.events.search import matches
 from handrail_sites.events.search.tokens import glossary
 from handrail_sites.text import matches as literally_matches
 from handrail_sites.text.language import LANGUAGE
@@ -65,12 +64,12 @@ NOT_FOUND = [
 
 @pytest.mark.parametrize(("query", "text"), FOUND)
 def test_what_is_meant_is_found(query, text):
-    assert matches(query, text)
+    assert glossary().matches(query, text)
 
 
 @pytest.mark.parametrize(("query", "text"), NOT_FOUND)
 def test_what_is_plainly_not_meant_is_not_found(query, text):
-    assert not matches(query, text)
+    assert not glossary().matches(query, text)
 
 
 def test_whatever_is_found_word_for_word_is_still_found():
@@ -83,7 +82,7 @@ def test_whatever_is_found_word_for_word_is_still_found():
         query = " ".join(text[start : start + rng.randint(1, 12)] for start in starts)
         if literally_matches(query, text):
             found += 1
-            assert matches(query, text), (query, text)
+            assert glossary().matches(query, text), (query, text)
     assert found > 500
 
 
