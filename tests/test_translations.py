@@ -63,4 +63,4 @@ def test_the_library_speaks_chinese():
 
 @pytest.mark.parametrize("site", SITES, ids=lambda path: path.name)
 def test_each_site_speaks_chinese(site):
-    assert untranslated([site], [APPLICATIONS / "theme/locales", site / "locales"]) == []
+    assert untranslated([site], [APPLICATIONS / "theme/locales", *site.glob("**/locales")]) == []

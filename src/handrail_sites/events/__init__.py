@@ -1,4 +1,5 @@
 """Events: a registration site whose product catalog is five tools.
 
-Each folder is one feature, with its actions, pages, queries and templates. `app` wires them.
+Each folder is one feature, with its actions, pages, queries, templates and translations.
+`app` wires them.
 """

@@ -22,7 +22,7 @@ site = Site(
         "prepare_event_registration",
         "prepare_registration_cancellation",
     ],
-    locales=[theme.FOLDER / "locales", FOLDER / "locales"],
+    locales=[theme.FOLDER / "locales", *sorted(FOLDER.glob("**/locales"))],
 )
 
 templates = theme.themed_templates(FOLDER)

@@ -13,7 +13,7 @@ SOURCE = Path(importing.__file__).parent
 
 @pytest.fixture(scope="module")
 def chinese():
-    with (SOURCE.parents[1] / "locales/zh_TW/importing.po").open("rb") as file:
+    with (SOURCE.parent / "locales/zh_TW/importing.po").open("rb") as file:
         return {message.id: message.string for message in read_po(file) if message.id}
 
 
