@@ -26,7 +26,11 @@ def start(site, secret="secret"):
 
 
 def taking(**fields):
-    model = create_model("Given", __base__=Input, **fields)
+    # A bare type is a field only since Pydantic 2.11.
+    pairs = {
+        name: kind if isinstance(kind, tuple) else (kind, ...) for name, kind in fields.items()
+    }
+    model = create_model("Given", __base__=Input, **pairs)
 
     def look(call, given: model):
         """Look."""

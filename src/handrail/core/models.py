@@ -28,7 +28,7 @@ class NoInput(Input):
 class Output(BaseModel):
     """An action's `data`. Field names reach the agent in camelCase."""
 
-    model_config = ConfigDict(alias_generator=to_camel, validate_by_name=True)
+    model_config = ConfigDict(alias_generator=to_camel, populate_by_name=True)
 
 
 @dataclass(frozen=True, slots=True)

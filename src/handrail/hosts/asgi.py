@@ -3,6 +3,7 @@
 from collections.abc import AsyncGenerator
 from urllib.parse import quote
 
+from python_multipart.exceptions import FormParserError
 from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import ClientDisconnect, Request
@@ -39,7 +40,7 @@ async def read_multipart(request: Request, max_body: int) -> Multipart:
     parser = MultiPartParser(request.headers, chunks, max_files=1, max_part_size=MAX_BODY)
     try:
         form = await parser.parse()
-    except (MultiPartException, ClientDisconnect):
+    except (MultiPartException, FormParserError, ClientDisconnect):
         raise file_broken() from None
     try:
         fields = [(name, value) for name, value in form.multi_items() if isinstance(value, str)]

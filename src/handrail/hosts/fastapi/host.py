@@ -88,7 +88,7 @@ class Handrail:
         """Add the router, and the middleware that sends WebMCP's headers."""
         app.include_router(self._router)
         app.add_exception_handler(_DependencyFailed, self._answer_failure)
-        app.add_middleware(Middleware, self._guest)
+        app.add_middleware(Middleware, guest=self._guest)
 
     @asynccontextmanager
     async def _start(self, _: FastAPI) -> AsyncIterator[None]:
