@@ -18,5 +18,6 @@ def require_extra(extra: str, *modules: str) -> None:
         raise MissingExtra(
             f"This needs the '{extra}' extra ({', '.join(missing)} not found). Install "
             f"handrail-slim[{extra}] from where you got Handrail, for example: "
-            f"pip install './handrail/slim[{extra}]'"
+            f"pip install './handrail/slim[{extra}]'. "
+            f"If you have the full distribution, install handrail[{extra}] instead."
         )

@@ -2,7 +2,9 @@
 
 from handrail.core.errors import require_extra
 
-require_extra("fastapi", "fastapi", "jinja2", "sqlalchemy", "greenlet", "alembic")
+require_extra(
+    "fastapi", "fastapi", "jinja2", "python_multipart", "sqlalchemy", "greenlet", "alembic"
+)
 
 from handrail.hosts.fastapi.host import Handrail
 

@@ -2,7 +2,7 @@
 
 from handrail.core.errors import require_extra
 
-require_extra("starlette", "starlette", "jinja2", "sqlalchemy", "alembic")
+require_extra("starlette", "starlette", "jinja2", "python_multipart", "sqlalchemy", "alembic")
 
 from handrail.hosts.starlette.host import Host, upload_form
 from handrail.hosts.starlette.sessions import network_of, renew_session

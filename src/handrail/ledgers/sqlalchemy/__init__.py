@@ -1,5 +1,15 @@
 """The ledger on SQLAlchemy, for SQLite and PostgreSQL."""
 
+from importlib.util import find_spec
+
+from handrail.core.errors import MissingExtra
+
+if find_spec("sqlalchemy") is None or find_spec("alembic") is None:
+    raise MissingExtra(
+        "This needs SQLAlchemy and Alembic. Install handrail-slim with your framework's extra "
+        "(flask, fastapi or starlette), for example: pip install './handrail/slim[flask]'"
+    )
+
 from handrail.ledgers.sqlalchemy.database import Database
 from handrail.ledgers.sqlalchemy.ledger import lock
 from handrail.ledgers.sqlalchemy.migrating import Migrations

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import URL, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DisconnectionError
 
-from handrail.core.errors import SetupError
+from handrail.core.errors import SetupError, require_extra
 from handrail.ledgers.outages import is_unavailable
 from handrail.ledgers.writing import require_supported
 
@@ -56,6 +56,7 @@ def open_engine(url: URL) -> Engine:
     if backend == "sqlite":
         arguments = {"isolation_level": None, "check_same_thread": False, "timeout": LOCK_TIMEOUT}
     else:
+        require_extra("postgres", "psycopg")
         arguments = {"autocommit": True, "client_encoding": "utf8"}
         for name, value in _POSTGRESQL_DEFAULTS.items():
             if name not in url.query:
