@@ -3,13 +3,13 @@
 import contextlib
 
 import pytest
-from pydantic import AliasChoices, ConfigDict, Field, create_model
+from pydantic import AliasChoices, AliasPath, ConfigDict, Field, create_model
 from pydantic.alias_generators import to_camel
 from starlette.applications import Starlette
 from starlette.responses import HTMLResponse
 from starlette.testclient import TestClient
 
-from handrail import Input, Site, Summary, Widgets
+from handrail import Input, SetupError, Site, Summary, Widgets
 from handrail.hosts.starlette import Host
 from handrail.ledgers.sqlalchemy import Database
 from handrail.testing import Client
@@ -75,6 +75,45 @@ def test_a_page_binds_it_by_its_name_in_python(tmp_path, given):
         assert client.tools["prepare_loan"]["inputSchema"]["properties"] == {}
         client.call("prepare_loan")
         assert client.confirm()["data"] == {"lent": "b1"}
+
+
+class ByName(Input):
+    model_config = ConfigDict(populate_by_name=True)
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        model(Field(validation_alias="bookId"), ByName),
+        model(Field(validation_alias=AliasChoices("bookId", "book_id"))),
+    ],
+)
+def test_another_spelling_is_accepted_but_cannot_get_round_a_binding(tmp_path, given):
+    site, prepare_loan = lending(given)
+    with offering(tmp_path, site, prepare_loan) as client:
+        client.submit("prepare_loan", {"book_id": "b1"})
+        assert client.confirm()["data"] == {"lent": "b1"}
+    with offering(tmp_path, site, prepare_loan.bind(book_id="b1")) as client:
+        assert client.call("prepare_loan", {"book_id": "b2"})["reason"] == "INVALID_FIELD"
+
+
+def test_a_nested_model_is_bound_under_its_own_aliases(tmp_path):
+    book = MODELS["both ways"]
+    site, prepare_loan = lending(create_model("Given", __base__=Input, book_id=(book, ...)))
+    with offering(tmp_path, site, prepare_loan.bind(book_id=book(bookId="b1"))) as client:
+        assert client.call("prepare_loan")["code"] == "CONFIRMATION_REQUIRED"
+
+
+def test_a_field_that_no_caller_could_give_is_refused_at_start_up():
+    with pytest.raises(SetupError, match="No caller could give book_id"):
+        lending(model(Field(validation_alias=AliasPath("books", 0))))
+
+
+@pytest.mark.parametrize(("name", "alias"), [("user_id", "uid"), ("owner", "userId")])
+def test_an_alias_does_not_hide_a_field_that_names_the_user(name, alias):
+    field = (str, Field(validation_alias=AliasChoices(alias, name)))
+    with pytest.raises(SetupError, match="choose who it acts as"):
+        lending(create_model("Given", __base__=Input, **{name: field}))
 
 
 @pytest.mark.parametrize("alias", ["alias", "validation_alias"])

@@ -1,5 +1,6 @@
 """A mistake in a declaration stops the site from starting, and says how to fix it."""
 
+import functools
 import subprocess
 import sys
 
@@ -167,16 +168,31 @@ class Refund(Input):
 def takes_another_model(call, refund: Refund): ...
 
 
+def may_take_another(call, refund: Refund | None): ...
+
+
 def takes_no_input(call): ...
 
 
 def takes_too_much(call, order: Order, more): ...
 
 
-@pytest.mark.parametrize("half", [takes_another_model, takes_no_input, takes_too_much])
+@pytest.mark.parametrize(
+    "half", [takes_another_model, may_take_another, takes_no_input, takes_too_much]
+)
 def test_a_commit_half_must_take_the_input_that_was_prepared(half):
     def prepare(call, order: Order): ...
 
     action = Site(catalog=[]).consequential(tool=False)(prepare)
     with pytest.raises(SetupError, match=rf"{half.__name__}\(call, given: Order\)"):
         action.commit(half)
+
+
+def test_a_commit_halfs_decorator_may_supply_arguments():
+    def prepare(call, order: Order): ...
+
+    @functools.wraps(takes_too_much)
+    def supplied(call, order): ...
+
+    action = Site(catalog=[]).consequential(tool=False)(prepare)
+    assert action.commit(supplied) is action.commit_half

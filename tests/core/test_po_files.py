@@ -47,9 +47,21 @@ def call_in(tmp_path, content, locale="pl"):
     return Turn(mount, Visitor("s", "p", "csrf", locale.replace("_", "-"))).call
 
 
-@pytest.mark.parametrize("text", ["Confirm", "Undo", "May", "Done.", ""])
-def test_a_fuzzy_empty_obsolete_or_other_contexts_entry_is_not_served(tmp_path, text):
+@pytest.mark.parametrize("text", ["Confirm", "Undo", "Done.", ""])
+def test_a_fuzzy_empty_or_obsolete_entry_is_not_served(tmp_path, text):
     assert call_in(tmp_path, POLISH.encode()).say(text) == text
+
+
+def test_an_entry_with_a_context_serves_unless_there_is_one_without(tmp_path):
+    both = 'msgid "Open"\nmsgstr "Otwórz"\n\nmsgctxt "a state"\nmsgid "Open"\nmsgstr "otwarte"\n'
+    say = call_in(tmp_path, f"{POLISH}\n{both}".encode()).say
+    assert (say("May"), say("Open")) == ("maj", "Otwórz")
+
+
+@pytest.mark.parametrize("header", ["", "nplurals=1;", "nplurals=INTEGER; plural=EXPRESSION;"])
+def test_a_file_without_plurals_needs_no_rule_for_them(tmp_path, header):
+    content = f'msgid ""\nmsgstr "Plural-Forms: {header}\\n"\n\nmsgid "Undo"\nmsgstr "Cofnij"\n'
+    assert call_in(tmp_path, content.encode()).say("Undo") == "Cofnij"
 
 
 def test_the_count_chooses_the_plural_form(tmp_path):

@@ -86,6 +86,13 @@ def test_a_file_past_the_limit_is_explained_on_its_form(site, received, size):
     assert page.text.count(error) == 1 and received == []
 
 
+def test_a_key_does_not_answer_for_another_file(site, received):
+    person = site.person()
+    form, headers = form_for(person, "add_picture"), JSON | {"idempotency-key": "one"}
+    assert reason(send(person, form, b"a", headers=headers)) == (200, None)
+    assert reason(send(person, form, b"b", headers=headers)) == (409, "IDEMPOTENCY_KEY_REUSED")
+
+
 def test_a_form_without_its_file_keeps_what_was_typed(site, received):
     person = site.person()
     form = form_for(person, "add_picture")

@@ -3,14 +3,13 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, Literal, get_type_hints, overload
+from typing import Any, Generic, Literal, get_args, get_type_hints, overload
 
-from pydantic import BaseModel
 from pydantic_core import to_json
 from typing_extensions import TypeVar
 
 from handrail.core.errors import SetupError
-from handrail.core.inputs import wire_names
+from handrail.core.inputs import as_given, wire_names
 from handrail.core.models import Input, NoInput
 
 Risk = Literal["read", "write", "consequential"]
@@ -120,31 +119,29 @@ class Action(Generic[In, Out]):
 
     def _require_takes_input(self, half: Callable[..., Any]) -> None:
         """Otherwise the mistake would first show when a person has confirmed."""
-        takes_input = self.model is not NoInput
-        arguments = ["call", "given"] if takes_input else ["call"]
+        arguments = ["call"] if self.model is NoInput else ["call", f"given: {self.model.__name__}"]
+        models = _models_taken_by(half)
+        fits = not models or any(model in self.model.__mro__ for model in models)
         try:
-            bound = inspect.signature(half).bind(*arguments).arguments
+            # A decorator may supply arguments of its own, so it is the one that is asked.
+            inspect.signature(half, follow_wrapped=False).bind(*arguments)
         except TypeError:
             fits = False
-        else:
-            named = [name for name, value in bound.items() if value == "given"]
-            fits = all(_accepts(half, name, self.model) for name in named)
         if not fits:
-            wanted = f"call, given: {self.model.__name__}" if takes_input else "call"
             raise SetupError(
                 f"A commit half takes the input that was prepared. Declare that of {self.name} as "
-                f"{half.__name__}({wanted})."
+                f"{half.__name__}({', '.join(arguments)})."
             )
 
 
-def _accepts(function: Callable[..., Any], parameter: str, model: type[Input]) -> bool:
-    """False only if the parameter is annotated with some other model."""
+def _models_taken_by(function: Callable[..., Any]) -> list[type[Input]]:
     try:
-        wanted = get_type_hints(function).get(parameter)
-    except NameError:
-        return True  # an annotation that only a type checker can see
-    is_model = inspect.isclass(wanted) and issubclass(wanted, BaseModel)
-    return not is_model or wanted in model.__mro__
+        hints = get_type_hints(function)
+    except (NameError, TypeError):
+        return []  # only a type checker can tell
+    hints.pop("return", None)
+    kinds = [kind for hint in hints.values() for kind in (hint, *get_args(hint))]
+    return [kind for kind in kinds if inspect.isclass(kind) and issubclass(kind, Input)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,7 +156,7 @@ class Offer:
     def bind(self, **values: Any) -> "Offer":
         bound = list(self.bound)
         for name, value in values.items():
-            bound.append((self._wire_name(name), to_json(value).decode()))
+            bound.append((self._wire_name(name), to_json(as_given(value)).decode()))
         return replace(self, bound=tuple(bound))
 
     def asking(self, *names: str) -> "Offer":

@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Any, NoReturn, TypeVar, get_args
 
 from pydantic import AliasChoices, AliasPath, BaseModel, ValidationError
-from pydantic_core import to_json
+from pydantic_core import to_json, to_jsonable_python
 from pydantic_core.core_schema import ErrorType
 
 from handrail.core import refusals
@@ -95,11 +95,12 @@ def gather(model: type[Input], given: Mapping[str, Any], bound: Mapping[str, Any
     This is what is stored and compared. A model's own dump would not do: it masks secrets, and
     its validators would be applied twice.
     """
-    required = fields_of(model)
-    values = dict(bound)
-    for name, value in given.items():
-        if name not in required or name in bound:
-            raise InvalidField(name, "This field is not accepted here.")
+    required, spellings = fields_of(model), _spellings(model)
+    values = {spellings.get(name, name): value for name, value in bound.items()}
+    for spelling, value in given.items():
+        name = spellings.get(spelling)
+        if name is None or name in values:
+            raise InvalidField(spelling, "This field is not accepted here.")
         if _unstorable(value):
             raise InvalidField(name, "This contains a character that is not allowed.")
         # Pydantic would read digits as seconds since 1970, even in strict mode.
@@ -125,22 +126,27 @@ def validate(model: type[Model], source: str, *, strict: bool) -> Model:
         raise refusal from None
 
 
-def as_given(given: Input) -> dict[str, Any]:
-    """An input as a caller would send it. A dump's own aliases are those for going out."""
-    dumped = given.model_dump(mode="json", by_alias=False, round_trip=True)
-    values: dict[str, Any] = _with_wire_names(given, dumped)
-    return values
+def as_given(value: object) -> Any:
+    """An input or a part of one as a caller would send it. A dump's aliases are for going out."""
+    return _with_wire_names(value, to_jsonable_python(value, by_alias=False, round_trip=True))
 
 
 @cache
 def wire_names(model: type[BaseModel]) -> dict[str, str]:
     """Each field's name on the wire, by its name in Python. It is the one that the schema shows."""
-    names = {}
-    for name, info in model.model_fields.items():
-        alias = info.validation_alias if model.model_config.get("validate_by_alias", True) else None
-        choices = alias.choices if isinstance(alias, AliasChoices) else [alias]
-        names[name] = next(filter(None, map(_one_key, choices)), name)
-    return names
+    return {name: [*accepted_names(model, name), name][0] for name in model.model_fields}
+
+
+def accepted_names(model: type[BaseModel], name: str) -> list[str]:
+    """The keys under which Pydantic looks for this field. A longer `AliasPath` is none of them."""
+    config, alias = model.model_config, model.model_fields[name].validation_alias
+    if alias is None or not config.get("validate_by_alias", True):
+        return [name]
+    choices = alias.choices if isinstance(alias, AliasChoices) else [alias]
+    paths = [choice.path if isinstance(choice, AliasPath) else [choice] for choice in choices]
+    keys = [str(path[0]) for path in paths if len(path) == 1]
+    by_name = config.get("validate_by_name") or config.get("populate_by_name")
+    return [*keys, name] if by_name else keys
 
 
 @cache
@@ -175,10 +181,12 @@ def _fields_where(model: type[Input], keyword: str, *values: str) -> frozenset[s
     return frozenset(name for name, schema in properties.items() if schema.get(keyword) in values)
 
 
-def _one_key(alias: str | AliasPath | None) -> str | None:
-    if isinstance(alias, AliasPath):
-        return str(alias.path[0]) if len(alias.path) == 1 else None
-    return alias
+@cache
+def _spellings(model: type[Input]) -> dict[str, str]:
+    """Each field's name on the wire, by every name that it is accepted under."""
+    names = wire_names(model)
+    others = {key: names[name] for name in names for key in accepted_names(model, name)}
+    return others | {wire_name: wire_name for wire_name in names.values()}
 
 
 def _with_wire_names(value: object, dumped: Any) -> Any:

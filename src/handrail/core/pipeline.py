@@ -158,7 +158,8 @@ def _write_once(turn: Turn, ask: Ask, given: Input) -> Reply:
         return _write(turn, ask, given)
     ledger, signer = turn.ledger, turn.signer
     key = signer.digest("key", f"{ask.action.name}\0{ask.binding.text}\0{ask.key}")
-    fingerprint = signer.digest("input", turn.source)
+    file = turn.upload.digest() if turn.upload else ""
+    fingerprint = signer.digest("input", turn.source + file)
     person = turn.call.person
     first = ledger.receipt(person, key)
     if first:

@@ -1,30 +1,20 @@
 """A site: its actions, declared once, and its product catalog."""
 
-import inspect
-import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from string import Formatter
-from typing import Any, Protocol, TypedDict, TypeVar, Unpack, get_type_hints, overload
+from typing import Any, Protocol, TypedDict, TypeVar, Unpack, overload
 
 from handrail.core.actions import Action, Home, PasskeyRule, Risk, plain
 from handrail.core.call import Call
+from handrail.core.declarations import check_home, check_tool, input_model
 from handrail.core.errors import SetupError, require_extra
-from handrail.core.inputs import fields_of
 from handrail.core.models import Input, NoInput
-from handrail.core.schemas import input_schema
 from handrail.core.settings import Settings
 from handrail.core.signing import Signer
 from handrail.core.translations import Translations
 
 Given = TypeVar("Given", bound=Input)
 Returned = TypeVar("Returned")
-
-# In characters: WebMCP's limit on a name, and Chrome's budgets for descriptions.
-MAX_NAME, MAX_DESCRIPTION, MAX_FIELD_DESCRIPTION = 128, 500, 150
-_NAMES_THE_USER = re.compile(
-    r"(current)?(user|person|visitor|customer|account|session)(id|uuid|pk|token)?|username"
-)
 
 
 class Options(TypedDict, total=False):
@@ -89,6 +79,8 @@ class Site:
         towards a confirmation, which is refused while the tab shows a summary. With `max_upload`,
         its form takes a file of up to so many bytes.
         """
+        if not isinstance(max_upload, int | None):
+            raise SetupError(f"max_upload is a number of bytes, not {max_upload!r}.")
         return self._declare("write", options, undo=undo, prepares=prepares, max_upload=max_upload)
 
     def consequential(
@@ -142,45 +134,18 @@ class Site:
             description = " ".join((handler.__doc__ or "").split())
             label = name.removeprefix("prepare_").replace("_", " ").capitalize()
             settings: dict[str, Any] = {"label": label, **options, **own}
-            action = Action(name, risk, description, _input_model(handler), handler, **settings)
+            action = Action(name, risk, description, input_model(handler), handler, **settings)
             if name in self.actions:
                 raise SetupError(f"Two actions are named {name}. Rename one of the functions.")
             if any(handler is other.commit_half for other in self.actions.values()):
                 raise SetupError(f"{name} is a commit half, and cannot also be an action.")
             if action.tool:
-                self._check_tool(action)
-            _check_home(action)
+                check_tool(action, self.catalog)
+            check_home(action)
             self.actions[name] = action
             return action
 
         return declare
-
-    def _check_tool(self, action: Action) -> None:
-        name = action.name
-        if name not in self.catalog:
-            raise SetupError(
-                f"{name} is not in the site's catalog. Add it to Site(catalog=…) if agents should "
-                "have it, or declare it with tool=False."
-            )
-        if len(name) > MAX_NAME or not name.isascii():
-            raise SetupError(f"Rename {name}: a tool's name is at most {MAX_NAME} ASCII letters.")
-        if not 0 < len(action.description) <= MAX_DESCRIPTION:
-            raise SetupError(
-                f"The docstring of {name} is its description for agents. Make it 1 to "
-                f"{MAX_DESCRIPTION} characters long; it is {len(action.description)}."
-            )
-        for field, schema in input_schema(action.model)["properties"].items():
-            if len(schema.get("description", "")) > MAX_FIELD_DESCRIPTION:
-                raise SetupError(
-                    f"Shorten the description of {field} in {name} to {MAX_FIELD_DESCRIPTION} "
-                    "characters."
-                )
-        for field in fields_of(action.model):
-            if _NAMES_THE_USER.fullmatch(field.lower().replace("_", "")):
-                raise SetupError(
-                    f"{name} takes {field}, so an agent could choose who it acts as. Remove the "
-                    "field and use call.user or call.person, which come from the session."
-                )
 
 
 class Mount:
@@ -204,31 +169,3 @@ class Mount:
         self.settings = settings
         self.signer = Signer(secret)
         self.prefix = prefix
-
-
-def _check_home(action: Action) -> None:
-    """Refuse a path that no input could be put into."""
-    if not isinstance(action.home, str):
-        return
-    action.require_local(action.home)
-    required = [name for name, info in action.model.model_fields.items() if info.is_required()]
-    for _, name, _, _ in Formatter().parse(action.home):
-        if name is not None and name not in required:
-            raise SetupError(
-                f"The home of {action.name} holds {{{name}}}, which is not a required field of its "
-                "input. Name one that is, or give a function: home(call, given)."
-            )
-
-
-def _input_model(handler: Callable[..., Any]) -> type[Input]:
-    name = handler.__name__
-    parameters = list(inspect.signature(plain(handler)).parameters)
-    if len(parameters) == 1:
-        return NoInput
-    model = get_type_hints(handler).get(parameters[1]) if len(parameters) == 2 else None
-    if not (isinstance(model, type) and issubclass(model, Input) and model is not Input):
-        raise SetupError(
-            f"Declare it as {name}(call) or {name}(call, given: Model), where Model is a subclass "
-            "of handrail.Input."
-        )
-    return model

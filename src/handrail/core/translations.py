@@ -46,10 +46,20 @@ def _load(paths: list[Path]) -> NullTranslations:
     catalog = NullTranslations()
     for path in reversed(paths):
         try:
-            file = polib.pofile(str(path))
-            # gettext reads ASCII unless the header says otherwise, and a file need have none.
-            file.metadata["Content-Type"] = f"text/plain; charset={file.encoding}"
-            catalog.add_fallback(GNUTranslations(BytesIO(file.to_binary())))
-        except (OSError, ValueError) as error:
+            catalog.add_fallback(_compiled(polib.pofile(str(path))))
+        except (OSError, ValueError, IndexError) as error:
             raise SetupError(f"{path} cannot be read as a .po file: {error}") from error
     return catalog
+
+
+def _compiled(file: polib.POFile) -> GNUTranslations:
+    # gettext insists on a whole header, which a file that is written by hand seldom has.
+    file.metadata["Content-Type"] = f"text/plain; charset={file.encoding}"
+    if not any(entry.msgid_plural for entry in file):
+        file.metadata.pop("Plural-Forms", None)
+    # `say` takes no context, so an entry with one serves unless there is one without.
+    plain = {entry.msgid for entry in file if not entry.msgctxt}
+    for entry in file:
+        if entry.msgid not in plain:
+            entry.msgctxt = ""
+    return GNUTranslations(BytesIO(file.to_binary()))

@@ -1,5 +1,6 @@
 """One call on its way through the pipeline: what the library keeps, and a handler does not see."""
 
+import hashlib
 import inspect
 import time
 from collections.abc import Mapping
@@ -20,14 +21,21 @@ class Upload(NamedTuple):
     name: str
     content: bytes
 
+    def digest(self) -> str:
+        return f"{self.name!r}{hashlib.sha256(self.content).hexdigest()}"
+
 
 class Refill(NamedTuple):
-    """What was typed into a form that is to be shown again, and why it was refused, if it was."""
+    """What was typed into a form that is to be shown again, and why it was refused, if it was.
+
+    `binding` tells the form from the action's others on its page, if the form itself was sent.
+    """
 
     action: str
     values: Mapping[str, Any]
     message: str = ""
     field: str = ""
+    binding: str = ""
 
 
 class Turn:

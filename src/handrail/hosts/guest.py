@@ -111,7 +111,7 @@ class GuestVisit(Visit):
             return refusals.session_replaced()
         return None
 
-    async def peek(self, job: Job[None]) -> None:
+    async def run_beforehand(self, job: Job[None]) -> None:
         # The site may have given the whole request one transaction, which the job itself needs.
         job.work(self.ledger())
 

@@ -49,7 +49,7 @@ class Visit(ABC):
     async def run(self, job: Job[T]) -> T:
         """Run it in a transaction of its own, and commit a write before returning."""
 
-    async def peek(self, job: Job[None]) -> None:
+    async def run_beforehand(self, job: Job[None]) -> None:
         """Run a read that comes before the request's own job."""
         await self.run(job)
 
@@ -129,6 +129,7 @@ def _for_earlier_session(exchange: Exchange, turn: Turn, ending: Refusal) -> Job
 async def _receive_file(visit: Visit, exchange: Exchange, turn: Turn, route: UploadRoute) -> None:
     if exchange.request.method != "POST":
         raise refusals.no_such_action()
-    await visit.peek(pipeline.look(turn, partial(turn.authorise, route.action)))
+    turn.call.state = exchange.binding().state
+    await visit.run_beforehand(pipeline.look(turn, partial(turn.authorise, route.action)))
     route.check_headers(exchange.request.headers)
-    exchange.take_upload(turn, route, await visit.read_multipart(route.max_body))
+    exchange.take_multipart(turn, await visit.read_multipart(route.max_body))

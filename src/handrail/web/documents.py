@@ -1,12 +1,13 @@
 """A reply as a browser without JavaScript wants it: a redirect, or a whole page."""
 
 import json
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
 from handrail.core.actions import Action
+from handrail.core.inputs import wire_names
 from handrail.core.replies import Opened, Reply
 from handrail.core.results import http_status
 from handrail.core.schemas import input_schema
@@ -16,6 +17,14 @@ from handrail.web.answers import notice_text
 from handrail.web.assets import runtime_url
 from handrail.web.messages import Document, HttpRequest, Redirect, Render
 from handrail.web.summaries import passkey_script, summary_html
+
+
+class Sent(NamedTuple):
+    """A plain form as it came, as far as it has been read."""
+
+    binding: str
+    values: Mapping[str, Any]
+    passwords: Collection[str]  # the names of its password controls
 
 
 class Documents:
@@ -36,11 +45,10 @@ class Documents:
             or "upgrade-insecure-requests" in request.headers
         )
 
-    def for_form(self, reply: Reply, values: Mapping[str, Any]) -> Redirect | Document:
-        """`values` are those that the form sent, if it got as far as being read."""
+    def for_form(self, reply: Reply, sent: Sent) -> Redirect | Document:
         if reply.opened:
             return self._to_summary(reply, reply.opened)
-        response = self._after_form(reply, values)
+        response = self._after_form(reply, sent)
         if isinstance(response, Document) and self._is_browser:
             # Back to a post's answer is the browser's own error page, unless it kept a copy.
             return response._replace(cache_control="private, no-cache")
@@ -56,7 +64,7 @@ class Documents:
         notice = notice_text(self._turn, reply)
         return self._outcome(status, self._say("This summary is closed"), notice)
 
-    def _after_form(self, reply: Reply, values: Mapping[str, Any]) -> Redirect | Document:
+    def _after_form(self, reply: Reply, sent: Sent) -> Redirect | Document:
         if reply.result["code"] == "ABORTED":
             return self._declined(reply)
         if reply.result["ok"]:
@@ -65,7 +73,7 @@ class Documents:
         if reply.earlier and reply.earlier.result["ok"]:
             # A double click: the second request is refused, but the person must see that it worked.
             return self._already_done(reply.earlier, http_status(reply.result))
-        return self._refused(reply, values or self._prepared_input(reply))
+        return self._refused(reply, sent)
 
     def _to_summary(self, reply: Reply, opened: Opened) -> Redirect | Document:
         kept = cookies.keep_summary(self._turn, opened) if self._is_browser else ()
@@ -96,26 +104,26 @@ class Documents:
             return Redirect(back, notice, kept)
         return _with_copies(self._outcome(200, notice, self._too_long()), values)
 
-    def _refused(self, reply: Reply, values: Mapping[str, Any]) -> Redirect | Document:
+    def _refused(self, reply: Reply, sent: Sent) -> Redirect | Document:
         """Nothing that was typed is lost, whichever way the host has of showing the form again."""
         status, title = http_status(reply.result), self._say("That did not work")
         notice = notice_text(self._turn, reply)
         document = self._outcome(status, title, notice)
         field = str(reply.result.get("data", {}).get("field", ""))
-        action = reply.action
+        action, values = reply.action, sent.values or self._prepared_input(reply)
+        refill = Refill(action.name if action else "", values, notice, field, sent.binding)
         if self._shows_forms:
-            refill = Refill(action.name if action else "", values, notice, field)
             return document._replace(refill=refill)
         if action is None or not (values or field):
             return document
-        refill = Refill(action.name, _without_secrets(action, values), notice, field)
+        refill = refill._replace(values=_without_secrets(action, values, sent.passwords))
         kept = cookies.keep_typed(self._turn, refill)
         if not kept:
             explained = self._outcome(status, title, f"{notice} {self._too_long()}")
             return _with_copies(explained, refill.values)
         # Any other refusal may have taken the form off its page, so it gets a page of its own.
         if field and self._is_browser:
-            return Redirect(self._turn.location, "", kept)
+            return Redirect(self._turn.location, notice, kept, refused=True)
         return document._replace(cookies=kept)
 
     def _too_long(self) -> str:
@@ -131,7 +139,7 @@ class Documents:
         if not (reply.action and turn.call.confirmation and turn.source):
             return {}
         given = json.loads(turn.source)
-        names = input_schema(reply.action.model)["properties"]
+        names = wire_names(reply.action.model).values()
         values = {name: "" if given.get(name) is None else given[name] for name in names}
         return _without_secrets(reply.action, values)
 
@@ -162,11 +170,14 @@ def _with_copies(document: Document, values: Mapping[str, Any]) -> Document:
     return document._replace(context=document.context | {"content": content})
 
 
-def _without_secrets(action: Action, values: Mapping[str, Any]) -> dict[str, Any]:
+def _without_secrets(
+    action: Action, values: Mapping[str, Any], passwords: Collection[str] = ()
+) -> dict[str, Any]:
     """A cookie is signed, but anyone who has the browser can read it."""
-    kept = {}
-    for name, schema in input_schema(action.model)["properties"].items():
-        is_secret = schema.get("format") == "password" or "password" in name.lower()
+    schemas, kept = input_schema(action.model)["properties"], {}
+    for field, name in wire_names(action.model).items():
+        is_named_so = name in passwords or "password" in f"{field} {name}".lower()
+        is_secret = is_named_so or schemas.get(name, {}).get("format") == "password"
         if name in values and not is_secret:
             kept[name] = values[name]
     return kept

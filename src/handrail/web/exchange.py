@@ -1,9 +1,8 @@
 """One request to the library's endpoints, from its bytes to a job, and from the reply back."""
 
-import hashlib
 from functools import cached_property, partial
 from typing import Any
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from handrail.core import confirmations, intents, pipeline, refusals
 from handrail.core.actions import Action
@@ -14,11 +13,11 @@ from handrail.core.results import Refusal, failure
 from handrail.core.site import Mount
 from handrail.core.turns import Turn, Upload
 from handrail.web import answers, cookies, uploads
-from handrail.web.documents import Documents
+from handrail.web.documents import Documents, Sent
 from handrail.web.manifest import read_binding
 from handrail.web.messages import HttpRequest, HttpResponse, Render
 from handrail.web.uploads import Multipart, UploadRoute
-from handrail.web.widgets import BACK_FIELD, CSRF_FIELD, KEY_FIELD
+from handrail.web.widgets import BACK_FIELD, CSRF_FIELD, KEY_FIELD, PASSWORDS_FIELD
 
 MAX_KEY = 255
 
@@ -44,7 +43,8 @@ class Exchange:
         self._action = mount.site.actions.get(self._name)
         self._is_tool = self._kind == "tools"
         self._wants_json = self._is_tool or "application/json" in request.headers.get("accept", "")
-        self._sent: dict[str, Any] = {}  # what a form sent, to be shown again if it is refused
+        self._typed: dict[str, Any] = {}  # to be shown again if the form is refused
+        self._multipart: Multipart | None = None
         self.upload = upload or self._own_upload_route()
 
     def turn_of(self, visitor: Visitor) -> Turn:
@@ -70,22 +70,20 @@ class Exchange:
     def check_size(self) -> None:
         if len(self.request.body) > MAX_BODY:
             raise refusals.too_large()
-        if self._kind == "uploads" and not self.upload:
-            raise refusals.no_such_action()
 
-    def take_upload(self, turn: Turn, route: UploadRoute, body: Multipart) -> None:
-        """From here on it is a form like any other, with a file in its turn."""
-        texts = [(name, value) for name, value in body.fields if name != uploads.FIELD]
-        self.request = self.request._replace(body=urlencode(texts, errors="replace").encode())
-        self._form = texts
-        self.check_size()
+    def binding(self) -> Binding:
+        return read_binding(self._mount, self._name, self._parameter("b"))
+
+    def take_multipart(self, turn: Turn, body: Multipart) -> None:
+        """From here on an upload is a form like any other, which names the page that it was on."""
+        self._multipart = body
+        self._form = [(name, value) for name, value in body.fields if name != uploads.FIELD]
         turn.location = self._back()
-        turn.upload = route.file_in(body)
 
     def job(self, turn: Turn) -> Job[Reply]:
         method, kind = self.request.method, self._kind
-        if method == "POST" and kind in ("tools", "forms", "uploads"):
-            return pipeline.act(turn, self._ask(turn.upload))
+        if method == "POST" and (kind in ("tools", "forms") or self.upload):
+            return pipeline.act(turn, self._ask(turn))
         if method == "POST" and kind == "confirmations" and not self._name:
             return pipeline.decide(turn, dict(self._form), live=self._wants_json)
         if method == "GET" and kind == "confirmations":
@@ -97,11 +95,16 @@ class Exchange:
 
     def respond(self, turn: Turn, reply: Reply, render: Render) -> HttpResponse:
         if self._wants_json:
-            return answers.for_runtime(turn, reply, render)
+            body = answers.for_runtime(turn, reply, render)
+            # Or else the page would go on showing a form as it was last refused.
+            dropped = cookies.drop_typed(self.request.cookies) if reply.result["ok"] else ()
+            return body._replace(cookies=dropped) if dropped else body
         documents = Documents(turn, self.request, render, shows_forms=self._shows_forms)
         if self._kind == "summaries":
             return documents.for_summary_page(reply)
-        return documents.for_form(reply, self._sent)
+        passwords = self._field(PASSWORDS_FIELD).split()
+        signature = self._parameter("b").rpartition(".")[2]
+        return documents.for_form(reply, Sent(signature, self._typed, passwords))
 
     def failure(self, error: Exception) -> Reply:
         refusal = error if isinstance(error, Refusal) else None
@@ -113,11 +116,11 @@ class Exchange:
             return None
         return UploadRoute(f"{self._mount.prefix}/{self.request.path}", action, action.max_upload)
 
-    def _ask(self, upload: Upload | None) -> Ask:
+    def _ask(self, turn: Turn) -> Ask:
         action, headers = self._action, self.request.headers
         if action is None or (self._is_tool and not action.tool):
             raise refusals.no_such_action()
-        binding = read_binding(self._mount, action.name, self._parameter("b"))
+        binding = self.binding()
         key = headers.get("idempotency-key", "")
         if len(key) > MAX_KEY:
             raise InvalidField("Idempotency-Key", "Use at most 255 characters.")
@@ -125,8 +128,10 @@ class Exchange:
             values = self._tool_values()
         else:
             values = self._form_values(action)
-            self._sent = _as_sent(action, values, binding)
-            key = key or self._form_key(values, upload)
+            self._typed = _as_typed(action, values)
+            if self.upload and self._multipart:
+                turn.upload = self.upload.file_in(self._multipart)
+            key = key or self._form_key(values, turn.upload)
         shown = headers.get("handrail-shown", "")
         awaited = headers.get("handrail-awaited", "")
         return Ask(action, values, binding, key, shown, awaited, self._wants_json)
@@ -142,7 +147,7 @@ class Exchange:
         for name, value in self._form:
             if name in list_fields(action.model):
                 values.setdefault(name, []).append(value)
-            elif name not in (KEY_FIELD, BACK_FIELD, CSRF_FIELD):
+            elif name not in (KEY_FIELD, BACK_FIELD, PASSWORDS_FIELD, CSRF_FIELD):
                 values[name] = value.replace("\r\n", "\n")
         return values
 
@@ -153,7 +158,7 @@ class Exchange:
         """
         page = self._field(KEY_FIELD)
         if upload:
-            return f"{page}{values!r}{upload.name!r}{hashlib.sha256(upload.content).hexdigest()}"
+            return f"{page}{values!r}{upload.digest()}"
         return f"{page}{values!r}" if page else ""
 
     @cached_property
@@ -182,12 +187,12 @@ class Exchange:
         return path if local and path.isascii() and path.isprintable() else "/"
 
 
-def _as_sent(action: Action, values: dict[str, Any], binding: Binding) -> dict[str, Any]:
+def _as_typed(action: Action, values: dict[str, Any]) -> dict[str, Any]:
     """A form's values, fit to be shown. A box that was not ticked is there, with no value."""
     sent: dict[str, Any] = {name: [] for name in fields_of(action.model)}
     for name, value in values.items():
         sent[name] = list(map(_printable, value)) if isinstance(value, list) else _printable(value)
-    return sent | dict(binding.fields)
+    return sent
 
 
 def _printable(text: str) -> str:

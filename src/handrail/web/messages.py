@@ -41,6 +41,7 @@ class Redirect(NamedTuple):
     location: str
     notice: str
     cookies: tuple[Cookie, ...] = ()
+    refused: bool = False
 
 
 class Document(NamedTuple):

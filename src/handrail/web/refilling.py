@@ -1,5 +1,6 @@
 """Put what a person typed back into the controls that a site's template wrote."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from html import escape, unescape
 from html.parser import HTMLParser
@@ -19,10 +20,19 @@ def refill(controls: str, values: Mapping[str, Any], field: str = "", error: str
     refiller = _Refiller({name: _as_texts(value) for name, value in values.items()}, field)
     refiller.feed(controls)
     refiller.close()
-    if refiller.is_another_form:
+    # The hidden value that goes before a checkbox names no item.
+    if refiller.other_items.difference(refiller.names["checkbox"]):
         return controls
     refiller.parts.insert(refiller.after_field, error)
     return "".join(refiller.parts)
+
+
+def password_names(controls: str) -> list[str]:
+    if "password" not in controls.lower():
+        return []
+    reader = _Refiller({}, "")
+    reader.feed(controls)
+    return reader.names["password"]
 
 
 def _as_texts(value: object) -> list[str]:
@@ -42,9 +52,10 @@ def _toggled(attributes: Attributes, name: str, on: bool) -> Attributes:
 
 class _Refiller(HTMLParser):
     def __init__(self, values: dict[str, list[str]], field: str) -> None:
-        super().__init__(convert_charrefs=False)
+        super().__init__()
         self.parts: list[str] = []
-        self.is_another_form = False
+        self.names: dict[str, list[str]] = defaultdict(list)  # of the inputs, by their type
+        self.other_items: set[str] = set()  # hidden inputs whose value is not the one that was sent
         self.after_field = 0  # the place in `parts` that follows the field's last control
         self._values = values
         self._field = field
@@ -57,9 +68,11 @@ class _Refiller(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._end_option()
         attributes, written = dict(attrs), self.get_starttag_text() or ""
-        typed = self._values.get(attributes.get("name") or "")
+        name, kind = attributes.get("name") or "", (attributes.get("type") or "").lower()
+        self.names[kind].append(name)
+        typed = self._values.get(name)
         if tag == "input" and typed is not None:
-            written = self._input(attributes, typed) or written
+            written = self._input(kind, attributes, typed) or written
         elif tag == "textarea" and typed is not None:
             self._textarea = (len(self.parts), typed.pop(0) if typed else "")
         elif tag == "select":
@@ -68,8 +81,7 @@ class _Refiller(HTMLParser):
             self._option = (len(self.parts), attributes)
         self.parts.append(written)
         if tag in _CONTROLS:
-            is_visible = attributes.get("type") != "hidden"
-            self._is_in_field = is_visible and attributes.get("name") == self._field
+            self._is_in_field = kind != "hidden" and name == self._field
         if tag == "input" and self._is_in_field:
             self.after_field = len(self.parts)
 
@@ -89,19 +101,13 @@ class _Refiller(HTMLParser):
             self.after_field = len(self.parts)
 
     def handle_data(self, data: str) -> None:
-        self.parts.append(data)
+        is_code = self.cdata_elem in ("script", "style")
+        self.parts.append(data if is_code else escape(data, quote=False))
 
-    def handle_entityref(self, name: str) -> None:
-        self.parts.append(f"&{name};")
-
-    def handle_charref(self, name: str) -> None:
-        self.parts.append(f"&#{name};")
-
-    def _input(self, attributes: Attributes, typed: list[str]) -> str | None:
-        kind, value = (attributes.get("type") or "").lower(), attributes.get("value")
+    def _input(self, kind: str, attributes: Attributes, typed: list[str]) -> str | None:
+        value = attributes.get("value")
         if kind == "hidden" and value and value not in typed and any(typed):
-            # The hidden "false" that goes before a checkbox names no item.
-            self.is_another_form |= value.lower() not in ("false", "off")
+            self.other_items.add(attributes["name"] or "")
         if kind in _NOT_TYPED or "disabled" in attributes:
             return None
         if kind in ("checkbox", "radio"):

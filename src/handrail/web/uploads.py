@@ -6,7 +6,9 @@ late for that, so the form's address has one, which is good for that address alo
 
 from collections.abc import Mapping
 from typing import NamedTuple
+from urllib.parse import urlencode
 
+from handrail.core import refusals
 from handrail.core.actions import Action
 from handrail.core.call import Call
 from handrail.core.inputs import MAX_BODY, InvalidField
@@ -45,6 +47,8 @@ class UploadRoute(NamedTuple):
     def file_in(self, body: Multipart) -> Upload | None:
         if len(body.content) > self.max_bytes:
             raise file_too_large()
+        if len(urlencode(body.fields, errors="replace")) > MAX_BODY:
+            raise refusals.too_large()
         if not body.filename:
             return None
         name = "".join(filter(str.isprintable, body.filename))

@@ -13,13 +13,13 @@ from handrail.core.turns import Refill, Turn
 from handrail.web.assets import runtime_url
 from handrail.web.console import console_words
 from handrail.web.manifest import address, manifest, script_json
-from handrail.web.refilling import refill
+from handrail.web.refilling import password_names, refill
 from handrail.web.timeline import timeline_html
 from handrail.web.uploads import upload_token
 
 CSRF_FIELD = "csrf"
 # These start with an underscore, which no Pydantic field can.
-KEY_FIELD, BACK_FIELD = "_key", "_back"
+KEY_FIELD, BACK_FIELD, PASSWORDS_FIELD = "_key", "_back", "_passwords"
 # Keeps Turbo and htmx from sending the form in the runtime's place.
 _NOT_BOOSTED = ' data-turbo="false" hx-boost="false"'
 _ERROR = Markup('<span class="handrail-error">{}</span>')
@@ -59,7 +59,13 @@ class Widgets:
         # Only a whole page can be posted without the runtime, which brings its own key.
         key = key_field() if turn.location or takes_file else ""
         prepares = " data-prepares" if offer.action.prepares else ""
-        controls = caller() if turn.refill is None else _refilled(turn.refill, offer, str(caller()))
+        controls = str(caller())
+        if turn.refill and _is_the_form(turn.refill, offer, url):
+            controls = _refilled(turn.refill, controls)
+        passwords = password_names(controls)
+        if passwords:
+            # So that they are kept out of the cookie that brings a refused form back.
+            controls += hidden(PASSWORDS_FIELD, " ".join(passwords))
         return Markup(
             f'<form method="post" action="{escape(url)}" data-handrail-action="{offer.action.name}"'
             f"{prepares}{_NOT_BOOSTED}{_attributes_html(attributes)}>"
@@ -119,13 +125,16 @@ class Widgets:
         return typed if typed and typed.message else None
 
 
-def _refilled(typed: Refill, offer: Offer, controls: str) -> str:
-    """The controls as the person left them, if this is the form that they sent."""
+def _is_the_form(typed: Refill, offer: Offer, url: str) -> bool:
     if typed.action != offer.action.name:
-        return controls
-    for name, value in offer.bound:
-        if name in typed.values and typed.values[name] != json.loads(value):
-            return controls
+        return False
+    if typed.binding:
+        return typed.binding in url
+    # A summary may have been prepared by a tool, whose address is not the form's.
+    return all(typed.values.get(name) == json.loads(value) for name, value in offer.bound)
+
+
+def _refilled(typed: Refill, controls: str) -> str:
     # A template that calls `ui.error` has placed the message itself.
     needs_error = typed.field and "handrail-error" not in controls
     error = _ERROR.format(typed.message) if needs_error else ""

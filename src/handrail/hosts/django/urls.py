@@ -24,7 +24,8 @@ def _endpoint(request: HttpRequest, path: str) -> HttpResponse:
     asked = wire.HttpRequest(method, path, query, headers, request.COOKIES, body)
     answer = guest().answer(DjangoVisit(request), asked)
     if isinstance(answer, wire.Redirect):
-        messages.info(request, answer.notice, fail_silently=True)
+        level = messages.ERROR if answer.refused else messages.INFO
+        messages.add_message(request, level, answer.notice, fail_silently=True)
         response = HttpResponse(status=303, headers={"location": answer.location})
     else:
         response = HttpResponse(answer.content, status=answer.status, headers=dict(answer.headers))

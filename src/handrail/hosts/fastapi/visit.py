@@ -18,7 +18,7 @@ from handrail.hosts.fastapi.middleware import OUTGOING, Outgoing
 from handrail.hosts.guest import PREFIX, Account, Guest, GuestVisit
 from handrail.ledgers.sqlalchemy.session import SessionLedger, transact
 from handrail.web.messages import Cookie
-from handrail.web.uploads import Multipart
+from handrail.web.uploads import Multipart, file_broken
 
 T = TypeVar("T")
 
@@ -83,10 +83,13 @@ class FastApiVisit(GuestVisit):
         return transact(self._session(), job)
 
     async def read_multipart(self, max_body: int) -> Multipart:
+        # The server reads only as much as the request declares, or else all of it.
+        if "content-length" not in self._request.headers:
+            raise file_broken()
         # The visit runs in `AsyncSession.run_sync` or in a thread, and the body is the loop's.
         if isinstance(self._db, AsyncSession):
-            return await_only(asgi.read_multipart(self._request, max_body))
-        return from_thread.run(asgi.read_multipart, self._request, max_body)
+            return await_only(asgi.read_multipart(self._request))
+        return from_thread.run(asgi.read_multipart, self._request)
 
     def status_of(self, error: Exception) -> int:
         return error.status_code if isinstance(error, HTTPException) else 500

@@ -96,7 +96,7 @@ def _response(answer: Body | Redirect) -> Response:
     if isinstance(answer, Body):
         return Response(answer.content, answer.status, dict(answer.headers))
     if answer.notice:
-        flask.flash(answer.notice)
+        flask.flash(answer.notice, "error" if answer.refused else "message")
     return Response(status=303, headers={"location": answer.location})
 
 

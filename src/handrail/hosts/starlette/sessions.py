@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.dialects.postgresql import insert
@@ -84,7 +85,9 @@ class Sessions:
     """Those of the site that lives under the path `base`."""
 
     def __init__(self, signer: Signer, base: str, ttl: float) -> None:
-        self.cookie_name = "handrail" + base.replace("/", "_")
+        self._purpose = "handrail" + base.replace("/", "_")
+        # A base may hold what a cookie's name may not, and the first release wrote that as it was.
+        self.cookie_name = quote(self._purpose, safe="!#$%&'*+^`|:")
         self.path = base or "/"
         self._signer = signer
         self._ttl = ttl
@@ -109,14 +112,15 @@ class Sessions:
         now = time.time()
         if now - session.seen_at < min(60, self._ttl / 100):
             return ()
-        signed = self._signer.sign(self.cookie_name, f"{session.id} {session.person} {now:.3f}")
+        signed = self._signer.sign(self._purpose, f"{session.id} {session.person} {now:.3f}")
         return (Cookie(self.cookie_name, signed, self.path, LASTING),)
 
     def _in(self, cookies: Mapping[str, str]) -> Session | None:
-        return self._decode(cookies.get(self.cookie_name, "")[:200])
+        cookie = cookies.get(self.cookie_name) or cookies.get(self._purpose, "")
+        return self._decode(cookie[:200])
 
     def _verify(self, cookie: str) -> Session | None:
-        text = self._signer.unsign(self.cookie_name, cookie)
+        text = self._signer.unsign(self._purpose, cookie)
         if text is None:
             return None
         id, person, seen_at = text.split()

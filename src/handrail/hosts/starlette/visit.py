@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 from starlette.requests import Request, cookie_parser
 from starlette.responses import Response
-from starlette.types import Receive, Scope
+from starlette.types import Message, Receive, Scope
 
 from handrail.core.call import Call
 from handrail.core.ports import Job, Visitor
@@ -19,7 +19,7 @@ from handrail.ledgers.sqlalchemy import Database
 from handrail.web.cookies import set_cookies
 from handrail.web.messages import Cookie
 from handrail.web.policy import is_https, negotiate_language
-from handrail.web.uploads import Multipart
+from handrail.web.uploads import Multipart, file_too_large
 
 T = TypeVar("T")
 
@@ -39,7 +39,7 @@ class StarletteVisit(Visit):
     ) -> None:
         self.mount = mount
         self.scope = scope
-        self.receive = receive
+        self._receive = receive
         self.home = sessions.path
         self._sessions = sessions
         self._database = database
@@ -76,7 +76,17 @@ class StarletteVisit(Visit):
         return outcome
 
     async def read_multipart(self, max_body: int) -> Multipart:
-        return await asgi.read_multipart(Request(self.scope, self.receive), max_body)
+        received = 0
+
+        async def receive_at_most() -> Message:
+            nonlocal received
+            message = await self._receive()
+            received += len(message.get("body", b""))
+            if received > max_body:
+                raise file_too_large()
+            return message
+
+        return await asgi.read_multipart(Request(self.scope, receive_at_most))
 
     def failed(self, error: Exception) -> Exception:
         if isinstance(error, Refusal) and error.reason == "SESSION_EXPIRED":

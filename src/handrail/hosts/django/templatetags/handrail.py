@@ -41,8 +41,8 @@ def handrail_form(
     state: Mapping[str, str] | None = None,
     **bound: Any,
 ) -> SafeString:
-    """The person's form for an action, around its controls. `class` goes on the element."""
-    attributes = {"class": bound.pop("class")} if "class" in bound else {}
+    """The person's form for an action, around its controls. Two keywords go on the element."""
+    attributes = {name: bound.pop(name) for name in ("class", "data_plain") if name in bound}
     offer = _offer(action).bind(**bound)
     form = _widgets(context).form(offer, state=state, caller=lambda: content, **attributes)
     return SafeString(form)
