@@ -9,8 +9,9 @@ from handrail import Refusal
 from handrail.hosts import throttle
 from handrail.hosts.throttle import PER_ADDRESS, PER_SESSION, Limit, Throttle
 from support.events import outcome
-from support.faults import SCALE, snapshot
+from support.faults import snapshot
 from support.sites import INTRO, InProcess
+from support.tiers import SCALE
 
 ROOM = "203.0.113.7"
 

@@ -11,11 +11,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
+from support.commands import run
 from support.events import ATTENDEE, CANCEL, PREPARE
-from support.faults import SCALE, SEED, Server, add_event, read_outcome
-from support.sites import eventually, handrail
+from support.faults import Server, add_event, read_outcome
+from support.sites import eventually
+from support.tiers import SCALE, SEED, sized
 
-KILLS, VISITORS = 20 * SCALE, 8
+KILLS, VISITORS = sized(3, full=20 * SCALE), 8
 
 # Like a service manager. Forking after the imports spares each start more than a second.
 RESTART_FOR_EVER = """
@@ -98,13 +100,16 @@ class Crowd:
         return None if isinstance(answer, dict) and answer.get("retryable") else answer
 
 
-def test_twenty_kills_under_write_load_lose_nothing_and_repeat_nothing(database_url):
+def test_kills_under_write_load_lose_nothing_and_repeat_nothing(database_url):
     chance = random.Random(SEED)
     with Restarting(database_url) as site, ThreadPoolExecutor(VISITORS) as pool:
         crowd = Crowd(site, add_event(site, "evt-busy"))
         visits = [pool.submit(crowd.keep_visiting) for _ in range(VISITORS)]
         try:
-            for _ in range(KILLS):
+            # A kill may fall between two writes, which shows nothing. So more may be needed.
+            for kills in itertools.count():
+                if min(kills, len(crowd.cut_off)) >= KILLS or kills == 5 * KILLS:
+                    break
                 crowd.is_up.set()
                 enough = len(crowd.registrations) + chance.randint(1, 5)
                 eventually(
@@ -126,5 +131,5 @@ def test_twenty_kills_under_write_load_lose_nothing_and_repeat_nothing(database_
         assert site.count("saves") == crowd.saves.count(0)
         assert site.count("handrail_audit WHERE action = 'save_event'") == len(crowd.saves)
         assert site.count("handrail_receipts WHERE kind = 'key'") == len(crowd.saves)
-        assert handrail("check", "--db", database_url).returncode == 0
+        assert run("check", "--db", database_url).status == 0
         assert "ERROR" not in site.log

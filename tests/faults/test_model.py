@@ -18,8 +18,9 @@ from hypothesis.stateful import (
 from handrail.ledgers.sqlalchemy import clean_batch
 from handrail.testing import Client
 from support.events import CANCEL, PREPARE
-from support.faults import SCALE, SEED, add_event
+from support.faults import add_event
 from support.sites import InProcess
+from support.tiers import SCALE, SEED, sized
 
 HOUR = 3600
 # Time passes in even hours and the limits are odd, so the real time that a run takes is no matter.
@@ -285,7 +286,9 @@ def test_the_site_agrees_with_a_simple_model(database_url, monkeypatch):
     world, real_time = World(database_url), time.time
     monkeypatch.setattr(time, "time", lambda: real_time() + world.later)
     limits = settings(
-        max_examples=10 * SCALE, stateful_step_count=30, suppress_health_check=list(HealthCheck)
+        max_examples=sized(3, full=10 * SCALE),
+        stateful_step_count=30,
+        suppress_health_check=list(HealthCheck),
     )
     try:
         run_state_machine_as_test(seed(SEED)(lambda: Visitors(world)), settings=limits)

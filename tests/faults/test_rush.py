@@ -5,16 +5,17 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 from support.events import outcome
-from support.faults import SCALE, Server, add_event, answer_on, prepared, send_confirmation
+from support.faults import Server, add_event, answer_on, prepared, send_confirmation
+from support.tiers import SCALE, sized
 
-PEOPLE, SEATS, WORKERS = 500, 50, 4
+PEOPLE, SEATS, WORKERS = sized((40, 10, 2), full=(500, 50, 4))
 SUCCESS = ("SUCCESS", None)
 FULL = ("CONFLICT", "EVENT_FULL")
 REPLAY = ("FORBIDDEN", "CONFIRMATION_INTENT_INVALID")
 BUSY = ("TEMPORARY_FAILURE", "STORE_UNAVAILABLE")
 
 
-def test_500_people_confirming_twice_on_4_workers_get_exactly_50_seats(database_url):
+def test_a_crowd_confirming_twice_on_several_workers_gets_exactly_the_seats(database_url):
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 4096)), hard))
     with Server(database_url, workers=WORKERS) as site:

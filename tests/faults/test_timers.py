@@ -9,8 +9,9 @@ from support.events import ATTENDEE, CANCEL
 from support.faults import Server, add_event, answer_on, prepared, send_confirmation
 from support.mail import MailServer, wait_until_sent
 from support.sites import eventually
+from support.tiers import sized
 
-SEATS, WORKERS = 8, 4
+SEATS, WORKERS = sized((4, 2), full=(8, 4))
 HOLDERS = [f"holder{number}@example.com" for number in range(SEATS)]
 LINE = [f"waiting{number}@example.com" for number in range(3 * SEATS)]
 
@@ -28,7 +29,7 @@ def in_line(site, status):
     return [email for (email,) in rows]
 
 
-def test_with_4_workers_each_mail_goes_once_and_each_freed_seat_is_offered_once(database_url):
+def test_with_several_workers_each_mail_goes_once_and_each_freed_seat_is_offered_once(database_url):
     with (
         SlowMailServer() as mail,
         Server(database_url, workers=WORKERS, HANDRAIL_SMTP_URL=mail.url) as site,

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from handrail_lab.chromium import LAUNCH_ARGS, find_chromium
+from handrail_lab.chromium import find_chromium
+from support.chromium import FLAGS
 from support.events import ATTENDEE, PREPARE
 from support.shop import sign_in
 from support.sites import INTRO, Live, eventually
@@ -30,11 +31,11 @@ SWAP_PAGE = """async path => {
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(browser):
     """A Chromium with its own WebMCP off."""
-    flags = [flag for flag in LAUNCH_ARGS if "WebMCP" not in flag]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium(), args=flags)
+    flags = [flag for flag in FLAGS if "WebMCP" not in flag]
+    with browser.browser_type.launch(executable_path=find_chromium(), args=flags) as without:
+        yield without
 
 
 def test_with_no_webmcp_the_site_simply_works(live, tab):

@@ -19,10 +19,6 @@ from support.events import PREPARE
 from support.shop import CONFIRM, customer, preview
 from support.sites import Command, eventually
 
-# scripts/soak sets these for a long run.
-SCALE = int(os.environ.get("SOAK_SCALE", "1"))
-SEED = int(os.environ.get("SOAK_SEED", "1"))
-
 
 class Server(Command):
     """`handrail serve` unless told otherwise, with its log kept and no rate limit."""

@@ -1,11 +1,16 @@
 """Our own applications on a new database: in this process, or as the real command."""
 
+import atexit
 import contextlib
+import functools
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 import time
+from pathlib import Path
 
 import httpx
 import uvicorn
@@ -16,7 +21,7 @@ from handrail.ledgers.sqlalchemy import Database
 from handrail.testing import Client
 from handrail_sites.cli.records import find_problems
 from handrail_sites.events.settings import EventsSettings
-from handrail_sites.operations.apps import build
+from handrail_sites.operations.apps import build, set_up
 from support.ports import free_port
 
 INTRO = "evt-webmcp-intro"
@@ -28,6 +33,28 @@ def eventually(condition, seconds=30):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.02)
     return value
+
+
+def furnish(location, *, demo):
+    with contextlib.closing(Database(location)) as database:
+        set_up(database, demo=demo)
+
+
+@functools.cache
+def _furnished_file(demo):
+    folder = tempfile.mkdtemp(prefix="handrail-template-")
+    atexit.register(shutil.rmtree, folder)
+    furnish(Path(folder, "site.db"), demo=demo)
+    return Path(folder, "site.db")
+
+
+def _build(location, settings):
+    """A new SQLite file starts as a copy, which spares each test the migrations and samples."""
+    database = Database(location)
+    file = database.engine.url.database
+    if database.engine.name == "sqlite" and not os.path.exists(file):
+        shutil.copy(_furnished_file(settings["demo"]), file)
+    return build(database, EventsSettings(**settings))
 
 
 class Inspectable:
@@ -67,7 +94,7 @@ class InProcess(Inspectable):
         } | settings
 
     def __enter__(self):
-        self.app = build(Database(self.database_url), EventsSettings(**self.settings))
+        self.app = _build(self.database_url, self.settings)
         self._running = TestClient(self.app).__enter__()
         return self
 
@@ -122,7 +149,7 @@ class Live(Listening):
         self._stack = contextlib.ExitStack()
 
     def __enter__(self):
-        app = build(Database(self.database_url), EventsSettings(**self.settings))
+        app = _build(self.database_url, self.settings)
         self._stack.enter_context(serving(app, self.port))
         return self
 
