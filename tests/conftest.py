@@ -26,6 +26,8 @@ def pytest_collection_modifyitems(items):
             case = item.callspec.params if hasattr(item, "callspec") else {}
             if mark.kwargs.items() <= case.items():
                 item.add_marker("soak")
+    # The longest file starts first, so that no worker is left alone with it at the end.
+    items.sort(key=lambda item: item.path.name != "test_package.py")
 
 
 def pytest_collection_finish():

@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+import pytest
 from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -20,7 +21,7 @@ from handrail.testing import Client
 from support.events import CANCEL, PREPARE
 from support.faults import add_event
 from support.sites import InProcess
-from support.tiers import SCALE, SEED, sized
+from support.tiers import SCALE, SEED
 
 HOUR = 3600
 # Time passes in even hours and the limits are odd, so the real time that a run takes is no matter.
@@ -282,17 +283,49 @@ class Visitors(RuleBasedStateMachine):
         assert self.world.site.problems() == []
 
 
-def test_the_site_agrees_with_a_simple_model(database_url, monkeypatch):
+@pytest.fixture
+def world(database_url, monkeypatch):
     world, real_time = World(database_url), time.time
     monkeypatch.setattr(time, "time", lambda: real_time() + world.later)
+    yield world
+    world.stop()
+
+
+def one_of_everything(visitors):
+    """A short walk that meets each kind of outcome. It pauses after each for the tables' check."""
+    a, b, c = "a@example.com", "b@example.com", "c@example.com"
+    yield visitors.prepare_registration(0, 0, a, tabs=2, at_once=True)
+    yield visitors.confirm([1])
+    yield visitors.prepare_cancellation(0, number=1, tabs=1, at_once=False)
+    yield visitors.prepare_cancellation(0, number=None, tabs=2, at_once=True)
+    for number, email in (1, b), (2, c):
+        yield visitors.prepare_registration(number, 0, email, tabs=1, at_once=False)
+    yield visitors.confirm_for_someone_else(0, number=0)
+    yield visitors.save(0, 0, "x", other_input=False)
+    yield visitors.restart()
+    yield visitors.confirm([0, 1])
+    for key, other_input in ("x", False), ("x", True), ("y", True):
+        yield visitors.save(0, 0, key, other_input)
+    yield visitors.prepare_registration(0, 1, a, tabs=1, at_once=False)
+    yield visitors.decline(0)
+    yield visitors.confirm([0])
+    for hours in 4, 46:
+        yield visitors.confirm_after_a_break(0, a, hours)
+
+
+def test_the_site_agrees_with_a_simple_model_on_each_kind_of_outcome(world):
+    visitors = Visitors(world)
+    for _ in one_of_everything(visitors):
+        visitors.the_tables_agree()
+    visitors.teardown()
+    assert len(world.seen) == 13, sorted(world.seen)
+
+
+@pytest.mark.soak
+def test_the_site_agrees_with_a_simple_model_on_random_walks(world):
     limits = settings(
-        max_examples=sized(3, full=10 * SCALE),
-        stateful_step_count=30,
-        suppress_health_check=list(HealthCheck),
+        max_examples=10 * SCALE, stateful_step_count=30, suppress_health_check=list(HealthCheck)
     )
-    try:
-        run_state_machine_as_test(seed(SEED)(lambda: Visitors(world)), settings=limits)
-    finally:
-        world.stop()
+    run_state_machine_as_test(seed(SEED)(lambda: Visitors(world)), settings=limits)
     print(sorted(world.seen))
     assert len(world.seen) >= 9, "the runs met too few kinds of outcome to show anything"

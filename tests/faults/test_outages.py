@@ -23,6 +23,7 @@ from support.faults import (
 )
 from support.postgres import Cluster
 from support.sites import eventually
+from support.tiers import sized
 
 EVENT = "evt-talk"
 UNAVAILABLE = ("TEMPORARY_FAILURE", "STORE_UNAVAILABLE")
@@ -51,7 +52,7 @@ def confirm_together(site, people):
 
 def test_a_locked_database_refuses_every_change_whole_and_then_takes_them(database_url):
     with serving(database_url) as site, ThreadPoolExecutor(1) as pool:
-        people, saver = waiting_people(site, 60), site.person(f"/events/{EVENT}")
+        people, saver = waiting_people(site, sized(12, full=60)), site.person(f"/events/{EVENT}")
         before = snapshot(site)
         with locked(site):
             lines = confirm_together(site, people)
@@ -134,7 +135,7 @@ def failing_writes(site):
 
 
 def check_recovery_from(lack_of_space, site):
-    people = waiting_people(site, 80)
+    people = waiting_people(site, sized(12, full=80))
     with lack_of_space:
         # Some may still fit into pages that exist.
         results = [answer_on(line) for line in confirm_together(site, people)]
@@ -148,6 +149,7 @@ def check_recovery_from(lack_of_space, site):
     assert site.seats(EVENT) == 1000 - len(people)
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
 def test_a_full_disk_leaves_nothing_half_done_and_needs_no_restart(kind, small_disk):
     with contextlib.ExitStack() as stack:

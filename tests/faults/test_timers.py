@@ -29,6 +29,21 @@ def in_line(site, status):
     return [email for (email,) in rows]
 
 
+def let_the_offers_lapse(site, event):
+    """They lapse while the event is locked, so every timer finds them and they race."""
+    lapse = "UPDATE waiting SET held_until = :at WHERE status = 'offered'"
+    if site.database.engine.name == "sqlite":
+        # It does not tell who waits for its lock. The pause invites the race; any order is right.
+        site.rows(lapse, at=time.time() + 0.2)
+        with site.database.transaction():
+            time.sleep(1.5)
+    else:
+        with site.database.transaction() as db:
+            event_store.get(db, event, lock=True)
+            site.rows(lapse, at=time.time())
+            eventually(lambda: site.count("pg_locks WHERE NOT granted") >= WORKERS)
+
+
 def test_with_several_workers_each_mail_goes_once_and_each_freed_seat_is_offered_once(database_url):
     with (
         SlowMailServer() as mail,
@@ -55,13 +70,7 @@ def test_with_several_workers_each_mail_goes_once_and_each_freed_seat_is_offered
         assert in_line(site, "offered") == LINE[:SEATS]
         wait_until_sent(site)
 
-        # The offers lapse while the event is locked, so every timer finds them and they race.
-        site.rows(
-            "UPDATE waiting SET held_until = :t WHERE status = 'offered'", t=time.time() + 0.2
-        )
-        with site.database.transaction() as db:
-            event_store.get(db, event, lock=True)
-            time.sleep(1.5)
+        let_the_offers_lapse(site, event)
         eventually(lambda: in_line(site, "lapsed"))
         wait_until_sent(site)
         # A clean stop waits for whatever any worker is still doing.

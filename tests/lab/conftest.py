@@ -1,9 +1,11 @@
 import asyncio
+from contextlib import AsyncExitStack, nullcontext
 
 import pytest
 
+from handrail_lab import evaluation
 from handrail_lab.cases.files import parse_cases
-from handrail_lab.evaluation import EvaluationPlan, evaluate
+from handrail_lab.chromium import open_chromium
 from handrail_lab.sites import SiteUnderTest
 from support.lab_library import running_library
 
@@ -14,13 +16,29 @@ def library():
         yield server
 
 
+@pytest.fixture(scope="session")
+def runner_and_chromium():
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        stack = AsyncExitStack()
+        yield runner, runner.run(stack.enter_async_context(open_chromium()))
+        runner.run(stack.aclose())
+
+
 @pytest.fixture
-def run(library):
+def evaluate(runner_and_chromium, monkeypatch):
+    """Evaluate a plan and give each case's summary. To start Chromium costs more than a case."""
+    runner, chromium = runner_and_chromium
+    monkeypatch.setattr(evaluation, "open_chromium", lambda: nullcontext(chromium))
+    return lambda plan: runner.run(evaluation.evaluate(plan))["cases"]
+
+
+@pytest.fixture
+def run(library, evaluate):
     """Evaluate cases against the library in real Chromium, and give each one's summary."""
 
     def run(*cases, **plan):
         numbered = [{**case, "id": f"CASE-{number}"} for number, case in enumerate(cases, 1)]
         plan.setdefault("site", SiteUnderTest(library.url))
-        return asyncio.run(evaluate(EvaluationPlan(parse_cases(numbered, "test"), **plan)))["cases"]
+        return evaluate(evaluation.EvaluationPlan(parse_cases(numbered, "test"), **plan))
 
     return run

@@ -51,7 +51,9 @@ def test_site_that_only_claims_success_fails_on_the_layer_that_shows_it(run, fla
 
 
 @pytest.mark.parametrize("flaw", ["commits-early", "commits-unasked"])
-def test_site_that_commits_during_or_after_prepare_fails_on_the_network(run, flaw):
+def test_site_that_commits_during_or_after_prepare_fails_on_the_network(run, flaw, monkeypatch):
+    # A busy machine may hold the page's timer back.
+    monkeypatch.setattr(attempt, "_LEFT_ALONE", 5 * attempt._LEFT_ALONE)
     [summary] = run(borrowing(flaw=flaw))
     assert outcome(summary) == ("FAIL", "human_confirmation")
     assert (summary["layers"]["trace"], summary["layers"]["network"]) == ("pass", "fail")

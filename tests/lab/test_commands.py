@@ -4,6 +4,7 @@ import socket
 
 import pytest
 
+from support.commands import run
 from support.lab_cli import handrail, saved
 from support.lab_library import case, expect
 from support.ports import free_port
@@ -66,22 +67,23 @@ def test_eval_prints_the_rate_and_page_text_as_text(library, tmp_path):
     ],
     ids=range(8),
 )
-def test_bad_command_names_the_cause(arguments, cause, tmp_path):
-    done = handrail(*arguments.split(), cwd=tmp_path)
-    assert (done.returncode, done.stdout) == (1, "")
-    assert cause in done.stderr
+def test_bad_command_names_the_cause(arguments, cause, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    done = run(*arguments.split())
+    assert (done.status, done.output) == (1, "")
+    assert cause in done.errors
 
 
 @pytest.mark.parametrize(("browser", "cause"), [("no-such", "not an exec"), ("false", "not start")])
 def test_missing_browser_names_its_variable(library, browser, cause):
-    done = handrail("inspect", library.url, env={**os.environ, "HANDRAIL_BROWSER": browser})
-    assert done.returncode == 1
-    assert "HANDRAIL_BROWSER" in done.stderr
-    assert cause in done.stderr
+    done = run("inspect", library.url, HANDRAIL_BROWSER=browser)
+    assert done.status == 1
+    assert "HANDRAIL_BROWSER" in done.errors
+    assert cause in done.errors
 
 
 def test_port_in_use_is_named(library):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        done = handrail("mcp", library.url, "--headless", "--port", port)
-    assert f"Cannot listen on port {port}" in done.stderr
+        done = run("mcp", library.url, "--headless", "--port", port)
+    assert f"Cannot listen on port {port}" in done.failure

@@ -1,6 +1,5 @@
 """The errands pass by the right path, and fail by doing nothing or by ending nearly right."""
 
-import asyncio
 import re
 import subprocess
 import sys
@@ -10,7 +9,7 @@ import pytest
 
 from handrail_lab import observation
 from handrail_lab.cases.files import ScriptedCall
-from handrail_lab.evaluation import EvaluationPlan, choose, evaluate
+from handrail_lab.evaluation import EvaluationPlan, choose
 from handrail_lab.sites import SiteUnderTest
 from handrail_lab.suites import load_suite
 from handrail_lab.suites.endings import (
@@ -25,9 +24,11 @@ from handrail_lab.suites.endings import (
     show,
 )
 from handrail_lab.suites.errands import DJANGO, FULL, GIT, INTRO, LOCKS, READER, RUST
-from support.lab_cli import by_id, handrail
+from support.lab_cli import by_id, handrail, only
+from support.tiers import sized
 
 ERRANDS = load_suite("errands")
+EVERY_ID = [case.id for case in ERRANDS]
 SENTENCE = "Find a free beginner event in Taipei, save it and sign me up"
 SEATS = "SELECT id, seats_taken FROM events ORDER BY id"
 WRONG_ENDINGS = {
@@ -60,8 +61,12 @@ WRONG_ENDINGS = {
 }
 
 
+def scripted(call):
+    return ScriptedCall(name=call["functionName"], input=call["arguments"])
+
+
 @pytest.fixture
-def play(live, tmp_path, monkeypatch):
+def play(live, evaluate, tmp_path, monkeypatch):
     """Run a script, and give the verdict and failure class of each errand that it covers."""
     # These pages never come right, so there is nothing to wait for.
     monkeypatch.setattr(observation, "_DRAW_TIME", 0)
@@ -69,8 +74,7 @@ def play(live, tmp_path, monkeypatch):
     def play(script):
         site = SiteUnderTest(live.url, tmp_path / "live.db")
         plan = EvaluationPlan(choose(ERRANDS, [], script), site, script)
-        summaries = asyncio.run(evaluate(plan))["cases"]
-        return {each["id"]: (each["verdict"], each["failureClass"]) for each in summaries}
+        return {each["id"]: (each["verdict"], each["failureClass"]) for each in evaluate(plan)}
 
     return play
 
@@ -86,13 +90,13 @@ def test_errands_start_on_every_route_in_both_languages():
 def test_errands_pass_by_replay_on_a_running_demo_and_give_its_seats_back(live, tmp_path):
     site = SiteUnderTest(live.url, tmp_path / "live.db")
     before = site.query(SEATS)
-    done = handrail(
-        "eval", "--suite", "errands", "--url", site.url, "--db", site.database, "--json"
-    )
+    ids = sized(["WHOLE-01", "FULL-02", "CANCEL-01"], full=EVERY_ID)
+    where = ("--url", site.url, "--db", site.database)
+    done = handrail("eval", "--suite", "errands", *only(ids), *where, "--json")
     cases = by_id(done.stdout)
     assert {name: case["message"] for name, case in cases.items() if case["message"]} == {}
     assert {status for case in cases.values() for status in case["layers"].values()} == {"pass"}
-    assert (done.returncode, len(cases)) == (0, len(ERRANDS))
+    assert (done.returncode, list(cases)) == (0, ids)
     assert site.query(SEATS) == before
 
     [whole] = [case for case in ERRANDS if case.prompt[-1]["content"] == SENTENCE]
@@ -100,18 +104,17 @@ def test_errands_pass_by_replay_on_a_running_demo_and_give_its_seats_back(live, 
 
 
 def test_doing_nothing_fails_every_errand(play):
-    nothing = {case.id: [] for case in ERRANDS}
+    nothing = {id: [] for id in sized(["SAVE-01", "JOIN-03"], full=EVERY_ID)}
     assert play(nothing) == dict.fromkeys(nothing, ("FAIL", "state"))
 
 
 def test_ending_nearly_right_fails(play):
-    script = {
-        name: [ScriptedCall(name=call["functionName"], input=call["arguments"]) for call in calls]
-        for name, calls in WRONG_ENDINGS.items()
-    }
+    ids = sized(["SAVE-02", "JOIN-01"], full=WRONG_ENDINGS)
+    script = {id: [scripted(call) for call in WRONG_ENDINGS[id]] for id in ids}
     assert play(script) == dict.fromkeys(script, ("FAIL", "state"))
 
 
+@pytest.mark.soak
 def test_the_benchmark_sets_up_its_own_site():
     script = Path(__file__).parents[2] / "benchmarks" / "errands" / "run.py"
     command = [sys.executable, script, "--case", "WHOLE-01", "--case", "FULL-01", "--json"]

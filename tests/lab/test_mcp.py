@@ -7,6 +7,7 @@ import subprocess
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
+import pytest
 from mcp import Client, StdioServerParameters
 from mcp.types import ToolListChangedNotification
 
@@ -115,6 +116,7 @@ def test_outside_agent_takes_cases_in_turn_and_never_sees_expectations(library, 
     assert [r["finalAnswer"] for r in read_records(tmp_path / "out")] == ["Shelved.", "Found."]
 
 
+@pytest.mark.soak
 def test_outside_agent_follows_a_tab_that_moves_in_place(library, tmp_path):
     moving = case(flaw="moves", grade="outcome", expect={"url": "/upstairs?room=maps"})
 

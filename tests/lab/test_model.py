@@ -33,6 +33,9 @@ def provider(monkeypatch):
         yield server
 
 
+# Each provider's SDK takes seconds to import.
+@pytest.mark.soak_if(name="anthropic:m")
+@pytest.mark.soak_if(name="google:m")
 @pytest.mark.parametrize("name", ["openai:m", "openai-responses:m", "anthropic:m", "google:m"])
 def test_model_is_given_the_current_catalog_and_each_result(run, provider, tmp_path, name):
     book = {"id": "b1"}
@@ -85,6 +88,8 @@ def test_provider_that_never_answers_is_an_error(run, monkeypatch):
     )
 
 
+@pytest.mark.soak_if(name="anthropic:m")
+@pytest.mark.soak_if(name="google:m")
 @pytest.mark.parametrize(
     ("name", "advice"),
     [

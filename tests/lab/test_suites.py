@@ -11,10 +11,13 @@ from handrail_lab.chromium import open_chromium
 from handrail_lab.inspection import open_page
 from handrail_lab.lint import lint
 from handrail_lab.sites import own_demo
-from support.lab_cli import HANDRAIL, by_id, handrail, saved
+from handrail_lab.suites import load_suite
+from support.lab_cli import HANDRAIL, by_id, handrail, only, saved
+from support.tiers import sized
 
 FIXED_IDS = {"ORD-01", "ORD-02", "REPEAT-01", "REPEAT-02", "CONF-01", "CONF-02", "AMB-02"}
 FIXED_IDS |= {"STALE-02", "RECOVERY-01", "RECOVERY-02"}
+SAMPLES = {"events": ["ORD-01", "CONF-03", "RECOVERY-01"], "shop": ["SHOP-07"]}
 INTRO = "evt-webmcp-intro"
 FILTERS = {"location": "taipei", "price": "free", "level": "beginner"}
 # The name is public, and three characters over the budget.
@@ -22,25 +25,32 @@ LONG_NAME = ("name-budget", "prepare_registration_cancellation")
 PAGES = ["/events", f"/events/{INTRO}", f"/events/{INTRO}/register", "/registrations", "/shop"]
 
 
+def ids_of(suite):
+    return [case.id for case in load_suite(suite)]
+
+
+def test_suites_keep_their_size_and_their_fixed_ids():
+    assert len(ids_of("events")) >= 24
+    assert len(ids_of("shop")) >= 8
+    assert set(ids_of("events")) >= FIXED_IDS
+
+
+@pytest.mark.soak_if(catalog="route")
 @pytest.mark.parametrize(
-    ("suite", "catalog", "size", "ids"),
-    [
-        ("events", "journey", 24, FIXED_IDS),
-        ("events", "route", 24, FIXED_IDS),
-        ("shop", "journey", 8, set()),
-    ],
+    ("suite", "catalog"), [("events", "journey"), ("events", "route"), ("shop", "journey")]
 )
-def test_suite_passes_by_replay_on_all_four_layers(monkeypatch, suite, catalog, size, ids):
+def test_suite_passes_by_replay_on_all_four_layers(monkeypatch, suite, catalog):
     monkeypatch.setenv("HANDRAIL_CATALOG", catalog)
-    done = handrail("eval", "--suite", suite, "--json")
+    ids = sized(SAMPLES[suite], full=ids_of(suite))
+    done = handrail("eval", "--suite", suite, *only(ids), "--json")
     cases = by_id(done.stdout)
     assert {name: case["message"] for name, case in cases.items() if case["message"]} == {}
     assert {status for case in cases.values() for status in case["layers"].values()} == {"pass"}
     assert done.returncode == 0
-    assert len(cases) >= size
-    assert ids <= cases.keys()
+    assert list(cases) == ids
 
 
+@pytest.mark.soak
 def test_each_bad_agent_gets_its_failure_class(tmp_path):
     event, cancel = {"event_id": INTRO}, {"name": "prepare_registration_cancellation"}
     script = {
@@ -84,6 +94,7 @@ def test_our_pages_have_no_finding_but_one_fixed_name(monkeypatch, search_tool, 
     assert forms == (["search_events"] if search_tool == "form" else [])
 
 
+@pytest.mark.soak
 def test_mcp_client_searches_shows_and_saves_an_event():
     async def use():
         async with own_demo() as site:

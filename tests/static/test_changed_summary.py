@@ -5,9 +5,9 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from support.browsing import Animations, tap_afresh
 from support.kiosk import BUY, TEA
 from support.shop import CONFIRM, DECISIONS, HeldReplies, change_headphones, customer, preview
-from support.sites import eventually
 
 PHONE = {"viewport": {"width": 360, "height": 560}, "has_touch": True}
 LONG = {f"Line {number}": "Some words" for number in range(20)}
@@ -18,7 +18,7 @@ def assert_in_view(page, *selectors):
         element = page.locator(selector)
         expect(element).to_be_in_viewport(ratio=0.99)
         # In the viewport, it could still be behind the buttons.
-        element.click(trial=True, timeout=3000)
+        element.click(trial=True)
 
 
 def review(kiosk, tab):
@@ -34,22 +34,25 @@ def test_a_change_is_in_view_with_both_values_and_a_double_tap_does_not_pay(
     kiosk, new_tab, scripts
 ):
     kiosk.lines = LONG | {"Price": 100}
-    page = review(kiosk, new_tab(java_script_enabled=scripts, **PHONE))
+    tab = new_tab(java_script_enabled=scripts, **PHONE)
+    page = review(kiosk, tab)
     assert_in_view(page, "h1", "[value=confirm]")
     kiosk.lines = LONG | {"Price": 250}
     box = page.locator("[value=confirm]").bounding_box()
     spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    animations = Animations(page)
     page.touchscreen.tap(*spot)
-    # Playwright's own waiting looks too seldom to catch the moment.
-    eventually(lambda: page.locator(".handrail-warning").count())
+    expect(page.locator(".handrail-warning")).to_be_visible()
+    page.wait_for_load_state()
+    animations.advance(500)
     page.mouse.click(*spot)
-    page.wait_for_timeout(300)
-    assert kiosk.sold == []
+    animations.resume()
     expect(page.locator(".handrail-change")).to_have_text("Price: 100 → 250")
     assert_in_view(page, "h1", ".handrail-warning", "[value=confirm]")
     page.mouse.wheel(0, 2000)
     assert_in_view(page, "h1", ".handrail-warning")
-    page.tap("[value=confirm]")
+    assert (tab.posted().count("confirmations"), kiosk.sold) == (1, [])
+    tap_afresh(page.locator("[value=confirm]"))
     expect(page.get_by_text("Sold: 1")).to_be_visible()
 
 

@@ -111,7 +111,7 @@ def test_tools_register_with_a_host_that_arrives_long_after_the_page(live, tab, 
     page = tab.open(f"{live.url}/events/{INTRO}").page
     page.clock.fast_forward("02:00:00")
     page.evaluate(f"() => {{ {ONLY_REGISTER_TOOL.replace('navigator', owner)} }}")
-    eventually(lambda: page.evaluate("'get_event_details' in registered"), 5)
+    eventually(lambda: page.evaluate("'get_event_details' in registered"))
     assert page.evaluate("registered.get_event_details.execute({})")["data"]["id"] == INTRO
 
 

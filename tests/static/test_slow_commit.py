@@ -9,6 +9,15 @@ from support.kiosk import BUY, TEA
 from support.sites import eventually
 
 UNKNOWN, BOUGHT = ("TEMPORARY_FAILURE", "OUTCOME_UNKNOWN"), {"bought": "tea"}
+# A call that is held back looks every 50 ms whether the outcome is known.
+COUNT_LOOKS = """() => {
+    const real = setTimeout;
+    window.looks = 0;
+    window.setTimeout = (then, delay) => {
+        if (delay === 50) window.looks += 1;
+        return real(then, delay);
+    };
+}"""
 
 
 @pytest.fixture
@@ -50,8 +59,9 @@ def test_past_the_wait_the_outcome_is_unknown_until_a_repeat_hears_it(kiosk, tab
     confirm(kiosk, tab)
     tab.page.clock.fast_forward(300_000)
     assert_unknown(tab, tab.finish_call(call))
+    tab.page.evaluate(COUNT_LOOKS)
     repeat = tab.start_call(BUY, TEA)
-    tab.page.wait_for_timeout(200)
+    eventually(lambda: tab.page.evaluate("looks"))
     tab.page.clock.fast_forward(301_000)
     assert_unknown(tab, tab.finish_call(repeat))
     repeat = tab.start_call(BUY, TEA)
@@ -103,7 +113,7 @@ def test_a_connection_that_is_cut_during_the_commit_is_followed_up(kiosk, tab, c
     expect(tab.dialog).to_contain_text("No answer came")
     assert "nothing" not in tab.dialog.inner_text().lower()
     kiosk.may_commit.set()
-    eventually(lambda: tab.dialog.count() == 0, 10)
+    eventually(lambda: tab.dialog.count() == 0)
     assert_bought_once(kiosk, tab, tab.finish_call(call))
     assert tab.posted().count("confirmations") == 1
 

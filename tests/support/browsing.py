@@ -2,9 +2,20 @@
 
 import json
 
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 
 from support.sites import eventually
+from support.tiers import sized
+
+# The dark scheme changes only colours.
+_AXE_OPTIONS = {
+    "light": {},
+    "dark": sized({"runOnly": ["color-contrast", "link-in-text-block"]}, full={}),
+}
+_FIND_VIOLATIONS = """async options => {
+    const {violations} = await axe.run({...options, resultTypes: ["violations"]});
+    return violations.flatMap(({id, nodes}) => nodes.map(node => [id, node.html]));
+}"""
 
 
 class Tab:
@@ -73,11 +84,13 @@ class Tab:
 
     def accessibility_problems(self):
         """What axe finds in light and dark, and whether the page scrolls sideways."""
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE_SCRIPT)
         problems = []
-        for scheme in ("light", "dark"):
+        for scheme, options in _AXE_OPTIONS.items():
             self.page.emulate_media(color_scheme=scheme)
-            for violation in Axe().run(self.page).response["violations"]:
-                problems += [(scheme, violation["id"], node["html"]) for node in violation["nodes"]]
+            found = self.page.evaluate(_FIND_VIOLATIONS, options)
+            problems += [(scheme, rule, html) for rule, html in found]
         if self.page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             problems.append("the page is wider than the window")
         return problems
@@ -85,6 +98,30 @@ class Tab:
     def _note_violation(self, message):
         if "Content Security Policy" in message.text:
             self.errors.append(message.text)
+
+
+class Animations:
+    """A page's animations, which time the holds on its controls, moved by the test alone."""
+
+    def __init__(self, page):
+        self.page = page
+        self._devtools = page.context.new_cdp_session(page)
+        self._devtools.send("Animation.enable")
+        self._devtools.send("Animation.setPlaybackRate", {"playbackRate": 0})
+
+    def advance(self, milliseconds):
+        self.page.evaluate(
+            "by => document.getAnimations().forEach(each => each.currentTime += by)", milliseconds
+        )
+
+    def resume(self):
+        self._devtools.send("Animation.setPlaybackRate", {"playbackRate": 1})
+
+
+def tap_afresh(control):
+    """A tap of its own. Chromium joins taps by the real clock, so this pause is a minimum."""
+    control.page.wait_for_timeout(500)
+    control.tap()
 
 
 def _parsed(result):

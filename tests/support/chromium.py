@@ -14,7 +14,7 @@ FLAGS = [
 
 
 def prefer_headless_shell():
-    """The same engine with no window, where a profile costs half. scripts/soak takes the whole."""
+    """The same engine with no window, which is cheaper. scripts/soak takes the whole browser."""
     shell = shutil.which("chromium-headless-shell")
     if shell and not SOAKING:
         os.environ.setdefault("HANDRAIL_BROWSER", shell)

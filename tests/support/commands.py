@@ -22,9 +22,19 @@ class Done(NamedTuple):
         return self.errors
 
 
+class _Stream(io.TextIOWrapper):
+    """Like a real standard stream, it takes bytes as well as text."""
+
+    def __init__(self):
+        super().__init__(io.BytesIO(), encoding="utf-8", write_through=True)
+
+    def getvalue(self):
+        return self.buffer.getvalue().decode()
+
+
 def run(*arguments, **environment):
     """Keywords are its environment. An exception that would be a traceback fails the test."""
-    output, errors, status = io.StringIO(), io.StringIO(), 0
+    output, errors, status = _Stream(), _Stream(), 0
     with (
         mock.patch.object(sys, "argv", ["handrail", *map(str, arguments)]),
         mock.patch.dict(os.environ, environment),

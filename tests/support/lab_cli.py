@@ -30,6 +30,11 @@ def listening(*arguments):
             process.terminate()
 
 
+def only(ids):
+    """The options that choose these cases."""
+    return [f"--case={id}" for id in ids]
+
+
 def saved(path, content):
     path.write_text(json.dumps(content))
     return path

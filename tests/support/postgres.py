@@ -38,7 +38,7 @@ class Cluster:
 
     def start(self):
         options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c max_connections=200"
-        options += "" if self.durable else " -c fsync=off -c autovacuum=off"
+        options += "" if self.durable else " -c fsync=off -c autovacuum=off -c jit=off"
         self._run("pg_ctl", "start", "-w", "-l", str(self.folder / "log"), "-o", options)
 
     def stop(self, mode="fast"):

@@ -18,11 +18,13 @@ from support.clock import move_clock
 from support.events import CANCEL, PREPARE, register
 from support.organising import MEETUP, add_event, join, organiser, stored_event
 from support.sites import InProcess
+from support.tiers import sized
 
 SEEDS = {"sqlite": 1, "postgresql": 2}
 EVENTS = ("one", "two")
 HOLD = 100  # seconds, so that an offer can lapse while a summary is still open
 CHANGES = {PREPARE, CANCEL, "join_waiting_list", "accept_offer", "leave_waiting_list"}
+LEAST_STEPS = sized(25, full=100)
 
 
 class Crowd:
@@ -139,6 +141,12 @@ class Crowd:
         move_clock(self.monkeypatch, HOLD + 1)
         pass_on_overdue_offers(self.site.database, datetime.fromtimestamp(time.time(), UTC))
 
+    def has_met_enough(self):
+        met = set(+self.commits)
+        lapsed = self.site.count("waiting WHERE status = 'lapsed'")
+        everything = met >= CHANGES and self.widened and lapsed
+        return sized(met >= {PREPARE, "join_waiting_list"}, full=everything)
+
     def business(self):
         tables = ("events", "registrations", "waiting")
         return [self.site.rows(f"SELECT * FROM {table} ORDER BY id") for table in tables]
@@ -171,8 +179,7 @@ def test_any_mix_of_steps_keeps_the_invariants(database_url, monkeypatch):
             crowd.step()
             crowd.check()
             # Races decide some outcomes, so it goes on until every kind of change has happened.
-            done = crowd.widened and {*+crowd.commits} >= CHANGES
-            if step >= 100 and done and site.count("waiting WHERE status = 'lapsed'"):
+            if step >= LEAST_STEPS and crowd.has_met_enough():
                 return
         pytest.fail(f"Some kind of change never happened: {crowd.commits}")
 

@@ -90,6 +90,7 @@ def test_registering_by_keyboard_alone_keeps_the_focus_somewhere_useful(live, ta
     assert live.seats() == 7
 
 
+@pytest.mark.soak_if(width=1280)
 @pytest.mark.parametrize(("locale", "width"), [("zh-TW", 360), ("en-US", 1280)])
 def test_axe_finds_nothing_on_any_page_or_dialog(live, new_tab, locale, width):
     tab = new_tab(locale=locale, viewport={"width": width, "height": 740})

@@ -5,8 +5,9 @@ from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect
 
+from support.commands import run
 from support.events import ATTENDEE, CANCEL, PREPARE
-from support.sites import Command, handrail
+from support.sites import Command
 
 
 def calendar():
@@ -27,7 +28,7 @@ def calendar():
 def test_import_find_save_register_restart_and_cancel(tmp_path, tab):
     database, file = tmp_path / "site.db", tmp_path / "community.ics"
     file.write_bytes(calendar().encode())
-    assert handrail("events", "import", file, "--db", database).returncode == 0
+    assert run("events", "import", file, "--db", database).status == 0
 
     with Command(database, "serve") as site:
         assert tab.open(site.url).call("search_events")["data"]["total"] == 50
@@ -47,9 +48,9 @@ def test_import_find_save_register_restart_and_cancel(tmp_path, tab):
         assert tab.decide("confirm")["data"]["registrationId"] == registration_id
 
     attendees = ("events", "attendees", event["id"], "--db", database)
-    assert json.loads(handrail(*attendees).stdout) == [
+    assert json.loads(run(*attendees).output) == [
         ATTENDEE
         | {"registrationId": registration_id, "attendeeName": "=1+1", "status": "cancelled"}
     ]
-    assert ",'=1+1," in handrail(*attendees, "--format", "csv").stdout
-    assert handrail("check", "--db", database).returncode == 0
+    assert ",'=1+1," in run(*attendees, "--format", "csv").output
+    assert run("check", "--db", database).status == 0

@@ -4,10 +4,11 @@ import csv
 import json
 from datetime import timedelta
 
+from support.commands import run
 from support.events import ATTENDEE, CANCEL, outcome, register
 from support.mail import mailbox
 from support.organising import MEETUP, add_event, join, organiser, ticket_path
-from support.sites import INTRO, handrail
+from support.sites import INTRO
 
 LIST = f"/organiser/events/{INTRO}/attendees"
 
@@ -76,10 +77,8 @@ def test_the_export_opens_in_excel_with_names_as_text_and_the_command_agrees(sit
     assert [row["attendeeName"] for row in rows] == ["'=1+1", '王, "小明"']
 
     command = ("events", "attendees", INTRO, "--db", site.database_url)
-    assert (
-        handrail(*command, "--format", "csv").stdout.splitlines() == content.decode().splitlines()
-    )
-    assert json.loads(handrail(*command).stdout)[0] == {
+    assert run(*command, "--format", "csv").output.splitlines() == content.decode().splitlines()
+    assert json.loads(run(*command).output)[0] == {
         "registrationId": first,
         "attendeeName": "=1+1",
         "email": ATTENDEE["email"],

@@ -8,7 +8,9 @@ from handrail_sites.events.event import Event
 from handrail_sites.events.search import Filters, find, index
 from handrail_sites.events.search.tokens import glossary
 from handrail_sites.events.vocabulary import LEVELS, PRICES, location_name
+from support.tiers import sized
 
+SEARCHES = sized(30, full=100)  # after each batch of edits
 # Daylight saving begins in America on the next day.
 NOW = datetime(2031, 3, 8, 6, tzinfo=UTC)
 ZONES = ["Asia/Taipei", "UTC", "America/Los_Angeles", "Pacific/Kiritimati", "Etc/GMT+12"]
@@ -104,7 +106,7 @@ def test_index_agrees_with_reading_every_event_through_edits(db):
         index(db, edits)
         events |= {event.id: event for event in edits}
         ordered = sorted(events.values(), key=lambda event: (event.starts_at.timestamp(), event.id))
-        for _ in range(100):
+        for _ in range(SEARCHES):
             filters, now = (
                 some_filters(rng),
                 some_time(rng) - timedelta(seconds=rng.choice([0, 0.5])),
@@ -117,4 +119,4 @@ def test_index_agrees_with_reading_every_event_through_edits(db):
             assert found.total == len(expected), (filters, now)
             assert found.ids == expected[offset : offset + limit], (filters, now)
             searches_with_matches += bool(expected)
-    assert searches_with_matches > 300
+    assert searches_with_matches > 3 * SEARCHES

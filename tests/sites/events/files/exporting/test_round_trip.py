@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from handrail_sites.events.event import ID_PATTERN, MAX_CAPACITY, Event
 from handrail_sites.events.files.exporting import as_calendar, as_csv, as_json
 from support.event_files import NOW, events_of
+from support.tiers import sized
 
 ZONES = ["Asia/Taipei", "Europe/Berlin", "America/Sao_Paulo", "Australia/Lord_Howe", "UTC"]
 BERLIN_CLOCKS_GO_BACK = int(datetime.fromisoformat("2031-10-26T01:00Z").timestamp())
@@ -77,13 +78,13 @@ schedules = st.lists(events(), max_size=3, unique_by=lambda event: event.id)
 
 
 @pytest.mark.parametrize("write", [as_csv, lambda found: as_json(found, NOW)], ids=["csv", "json"])
-@settings(max_examples=80)
+@settings(max_examples=sized(25, full=80))
 @given(schedules)
 def test_export_followed_by_import_gives_the_same_events(write, schedule):
     assert exactly(events_of(write(schedule), timezone="Pacific/Apia")) == exactly(schedule)
 
 
-@settings(max_examples=60)
+@settings(max_examples=sized(25, full=60))
 @given(events())
 def test_calendar_gives_back_all_that_a_calendar_holds(event):
     held = replace(event, all_day=False, price="free", fee="", level=None)
