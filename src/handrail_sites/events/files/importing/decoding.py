@@ -6,8 +6,14 @@ import math
 from handrail_sites.events.files.importing.problems import N_, FileProblem, refusal
 
 # Those that docs/files.md names. With every encoding to choose from, short French is misread.
-_UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_LEGACY = {"cp950": "Big5", "gb18030": "GB18030", "cp1252": "Windows-1252"}
+_USUAL = ["utf_8", "utf_16", "utf_32"]  # the last two are chosen only by a byte-order mark
+_DOUBTFUL = {
+    "utf_16_le": "UTF-16LE",
+    "utf_16_be": "UTF-16BE",
+    "cp950": "Big5",
+    "gb18030": "GB18030",
+    "cp1252": "Windows-1252",
+}
 
 
 def decode(data: bytes, encoding: str | None, notices: list[FileProblem]) -> str:
@@ -21,7 +27,7 @@ def _as_guessed(data: bytes, notices: list[FileProblem]) -> str:
 
     guess = from_bytes(
         data,
-        cp_isolation=[*_UNICODE, *_LEGACY],
+        cp_isolation=[*_USUAL, *_DOUBTFUL],
         threshold=math.inf,  # so that odd-looking text cannot overrule a byte-order mark
         preemptive_behaviour=False,  # a "charset=" in some description is not about the file
     ).best()
@@ -30,9 +36,9 @@ def _as_guessed(data: bytes, notices: list[FileProblem]) -> str:
             N_("This is a binary file, or its encoding is not clear. Choose its encoding."),
             option="encoding",
         )
-    if guess.encoding in _LEGACY:
+    if guess.encoding in _DOUBTFUL:
         template = N_("The text was read as %(encoding)s. If it looks wrong, choose its encoding.")
-        shown = {"encoding": _LEGACY[guess.encoding]}
+        shown = {"encoding": _DOUBTFUL[guess.encoding]}
         notices.append(FileProblem(None, None, template, shown, "encoding"))
     return str(guess)
 

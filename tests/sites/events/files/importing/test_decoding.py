@@ -19,7 +19,7 @@ def read(data, **options):
     return event.title, " ".join(notice.message for notice in notices)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 @pytest.mark.parametrize("title", [*WESTERN, *CHINESE, "Talk"])
 def test_unicode_is_read_without_remark(title, encoding):
     assert read(file_of(title, encoding)) == (title, "")
@@ -31,9 +31,11 @@ def test_unicode_is_read_without_remark(title, encoding):
         *((title, "cp1252", "Windows-1252") for title in WESTERN),
         *((title, "cp950", "Big5") for title in CHINESE),
         ("数据可视化", "gb18030", "GB18030"),
+        ("Talk", "utf-16-le", "UTF-16LE"),
+        ("台北", "utf-16-be", "UTF-16BE"),
     ],
 )
-def test_a_few_words_in_an_older_encoding_are_read_and_it_is_named(title, encoding, name):
+def test_a_few_words_in_a_doubtful_encoding_are_read_and_it_is_named(title, encoding, name):
     found, told = read(file_of(title, encoding))
     assert found == title
     assert f"read as {name}." in told
