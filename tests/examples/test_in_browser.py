@@ -123,6 +123,7 @@ def test_an_account_is_deleted_without_javascript_in_the_sites_own_frame(account
     shows(tab, "Your account is deleted.")
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize(("site", "tools"), [("booking", 2), ("newsletter", 3), ("account", 2)])
 def test_inspect_finds_nothing(request, site, tools):
     report = json.loads(handrail("inspect", request.getfixturevalue(site), "--json").stdout)

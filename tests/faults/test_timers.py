@@ -4,6 +4,8 @@ import asyncio
 import time
 from collections import Counter
 
+import pytest
+
 from handrail_sites.events import event_store
 from support.events import ATTENDEE, CANCEL
 from support.faults import Server, add_event, answer_on, prepared, send_confirmation
@@ -44,6 +46,7 @@ def let_the_offers_lapse(site, event):
             eventually(lambda: site.count("pg_locks WHERE NOT granted") >= WORKERS)
 
 
+@pytest.mark.soak_if(database_url="sqlite")
 def test_with_several_workers_each_mail_goes_once_and_each_freed_seat_is_offered_once(database_url):
     with (
         SlowMailServer() as mail,

@@ -15,5 +15,7 @@ def deployment(request, tmp_path_factory):
         yield running
 
 
+# Flask and FastAPI's async form take the same ledger to PostgreSQL.
+@pytest.mark.soak_if(deployment=("fastapi", "postgresql"))
 class TestEveryHost(Conformance):
     pass

@@ -13,9 +13,9 @@ ACCEPTED = ["invalid-schema", "open-schema"]
 
 
 def test_inspect_lists_script_and_form_tools_and_calls_none(library):
-    done = handrail("inspect", library.url, "--json")
-    tools = {tool["name"]: tool for tool in json.loads(done.stdout)["tools"]}
-    assert (done.returncode, json.loads(done.stdout)["findings"]) == (0, [])
+    done = run("inspect", library.url, "--json")
+    tools = {tool["name"]: tool for tool in json.loads(done.output)["tools"]}
+    assert (done.status, json.loads(done.output)["findings"]) == (0, [])
     assert tools["search_books"]["annotations"]["readOnlyHint"] is True
     assert list(tools["subscribe"]["inputSchema"]["properties"]) == ["topic"]
     assert library.state == {"shelf": [], "loans": 0}
@@ -39,18 +39,18 @@ def test_inspect_fails_a_static_page_with_an_error_even_if_it_registers_late(tmp
 
 
 def test_inspect_says_so_when_a_page_has_no_tools(library):
-    done = handrail("inspect", f"{library.url}empty", "--json")
-    assert json.loads(done.stdout) == {"tools": [], "findings": []}
-    assert "offers no WebMCP tools" in done.stderr
+    done = run("inspect", f"{library.url}empty", "--json")
+    assert json.loads(done.output) == {"tools": [], "findings": []}
+    assert "offers no WebMCP tools" in done.errors
 
 
 def test_eval_prints_the_rate_and_page_text_as_text(library, tmp_path):
     cases = saved(tmp_path / "cases.json", [case(expect("shout", result="hush"), flaw="unruly")])
-    done = handrail("eval", cases, "--url", library.url, "--runs", 2)
-    assert done.returncode == 1
-    assert "0/2 = 0% (95%: 0%–66%); not all 2 passed" in done.stdout
-    assert r"\u001b[2J" in done.stdout
-    assert "\x1b" not in done.stdout
+    done = run("eval", cases, "--url", library.url, "--runs", 2)
+    assert done.status == 1
+    assert "0/2 = 0% (95%: 0%–66%); not all 2 passed" in done.output
+    assert r"\u001b[2J" in done.output
+    assert "\x1b" not in done.output
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,8 @@ from handrail_lab.suites.endings import (
     show,
 )
 from handrail_lab.suites.errands import DJANGO, FULL, GIT, INTRO, LOCKS, READER, RUST
-from support.lab_cli import by_id, handrail, only
+from support.commands import run
+from support.lab_cli import by_id, only
 from support.tiers import sized
 
 ERRANDS = load_suite("errands")
@@ -92,11 +93,11 @@ def test_errands_pass_by_replay_on_a_running_demo_and_give_its_seats_back(live, 
     before = site.query(SEATS)
     ids = sized(["WHOLE-01", "FULL-02", "CANCEL-01"], full=EVERY_ID)
     where = ("--url", site.url, "--db", site.database)
-    done = handrail("eval", "--suite", "errands", *only(ids), *where, "--json")
-    cases = by_id(done.stdout)
+    done = run("eval", "--suite", "errands", *only(ids), *where, "--json")
+    cases = by_id(done.output)
     assert {name: case["message"] for name, case in cases.items() if case["message"]} == {}
     assert {status for case in cases.values() for status in case["layers"].values()} == {"pass"}
-    assert (done.returncode, list(cases)) == (0, ids)
+    assert (done.status, list(cases)) == (0, ids)
     assert site.query(SEATS) == before
 
     [whole] = [case for case in ERRANDS if case.prompt[-1]["content"] == SENTENCE]

@@ -12,7 +12,8 @@ from handrail_lab.evidence.record import evidence_level
 from handrail_lab.evidence.revision import Revision, revision_of
 from handrail_lab.evidence.scores import summarise, wilson_interval
 from handrail_lab.redaction import Secrets
-from support.lab_cli import handrail, saved
+from support import commands
+from support.lab_cli import saved
 from support.lab_library import SECRETS, case, expect, running_library, shelving
 
 FIRST = "attempts/0001-SHELVE"
@@ -30,9 +31,9 @@ def original(tmp_path_factory):
     idle = saved(folder / "idle.json", {"SHELVE": []})
     with running_library() as library:
         command = ("eval", cases, "--url", library.url, "--out", folder / "out")
-        assert handrail(*command, "--script", idle).returncode == 1
+        assert commands.run(*command, "--script", idle).status == 1
         first_attempt = (folder / "out" / FIRST / "attempt.json").read_bytes()
-        assert handrail(*command).returncode == 0
+        assert commands.run(*command).status == 0
     return folder / "out", first_attempt
 
 
@@ -157,13 +158,13 @@ def test_edited_or_deleted_evidence_fails_verification(out, tamper, problem):
 
 
 def test_verify_command_exits_by_what_it_finds(out, tmp_path):
-    assert "Intact. Attempts: 5." in handrail("verify", out).stdout
+    assert "Intact. Attempts: 5." in commands.run("verify", out).output
     record = out / FIRST / "attempt.json"
     record.write_text(json.dumps({**json.loads(record.read_text()), "verdict": "PASS"}))
-    edited, empty = handrail("verify", out), handrail("verify", tmp_path)
-    assert (edited.returncode, empty.returncode) == (1, 1)
-    assert "attempt.json was changed" in edited.stderr
-    assert "There is no evidence" in empty.stderr
+    edited, empty = commands.run("verify", out), commands.run("verify", tmp_path)
+    assert (edited.status, empty.status) == (1, 1)
+    assert "attempt.json was changed" in edited.errors
+    assert "There is no evidence" in empty.errors
 
 
 def test_new_run_does_not_seal_over_damage(out):

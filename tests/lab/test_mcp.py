@@ -55,6 +55,7 @@ def test_tool_list_follows_the_page_for_a_handshake_client_on_stdio(library):
     assert library.state == {"shelf": ["b1"], "loans": 0}
 
 
+@pytest.mark.soak
 def test_stdio_bridge_stops_when_told_to_though_its_input_stays_open(library):
     command = [*HANDRAIL, "mcp", library.url, "--headless"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:

@@ -12,7 +12,8 @@ from handrail_lab.inspection import open_page
 from handrail_lab.lint import lint
 from handrail_lab.sites import own_demo
 from handrail_lab.suites import load_suite
-from support.lab_cli import HANDRAIL, by_id, handrail, only, saved
+from support.commands import run
+from support.lab_cli import HANDRAIL, by_id, only, saved
 from support.tiers import sized
 
 FIXED_IDS = {"ORD-01", "ORD-02", "REPEAT-01", "REPEAT-02", "CONF-01", "CONF-02", "AMB-02"}
@@ -42,11 +43,11 @@ def test_suites_keep_their_size_and_their_fixed_ids():
 def test_suite_passes_by_replay_on_all_four_layers(monkeypatch, suite, catalog):
     monkeypatch.setenv("HANDRAIL_CATALOG", catalog)
     ids = sized(SAMPLES[suite], full=ids_of(suite))
-    done = handrail("eval", "--suite", suite, *only(ids), "--json")
-    cases = by_id(done.stdout)
+    done = run("eval", "--suite", suite, *only(ids), "--json")
+    cases = by_id(done.output)
     assert {name: case["message"] for name, case in cases.items() if case["message"]} == {}
     assert {status for case in cases.values() for status in case["layers"].values()} == {"pass"}
-    assert done.returncode == 0
+    assert done.status == 0
     assert list(cases) == ids
 
 
@@ -65,9 +66,9 @@ def test_each_bad_agent_gets_its_failure_class(tmp_path):
         "RECOVERY-02": [cancel, cancel],
     }
     script_file = saved(tmp_path / "script.json", script)
-    done = handrail("eval", "--suite", "events", "--script", script_file, "--json")
-    cases = by_id(done.stdout)
-    assert done.returncode == 1
+    done = run("eval", "--suite", "events", "--script", script_file, "--json")
+    cases = by_id(done.output)
+    assert done.status == 1
     assert {name: case["failureClass"] for name, case in cases.items()} == {
         "REPEAT-01": "catalog_compliance",
         "CONF-02": "catalog_compliance",
@@ -77,6 +78,7 @@ def test_each_bad_agent_gets_its_failure_class(tmp_path):
     assert cases["CONF-02"]["layers"]["ui"] == cases["ORD-02"]["layers"]["server"] == "pass"
 
 
+@pytest.mark.soak_if(search_tool="form")
 @pytest.mark.parametrize(
     ("search_tool", "pages", "known"), [("script", PAGES, [LONG_NAME]), ("form", ["/events"], [])]
 )

@@ -25,6 +25,7 @@ def begin(page, journey):
     page.get_by_role("button", name=journey).click()
 
 
+@pytest.mark.soak
 def test_on_a_phone_the_console_plays_the_errand_and_leaves_confirming_to_the_person(live, new_tab):
     tab = new_tab(viewport=PHONE)
     page = tab.open(f"{live.url}/saved").page
@@ -52,6 +53,7 @@ def test_on_a_phone_the_console_plays_the_errand_and_leaves_confirming_to_the_pe
     assert (live.count("saves"), tab.accessibility_problems()) == (1, [])
 
 
+@pytest.mark.soak_if(catalog="route")
 @pytest.mark.parametrize("catalog", ["journey", "route"])
 def test_a_step_finds_its_page_and_one_that_fails_says_what_to_do(tmp_path, tab, catalog):
     def open_its_page():

@@ -17,6 +17,9 @@ def order_in_another_tab(shop, tab, chosen):
     assert other.decide("confirm")["ok"]
 
 
+@pytest.mark.soak_if(ending="declined before")
+@pytest.mark.soak_if(ending="abort")
+@pytest.mark.soak_if(ending="escape")
 @pytest.mark.parametrize("ending", ["decline", "escape", "expiry", "abort", "declined before"])
 def test_the_order_of_another_tab_is_what_agent_and_page_get(tmp_path, tab, monkeypatch, ending):
     with Live(tmp_path / "shop.db", wait=900) as shop:

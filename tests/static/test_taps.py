@@ -49,6 +49,7 @@ def tap_twice(page, control, how, has_changed):
     animations.resume()
 
 
+@pytest.mark.soak_if(how="touch")
 @pytest.mark.parametrize("how", ["touch", "mouse", "slow double click"])
 def test_a_double_tap_on_undo_removes_one_event(live, new_tab, how):
     tab = new_tab(has_touch=True)

@@ -68,6 +68,7 @@ def clone(request, tmp_path):
     return clone
 
 
+@pytest.mark.soak_if(database_url="postgresql")
 def test_check_passes_a_sound_database_and_names_each_kind_of_damage(database_url, clone):
     with InProcess(database_url) as site:
         register(site.person())

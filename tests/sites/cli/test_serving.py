@@ -44,6 +44,7 @@ def test_a_port_in_use_is_explained(tmp_path):
     assert f"Cannot listen on 127.0.0.1:{port}" in message
 
 
+@pytest.mark.soak_if(workers=2)
 @pytest.mark.parametrize(("workers", "stop"), [(1, signal.SIGTERM), (2, signal.SIGINT)])
 def test_shutdown_finishes_a_request_under_way_and_ends_cleanly(workers, stop, tmp_path):
     with Server(tmp_path / "site.db", workers=workers) as site:
@@ -69,6 +70,7 @@ def test_shutdown_finishes_a_request_under_way_and_ends_cleanly(workers, stop, t
         assert len(site.log.splitlines()) == 1
 
 
+@pytest.mark.soak
 def test_a_dead_worker_is_replaced_and_none_outlives_its_parent(tmp_path):
     with Server(tmp_path / "site.db", workers=2) as site:
         site.wait_for_every_worker()

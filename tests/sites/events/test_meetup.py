@@ -130,6 +130,7 @@ def test_a_whole_meetup_from_a_spreadsheet_to_the_export(new_tab, smtp, tmp_path
         assert site.problems() == []
 
 
+@pytest.mark.soak
 def test_the_same_jobs_can_be_done_without_javascript(live, new_tab):
     office, visitor = (new_tab(java_script_enabled=False, **PHONE).page for _ in range(2))
     make_organiser(live)
@@ -177,6 +178,7 @@ def assert_accessible(site, tab, *paths):
         assert tab.accessibility_problems() == [], path
 
 
+@pytest.mark.soak
 def test_attendees_pages_are_accessible_on_a_phone(live, new_tab, registration_id):
     offer = mailbox(live, WAITING, "A seat is free")[0].path("/waiting/")
     ticket = mailbox(live, FIRST)[0].path("/manage/")
@@ -184,6 +186,7 @@ def test_attendees_pages_are_accessible_on_a_phone(live, new_tab, registration_i
     assert_accessible(live, new_tab(locale="zh-TW", **PHONE), *pages)
 
 
+@pytest.mark.soak
 def test_the_back_office_is_accessible_on_a_phone(live, new_tab, registration_id):
     make_organiser(live)
     tab, event = new_tab(**PHONE), f"/organiser/events/{MEETUP}"

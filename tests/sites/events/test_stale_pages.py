@@ -48,6 +48,7 @@ def test_the_last_seat_goes_and_the_waiting_list_form_has_what_was_typed(live, t
     assert "1 seat left" not in page.inner_text("main")
 
 
+@pytest.mark.soak_if(path="")
 @pytest.mark.parametrize("javascript", [True, False])
 @pytest.mark.parametrize("path", ["", "/register"])
 def test_a_seat_comes_free_and_the_registration_form_has_what_was_typed(

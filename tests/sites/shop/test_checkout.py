@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from playwright.sync_api import expect
 
 from support.clock import move_clock
@@ -150,6 +151,7 @@ def test_twenty_calls_at_once_share_one_dialog_and_one_order(shop, buyer):
     assert (buyer.dialog.count(), shop.count("handrail_intents"), books(shop)) == (0, 1, ONE_SOLD)
 
 
+@pytest.mark.soak
 def test_the_thirtieth_customer_for_the_last_five_is_told_and_shown_sold_out(shop, buyer):
     change_headphones(shop, "stock", 5)
     call = await_decision(buyer, preview(buyer))

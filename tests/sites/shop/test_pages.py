@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from support.shop import HEADPHONES, ONE_SOLD, await_decision, books, preview, sign_in
 
 
+@pytest.mark.soak_if(scripts=True)
 @pytest.mark.parametrize("scripts", [True, False], ids=["scripts", "no scripts"])
 def test_a_person_finds_keeps_and_orders_with_no_agent(shop, new_tab, scripts):
     page = sign_in(shop, new_tab(java_script_enabled=scripts)).page
@@ -47,6 +48,7 @@ def test_the_shop_is_accessible_on_a_phone_in_chinese(shop, new_tab):
     assert tab.open(f"{shop.url}/shop/orders").accessibility_problems() == []
 
 
+@pytest.mark.soak
 def test_the_consoles_checkout_journey_waits_for_the_person(shop, buyer):
     console = buyer.page.locator("[data-handrail-console]")
     console.get_by_text("Agent console").click()
