@@ -43,5 +43,6 @@ async def read_multipart(request: Request) -> Multipart:
                 await file.seek(0)  # one of the site's own dependencies may have read it
                 return Multipart(fields, file.filename or "", await file.read())
             return Multipart(fields)
-    except (HTTPException, MultiPartException, ClientDisconnect):
+    except (HTTPException, MultiPartException, ClientDisconnect, ValueError):
+        # An older Starlette lets its parser's own error through, which is a ValueError.
         raise file_broken() from None
