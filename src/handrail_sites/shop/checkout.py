@@ -23,11 +23,11 @@ from handrail_sites.shop.site import HOME, ShopCall, site
 MOST = 10
 
 
-class Wish(ProductChoice):
+class Purchase(ProductChoice):
     quantity: int = Field(ge=1, le=MOST, description=f"How many, from 1 to {MOST}.")
 
 
-class Previewed(Output):
+class PreviewReady(Output):
     status: Literal["preview_ready"] = "preview_ready"
     simulated: Literal[True] = True
     preview_id: str
@@ -64,16 +64,16 @@ class PlacedOrder(Output):
     label="Preview order",
     done="Your preview is ready. Nothing has been ordered.",
 )
-def prepare_checkout(call: ShopCall, wish: Wish) -> Previewed:
+def prepare_checkout(call: ShopCall, purchase: Purchase) -> PreviewReady:
     """Work out what buying one product would cost, with shipping, and show that preview on the
     page. It orders and reserves nothing, and replaces the customer's unfinished preview. If the
     person wants to buy it, give the previewId to confirm_checkout. Orders here are simulated."""
-    product = known_product(call, wish.product_id)
-    _require_stock(product, wish.quantity)
+    product = known_product(call, purchase.product_id)
+    _require_stock(product, purchase.quantity)
     until = call.now.timestamp() + call.settings.confirmation_ttl
-    preview = previews.start(call.db, call.person, product, wish.quantity, until)
+    preview = previews.start(call.db, call.person, product, purchase.quantity, until)
     call.go(f"{HOME}/checkout")
-    return Previewed(
+    return PreviewReady(
         preview_id=preview.id,
         product=listing(product),
         quantity=preview.quantity,

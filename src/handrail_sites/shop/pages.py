@@ -8,7 +8,7 @@ from starlette.responses import HTMLResponse, Response
 from handrail import Refusal, Shown, Update
 from handrail_sites.shop import orders, previews, products
 from handrail_sites.shop.accounts import account_of
-from handrail_sites.shop.checkout import Previewed, Wish, confirm_checkout, prepare_checkout
+from handrail_sites.shop.checkout import PreviewReady, Purchase, confirm_checkout, prepare_checkout
 from handrail_sites.shop.favorites import Favorite, favorites_of
 from handrail_sites.shop.products import Product, ProductChoice
 from handrail_sites.shop.search import FoundProducts, ProductSearch, search_products
@@ -64,7 +64,7 @@ def show_favorites(call: ShopCall, choice: ProductChoice, state: Favorite) -> Up
     return Update({**_regions(call, ["favorites"], context), f"heart:{state.product_id}": heart})
 
 
-def show_preview(call: ShopCall, wish: Wish, previewed: Previewed) -> Update:
+def show_preview(call: ShopCall, purchase: Purchase, previewed: PreviewReady) -> Update:
     return Update(_regions(call, ["checkout"], {**_customer(call), **_checkout(call)}))
 
 

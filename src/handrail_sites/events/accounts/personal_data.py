@@ -45,21 +45,21 @@ def data_page(call: EventsCall, request: Request) -> Response:
 def data_file(call: EventsCall, request: Request) -> Response:
     """With no private links, since the file may be passed on."""
     data = _data_of(call)
+    seats = []
+    for registration, event in data.bookings:
+        facts, checked_in = _facts(registration, event), _time(registration.checked_in_at)
+        seats.append({"registrationId": registration.id, **facts, "checkedInAt": checked_in})
+    activity = []
+    for entry in entries_of(call.db, call.person):
+        told = {name: getattr(entry, name) for name in ("action", "step", "via", "code", "target")}
+        activity.append({"at": _time(entry.at), **told})
     listed = {
         "signedInAs": data.addresses,
         "organiser": addresses.is_organiser(call.db, call.person),
-        "registrations": [
-            {"registrationId": each.id, **_facts(each, event)}
-            | {"checkedInAt": _time(each.checked_in_at)}
-            for each, event in data.bookings
-        ],
+        "registrations": seats,
         "waitingLists": [_facts(place, event) for place, event in data.places],
         "savedEvents": data.saved,
-        "activity": [
-            {"at": _time(entry.at)}
-            | {name: getattr(entry, name) for name in ("action", "step", "via", "code", "target")}
-            for entry in entries_of(call.db, call.person)
-        ],
+        "activity": activity,
     }
     content = json.dumps(listed, ensure_ascii=False, indent=2).encode()
     return download(content, "application/json", "my-data.json")

@@ -18,11 +18,11 @@ from handrail_sites.events.mail.allowance import queue_sign_in_link
 from handrail_sites.events.site import EventsCall, html, site
 
 
-class Address(Input):
+class LinkRequest(Input):
     email: Email
 
 
-class Link(Input):
+class SignInLink(Input):
     token: str = Field(max_length=200)
 
 
@@ -48,7 +48,7 @@ def signed_in_as(call: EventsCall) -> list[str]:
     label="Ask for a sign-in link",
     done="If that address is known here, a sign-in link is on its way to it.",
 )
-def request_sign_in_link(call: EventsCall, address: Address) -> None:
+def request_sign_in_link(call: EventsCall, address: LinkRequest) -> None:
     if not call.settings.sends_mail:
         raise Refusal("CONFLICT", "MAIL_NOT_CONFIGURED", "This site sends no mail.")
     queue_sign_in_link(call, address.email)
@@ -56,7 +56,7 @@ def request_sign_in_link(call: EventsCall, address: Address) -> None:
 
 
 @site.write(tool=False, label="Sign in", done="You are signed in.")
-def sign_in(call: EventsCall, link: Link) -> None:
+def sign_in(call: EventsCall, link: SignInLink) -> None:
     key = addresses.address_of_link(call.db, link.token, call.now, use=True)
     if key is None:
         raise Refusal("FORBIDDEN", "LINK_INVALID", "This link has been used or has expired.")

@@ -16,7 +16,7 @@ class EventChoice(Input):
     )
 
 
-class Details(Output):
+class EventDetails(Output):
     id: str
     title: str
     summary: str
@@ -37,7 +37,7 @@ class Details(Output):
     registered: bool
 
 
-class Saved(Output):
+class SavedEvent(Output):
     event_id: str
     already_saved: bool
 
@@ -65,12 +65,12 @@ def _where_it_shows(call: EventsCall, choice: EventChoice) -> str | None:
 
 
 @site.read(label="Show event", untrusted=True, home=_where_it_shows)
-def get_event_details(call: EventsCall, choice: EventChoice) -> Shown[Details, Event]:
+def get_event_details(call: EventsCall, choice: EventChoice) -> Shown[EventDetails, Event]:
     """Display one event on the page and return its details: times, venue, fee, seats left, and
     whether the person has saved it or registered. Where the schema has no event_id, it is for the
     event on the page. A registration form's page cannot save: from there, search first."""
     event = public_event(call, choice.event_id)
-    details = Details(
+    details = EventDetails(
         id=event.id,
         title=event.title,
         summary=event.summary,
@@ -94,7 +94,7 @@ def get_event_details(call: EventsCall, choice: EventChoice) -> Shown[Details, E
 
 
 @site.write(label="Save event", done="Added to your saved events.")
-def save_event(call: EventsCall, choice: EventChoice) -> Saved:
+def save_event(call: EventsCall, choice: EventChoice) -> SavedEvent:
     """Save an event to the person's list. The page must be displaying that event's details: if it
     is not, call get_event_details first. This does not register anyone or hold a seat. Saving it
     again changes nothing, and only the person can undo it."""
@@ -109,7 +109,7 @@ def save_event(call: EventsCall, choice: EventChoice) -> Saved:
     is_new = saves.add(call.db, call.person, event.id, call.now)
     if not is_new:
         call.tell(call.say("This event was saved already."))
-    return Saved(event_id=event.id, already_saved=not is_new)
+    return SavedEvent(event_id=event.id, already_saved=not is_new)
 
 
 @site.write(tool=False, label="Undo save", done="Removed from your saved events.")

@@ -1,15 +1,23 @@
 """One event's page and the saved list, and the regions of them that a call redraws."""
 
+from typing import Any
+
 from starlette.requests import Request
 from starlette.responses import Response
 
 from handrail import Shown, Update
-from handrail_sites.events import catalogs, event_store
+from handrail_sites.events import catalogs, display, event_store
 from handrail_sites.events.browsing import saves
-from handrail_sites.events.browsing.actions import Details, EventChoice, Saved, get_event_details
-from handrail_sites.events.browsing.structured_data import structured_data
+from handrail_sites.events.browsing.actions import (
+    EventChoice,
+    EventDetails,
+    SavedEvent,
+    get_event_details,
+)
 from handrail_sites.events.event import Event
 from handrail_sites.events.site import EventsCall, html, templates
+
+_SCHEMA = "https://schema.org"
 
 
 def event_page(call: EventsCall, request: Request) -> Response:
@@ -22,7 +30,7 @@ def event_page(call: EventsCall, request: Request) -> Response:
         state={"displayed": event.id, "page": "event"},
         event=event,
         details=shown.output,
-        structured_data=structured_data(call, event),
+        structured_data=_structured_data(call, event),
     )
 
 
@@ -33,7 +41,9 @@ def saved_page(call: EventsCall, request: Request) -> Response:
     return html(call, "saved.html", tools=catalogs.of_saved(call), events=public)
 
 
-def show_details(call: EventsCall, choice: EventChoice, shown: Shown[Details, Event]) -> Update:
+def show_details(
+    call: EventsCall, choice: EventChoice, shown: Shown[EventDetails, Event]
+) -> Update:
     details, event = shown.output, shown.page
     if call.state.get("page") == "form":
         return Update({"event": templates.render(call, "_event_facts.html", event=event)})
@@ -45,6 +55,49 @@ def show_details(call: EventsCall, choice: EventChoice, shown: Shown[Details, Ev
     return Update(regions, {"event": event.id}, catalogs.of_list(call), {"displayed": event.id})
 
 
-def show_saved(call: EventsCall, choice: EventChoice, saved: Saved) -> Update:
+def show_saved(call: EventsCall, choice: EventChoice, saved: SavedEvent) -> Update:
     button = templates.render_shared(call, "_save.html", event_id=saved.event_id, saved=True)
     return Update({f"save:{saved.event_id}": button})
+
+
+def _structured_data(call: EventsCall, event: Event) -> dict[str, Any]:
+    """The event as schema.org describes it, for search engines and link previews."""
+    url = f"{call.settings.base_url or ''}/events/{event.id}"
+    status = "Cancelled" if event.status == "cancelled" else "Scheduled"
+    mode = "Online" if event.location == "online" else "Offline"
+    data = {
+        "@context": _SCHEMA,
+        "@type": "Event",
+        "name": event.title,
+        "description": event.summary,
+        "url": url,
+        "startDate": event.starts_at.isoformat(),
+        "endDate": event.ends_at.isoformat(),
+        "eventStatus": f"{_SCHEMA}/Event{status}",
+        "eventAttendanceMode": f"{_SCHEMA}/{mode}EventAttendanceMode",
+        "location": _location(call, event, url),
+        "isAccessibleForFree": event.price == "free",
+        "maximumAttendeeCapacity": event.capacity,
+        "remainingAttendeeCapacity": event.seats_left,
+        "offers": _offer(call, event, url),
+    }
+    return {name: value for name, value in data.items() if value not in (None, "")}
+
+
+def _location(call: EventsCall, event: Event, url: str) -> dict[str, str] | None:
+    if event.location == "online":
+        return {"@type": "VirtualLocation", "url": url}
+    where = display.where(call, event)
+    return {"@type": "Place", "name": event.venue or where, "address": where} if where else None
+
+
+def _offer(call: EventsCall, event: Event, url: str) -> dict[str, object]:
+    availability = "InStock" if event.state(call.now) == "open" else "SoldOut"
+    cost = {"price": 0} if event.price == "free" else {"description": display.price(call, event)}
+    return {
+        "@type": "Offer",
+        "url": f"{url}/register",
+        "availability": f"{_SCHEMA}/{availability}",
+        "validThrough": event.closes_at.isoformat(),
+        **cost,
+    }

@@ -16,15 +16,15 @@ from handrail_sites.events.tables import mail_tallies
 TALLY_WINDOW = 3600  # seconds
 
 
-class Hourly(NamedTuple):
+class HourlyLimits(NamedTuple):
     from_person: int
     from_network: int  # a lecture hall is one network
     to_address: int
 
 
-RECEIPTS = Hourly(60, 1000, 20)
+RECEIPTS = HourlyLimits(60, 1000, 20)
 # A link lasts as long as the count does, so using up someone's share does not lock them out.
-LINKS = Hourly(10, 200, 5)
+LINKS = HourlyLimits(10, 200, 5)
 
 
 class _Asker(NamedTuple):
@@ -58,7 +58,7 @@ def queue_sign_in_link(call: EventsCall, email: str) -> None:
         outbox.add(call.db, "sign_in", [_Asker(call.person, key, call.language)], call.now)
 
 
-def _may_cause(call: EventsCall, purpose: str, most: Hourly) -> bool:
+def _may_cause(call: EventsCall, purpose: str, most: HourlyLimits) -> bool:
     return (
         _count(call, purpose, call.person) <= most.from_person
         and _count(call, purpose, network_of(call)) <= most.from_network

@@ -14,7 +14,7 @@ from handrail_sites.events.site import EventsCall, html
 _SHOWN = 30
 
 
-class Received(NamedTuple):
+class ReceivedMail(NamedTuple):
     message: EmailMessage
     recipient: str
     lines: list[str]
@@ -26,10 +26,10 @@ def mailbox_page(call: EventsCall, request: Request) -> Response:
     return html(call, "mailbox.html", mails=mails)
 
 
-def _opened(copy: bytes) -> Received:
+def _opened(copy: bytes) -> ReceivedMail:
     message = email.message_from_string(copy.decode(), policy=email.policy.default)
     text = next(part for part in message.walk() if part.get_content_type() == "text/plain")
     files = list(filter(None, (part.get_filename() for part in message.walk())))
     # Raw, because the parser would decode an address that looks like an encoded word.
     recipient = dict(message.raw_items())["To"]
-    return Received(message, recipient, text.get_content().splitlines(), files)
+    return ReceivedMail(message, recipient, text.get_content().splitlines(), files)

@@ -158,11 +158,9 @@ def _paging(request: Request, total: int) -> Paging:
     def link(offset: int) -> str:
         return "?" + urlencode({**request.query_params, "offset": offset})
 
-    return Paging(
-        offset,
-        link(max(offset - PAGE, 0)) if offset else None,
-        link(offset + PAGE) if offset + PAGE < total else None,
-    )
+    previous = link(max(offset - PAGE, 0)) if offset else None
+    following = link(offset + PAGE) if offset + PAGE < total else None
+    return Paging(offset, previous, following)
 
 
 def _differences(before: Event, after: Event) -> list[str]:

@@ -47,7 +47,7 @@ class ImportPreview:
     refused: ImportRefused | None
 
 
-class _FileRead(NamedTuple):
+class _ReadFile(NamedTuple):
     until: float
     rows: list[Row]
     notices: list[FileProblem]
@@ -55,7 +55,7 @@ class _FileRead(NamedTuple):
 
 # The last file read. Reading a large one takes seconds, which the preview can spare but the
 # import's own transaction should not.
-_last: dict[ImportOptions, _FileRead] = {}
+_last: dict[ImportOptions, _ReadFile] = {}
 
 
 @site.write(
@@ -165,5 +165,5 @@ def _rows(
         encoding=options.encoding,
         notices=notices,
     )
-    _last[options] = _FileRead(time.monotonic() + _REMEMBERED, rows, notices)
+    _last[options] = _ReadFile(time.monotonic() + _REMEMBERED, rows, notices)
     return rows

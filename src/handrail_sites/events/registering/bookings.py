@@ -1,9 +1,8 @@
 """A registration as its holder has it: with its event, its private link and its ticket."""
 
 import io
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import segno
 from markupsafe import Markup
 
 from handrail import Refusal
@@ -12,6 +11,9 @@ from handrail_sites.events.event import Event
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.registering.registrations import Registration
 from handrail_sites.events.site import EventsCall
+
+if TYPE_CHECKING:
+    from segno import QRCode
 
 
 class Booking(NamedTuple):
@@ -69,6 +71,8 @@ def ticket_png(url: str) -> bytes:
     return picture.getvalue()
 
 
-def _qr_code(url: str) -> segno.QRCode:
+def _qr_code(url: str) -> "QRCode":
     """It opens the organiser's check-in page, and is of no use to anyone else."""
+    import segno  # at first need, since most calls show no ticket
+
     return segno.make_qr(url, error="m")

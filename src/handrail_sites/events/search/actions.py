@@ -19,7 +19,7 @@ PAGE = 12
 Mine = Literal["saved", "registered"]
 
 
-class Search(Input):
+class EventSearch(Input):
     query: str | None = Field(
         None,
         max_length=100,
@@ -49,7 +49,7 @@ class Search(Input):
         return last
 
 
-class Listed(Output):
+class ListedEvent(Output):
     id: str
     title: str
     starts_at: str
@@ -61,19 +61,19 @@ class Listed(Output):
     url: str
 
 
-class Found(Output):
+class FoundEvents(Output):
     total: int
     today: date
     filters: dict[str, Any]
-    events: list[Listed]
+    events: list[ListedEvent]
     next_offset: int | None = Field(exclude_if=lambda offset: offset is None)
     # Only when nothing matches.
-    nearest: list[Listed] | None = Field(None, exclude_if=lambda listed: listed is None)
+    nearest: list[ListedEvent] | None = Field(None, exclude_if=lambda listed: listed is None)
     unmatched: list[str] | None = Field(None, exclude_if=lambda words: words is None)
 
 
 class ResultsPage(NamedTuple):
-    """The whole events behind a `Found`, for the page, which has no budget."""
+    """The whole events behind a `FoundEvents`, for the page, which has no budget."""
 
     events: list[Event]
     suggested: list[Event]
@@ -82,7 +82,7 @@ class ResultsPage(NamedTuple):
 
 
 @site.read(label="Search events", untrusted=True, home="/events")
-def search_events(call: EventsCall, wanted: Search) -> Shown[Found, ResultsPage]:
+def search_events(call: EventsCall, wanted: EventSearch) -> Shown[FoundEvents, ResultsPage]:
     """Find events that have not ended, soonest first. This leads to the list page, where any event
     can be registered for by its id, or shown and then saved. Filters are optional and never carry
     over. Use mine to learn what the person has saved or is registered for. Returns total, today's
@@ -95,7 +95,7 @@ def search_events(call: EventsCall, wanted: Search) -> Shown[Found, ResultsPage]
     asked = _for_the_index(call, filters)
     matches = search.find(call.db, asked, now=call.now, offset=offset, limit=PAGE)
     matching = _events(call, matches.ids)
-    found = Found(
+    found = FoundEvents(
         total=matches.total,
         today=call.now.astimezone(ZoneInfo(call.settings.timezone)).date(),
         filters=filters,
@@ -128,8 +128,8 @@ def _own_event_ids(call: EventsCall, mine: Mine) -> frozenset[str]:
     return frozenset(each.event_id for each in theirs if each.is_active)
 
 
-def _listed(call: EventsCall, event: Event) -> Listed:
-    return Listed(
+def _listed(call: EventsCall, event: Event) -> ListedEvent:
+    return ListedEvent(
         id=event.id,
         title=event.title,
         starts_at=event.starts_at.isoformat(),

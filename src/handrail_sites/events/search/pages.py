@@ -11,14 +11,20 @@ from starlette.responses import Response
 from handrail import Refusal, Shown, Update
 from handrail_sites.events import catalogs
 from handrail_sites.events.browsing.actions import get_event_details
-from handrail_sites.events.search.actions import PAGE, Found, ResultsPage, Search, search_events
+from handrail_sites.events.search.actions import (
+    PAGE,
+    EventSearch,
+    FoundEvents,
+    ResultsPage,
+    search_events,
+)
 from handrail_sites.events.site import EventsCall, html, templates
 
 
 def list_page(call: EventsCall, request: Request) -> Response:
     # An address collects parameters of other people's, such as utm_source.
     query = request.query_params
-    asked = {name: query[name] for name in Search.model_fields if query.get(name)}
+    asked = {name: query[name] for name in EventSearch.model_fields if query.get(name)}
     try:
         shown = call.read(search_events, asked)
         results = _results(shown.output, shown.page)
@@ -40,7 +46,9 @@ def list_page(call: EventsCall, request: Request) -> Response:
     )
 
 
-def show_results(call: EventsCall, wanted: Search, shown: Shown[Found, ResultsPage]) -> Update:
+def show_results(
+    call: EventsCall, wanted: EventSearch, shown: Shown[FoundEvents, ResultsPage]
+) -> Update:
     # The person sees the very list that the agent does, which the budget may have shortened.
     page = shown.page._replace(
         events=shown.page.events[: len(call.data["events"])],
@@ -52,12 +60,12 @@ def show_results(call: EventsCall, wanted: Search, shown: Shown[Found, ResultsPa
     if call.settings.search_tool == "script":
         form = templates.render(call, "_search.html", search_events=search_events, **results)
         regions["search"] = form
-    cleared = dict.fromkeys([*Search.model_fields, "event"])
+    cleared = dict.fromkeys([*EventSearch.model_fields, "event"])
     params = cleared | shown.output.filters | {"offset": page.offset or None}
     return Update(regions, params, catalogs.of_list(call))
 
 
-def _results(found: Found, page: ResultsPage) -> dict[str, Any]:
+def _results(found: FoundEvents, page: ResultsPage) -> dict[str, Any]:
     def page_at(offset: int) -> str:
         return "/events?" + urlencode({**found.filters, "offset": offset})
 

@@ -124,7 +124,7 @@ def test_an_address_gets_five_links_an_hour_and_the_asker_cannot_tell(site):
 
 @pytest.mark.parametrize("new_sessions", [False, True])
 def test_one_visitor_cannot_ask_for_links_without_end(tmp_path, monkeypatch, new_sessions):
-    monkeypatch.setattr(allowance, "LINKS", allowance.Hourly(2, 3, 5))
+    monkeypatch.setattr(allowance, "LINKS", allowance.HourlyLimits(2, 3, 5))
     with InProcess(tmp_path / "site.db", rate_limit=True) as site:
         people = [site.person() for _ in range(5)] if new_sessions else [site.person()] * 5
         results = [ask_for_link(each, f"{n}@example.com") for n, each in enumerate(people)]

@@ -111,7 +111,7 @@ def test_what_people_typed_stays_text_in_headers_and_html(site):
 
 
 def test_past_the_limit_a_visitor_still_registers_but_causes_no_more_mail(tmp_path, monkeypatch):
-    monkeypatch.setattr(allowance, "RECEIPTS", allowance.Hourly(2, 100, 3))
+    monkeypatch.setattr(allowance, "RECEIPTS", allowance.HourlyLimits(2, 100, 3))
     with InProcess(tmp_path / "site.db", rate_limit=True) as site:
         person = site.person()
         for number in range(3):
@@ -122,7 +122,7 @@ def test_past_the_limit_a_visitor_still_registers_but_causes_no_more_mail(tmp_pa
 
 
 def test_deleting_ones_data_does_not_reset_the_limit_on_an_address(tmp_path, monkeypatch):
-    monkeypatch.setattr(allowance, "RECEIPTS", allowance.Hourly(100, 100, 1))
+    monkeypatch.setattr(allowance, "RECEIPTS", allowance.HourlyLimits(100, 100, 1))
     with InProcess(tmp_path / "site.db", rate_limit=True) as site:
         register(person := site.person())
         person.open("/my-data").submit("delete_my_data")
