@@ -125,7 +125,7 @@ def test_a_broken_cookie_is_an_expired_session_to_a_tool_and_a_new_one_to_a_page
     assert post(person, Cookie=cookie) == (401, "SESSION_EXPIRED")
     page = person.http.get("/events", headers={"Cookie": cookie})
     assert page.status_code == 200
-    assert "HttpOnly; SameSite=Lax" in page.headers["set-cookie"]
+    assert {"HttpOnly", "SameSite=Lax"} <= set(page.headers["set-cookie"].split("; "))
 
 
 def test_only_an_address_that_a_page_offered_is_served(person):
