@@ -32,9 +32,10 @@ def test_features_use_each_other_but_no_modules_import_in_a_circle():
     assert order.index("handrail_sites.events.site") < order.index("handrail_sites.events.app")
 
 
-def test_no_class_of_the_sites_shares_its_name():
+def test_no_two_classes_share_a_name():
     everywhere = [name for each in SITES.parent.glob("handrail*") for name in classes_in(each)]
-    assert set(repeated(everywhere)) & set(classes_in(SITES)) == set()
+    # Flask's and FastAPI's entry points have the product's name, and Django chooses the other.
+    assert sorted(repeated(everywhere)) == ["Handrail", "Meta"]
 
 
 def test_no_features_template_hides_anothers():

@@ -19,7 +19,7 @@ from handrail.web.messages import Document, HttpRequest, Redirect, Render
 from handrail.web.summaries import passkey_script, summary_html
 
 
-class Sent(NamedTuple):
+class PostedForm(NamedTuple):
     """A plain form as it came, as far as it has been read."""
 
     binding: str
@@ -45,7 +45,7 @@ class Documents:
             or "upgrade-insecure-requests" in request.headers
         )
 
-    def for_form(self, reply: Reply, sent: Sent) -> Redirect | Document:
+    def for_form(self, reply: Reply, sent: PostedForm) -> Redirect | Document:
         if reply.opened:
             return self._to_summary(reply, reply.opened)
         response = self._after_form(reply, sent)
@@ -64,7 +64,7 @@ class Documents:
         notice = notice_text(self._turn, reply)
         return self._outcome(status, self._say("This summary is closed"), notice)
 
-    def _after_form(self, reply: Reply, sent: Sent) -> Redirect | Document:
+    def _after_form(self, reply: Reply, sent: PostedForm) -> Redirect | Document:
         if reply.result["code"] == "ABORTED":
             return self._declined(reply)
         if reply.result["ok"]:
@@ -104,7 +104,7 @@ class Documents:
             return Redirect(back, notice, kept)
         return _with_copies(self._outcome(200, notice, self._too_long()), values)
 
-    def _refused(self, reply: Reply, sent: Sent) -> Redirect | Document:
+    def _refused(self, reply: Reply, sent: PostedForm) -> Redirect | Document:
         """Nothing that was typed is lost, whichever way the host has of showing the form again."""
         status, title = http_status(reply.result), self._say("That did not work")
         notice = notice_text(self._turn, reply)

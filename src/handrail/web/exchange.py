@@ -13,7 +13,7 @@ from handrail.core.results import Refusal, failure
 from handrail.core.site import Mount
 from handrail.core.turns import Turn, Upload
 from handrail.web import answers, cookies, uploads
-from handrail.web.documents import Documents, Sent
+from handrail.web.documents import Documents, PostedForm
 from handrail.web.manifest import read_binding
 from handrail.web.messages import HttpRequest, HttpResponse, Render
 from handrail.web.uploads import Multipart, UploadRoute
@@ -104,7 +104,7 @@ class Exchange:
             return documents.for_summary_page(reply)
         passwords = self._field(PASSWORDS_FIELD).split()
         signature = self._parameter("b").rpartition(".")[2]
-        return documents.for_form(reply, Sent(signature, self._typed, passwords))
+        return documents.for_form(reply, PostedForm(signature, self._typed, passwords))
 
     def failure(self, error: Exception) -> Reply:
         refusal = error if isinstance(error, Refusal) else None
