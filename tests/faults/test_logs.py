@@ -36,7 +36,7 @@ def test_a_failure_is_logged_by_reference_type_and_place_and_nothing_private(dat
 
         assert f"Internal error {result['data']['reference']}" in site.log
         assert "sqlite3.IntegrityError" in site.log or "CheckViolation (23514)" in site.log
-        assert "store/registrations.py:" in site.log
+        assert "registering/registrations.py:" in site.log
         tokens = [form.hidden["intent"], form.hidden["csrf"], *person.http.cookies.values()]
         assert [text for text in (NAME, EMAIL, "private-link", *tokens) if text in site.log] == []
 

@@ -13,7 +13,8 @@ from support.organising import MEETUP, add_event, join, organiser, stored_event
 from support.sites import InProcess
 
 BERLIN = ZoneInfo("Europe/Berlin")
-FORM = {"title": "Spring meetup", "starts_at": "2031-03-08T14:00", "timezone": "Asia/Taipei"}
+YEAR = datetime.now(BERLIN).year + 2
+FORM = {"title": "Spring meetup", "starts_at": f"{YEAR}-03-08T14:00", "timezone": "Asia/Taipei"}
 PAGE = f"/organiser/events/{MEETUP}"
 
 
@@ -55,7 +56,7 @@ def test_a_new_event_is_a_draft_until_publishing_is_confirmed(demo):
     assert boss.confirm()["ok"]
     (found,) = demo.person().call("search_events", {"query": "spring meetup"})["data"]["events"]
     assert (found["id"], found["location"]) == (id, "taipei")
-    assert stored_event(demo, id).ends_at.isoformat() == "2031-03-08T16:00:00+08:00"
+    assert stored_event(demo, id).ends_at.isoformat() == f"{YEAR}-03-08T16:00:00+08:00"
 
 
 def test_topics_are_confirmed_kept_by_other_edits_and_copied(site):
@@ -74,7 +75,7 @@ def test_a_mistake_in_the_form_is_named_by_its_field_and_saves_nothing(site):
     boss, before = organiser(site, "/organiser/new"), site.count("events")
     for field, mistake in (
         ("title", {"title": " \x01"}),
-        ("ends_at", {"ends_at": "2031-03-08T13:00"}),
+        ("ends_at", {"ends_at": f"{YEAR}-03-08T13:00"}),
         ("starts_at", {"starts_at": "2031-03-30T02:30", "timezone": "Europe/Berlin"}),
         ("starts_at", {"starts_at": "9999-12-31T23:00"}),
         ("deadline", {"deadline": "soon"}),

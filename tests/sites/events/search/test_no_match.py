@@ -67,6 +67,7 @@ def test_no_match_is_still_none_and_the_page_shows_the_suggestions(site):
 
 def test_the_longest_suggestions_fit_the_budget_and_are_no_page(site):
     longest = {"price": "paid", "fee": "9" * 60, "location": "x" * 80}
+    longest["day"] = (datetime.now(UTC) - NOW).days + 30  # the site goes by the real clock
     with site.database.transaction() as db:
         event_store.put(db, [event(letter * 64, "Oboe " * 40, **longest) for letter in "abc"])
     result = site.person().call("search_events", {"query": "oboe " + "z" * 95})
