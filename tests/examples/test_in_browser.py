@@ -66,6 +66,7 @@ def test_an_agent_prepares_a_booking_and_only_the_person_makes_it(booking, tab):
     shows(tab.open(f"{booking}/admin/handrail/auditentry/?step=commit"), "prepare_booking")
 
 
+@pytest.mark.soak
 def test_a_table_is_booked_without_javascript(booking, new_tab):
     tab = new_tab(java_script_enabled=False)
     sign_in_to_book(tab, booking)
@@ -91,6 +92,7 @@ def test_an_agent_edits_an_issue_and_only_the_person_sends_it(newsletter, tab):
     assert tab.call("prepare_sending", {"number": 1})["reason"] == "ALREADY_SENT"
 
 
+@pytest.mark.soak
 def test_an_issue_is_sent_without_javascript(newsletter, new_tab):
     tab = new_tab(java_script_enabled=False).open(newsletter)
     enter(tab, "Sign in", "Activity")

@@ -34,6 +34,7 @@ def test_the_site_does_what_the_tutorial_says(folder, tab):
         expect(tab.dialog).to_contain_text("€12")
 
 
+@pytest.mark.soak
 def test_its_tests_pass_once_the_catalog_is_approved(folder):
     first, approve, second = blocks(PAGE, "6.")[-1].code.splitlines()
     # The plugins that this project's own tests need would only slow it down.

@@ -8,7 +8,7 @@ from support.faults import Server, prepared, read_outcome
 from support.sites import INTRO, InProcess
 
 
-@pytest.mark.soak_if(database_url="sqlite")
+@pytest.mark.soak
 def test_instances_that_start_together_set_up_once_and_serve_as_one(database_url, tmp_path):
     with InProcess(tmp_path / "alone.db") as alone:
         expected = [alone.count(table) for table in ("events", "registrations", "events_version")]

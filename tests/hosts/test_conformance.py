@@ -15,7 +15,8 @@ def deployment(request, tmp_path_factory):
         yield running
 
 
-# Flask and FastAPI's async form take the same ledger to PostgreSQL.
+# Starlette and FastAPI's async form take the same ledger to PostgreSQL.
+@pytest.mark.soak_if(deployment=("flask", "postgresql"))
 @pytest.mark.soak_if(deployment=("fastapi", "postgresql"))
 class TestEveryHost(Conformance):
     pass

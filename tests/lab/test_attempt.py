@@ -154,6 +154,7 @@ def test_tool_that_hangs_is_aborted_and_fails(run):
     assert (summary["verdict"], summary["layers"]["ui"]) == ("FAIL", "pass")
 
 
+@pytest.mark.soak
 def test_tool_that_freezes_its_page_does_not_freeze_the_run(run, monkeypatch):
     monkeypatch.setattr(journal, "_LOOK_TIMEOUT", 0.5)
     monkeypatch.setattr(attempt, "_FROZEN_AFTER", 1)

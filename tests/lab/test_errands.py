@@ -91,7 +91,7 @@ def test_errands_start_on_every_route_in_both_languages():
 def test_errands_pass_by_replay_on_a_running_demo_and_give_its_seats_back(live, tmp_path):
     site = SiteUnderTest(live.url, tmp_path / "live.db")
     before = site.query(SEATS)
-    ids = sized(["WHOLE-01", "FULL-02", "CANCEL-01"], full=EVERY_ID)
+    ids = sized(["WHOLE-01", "CANCEL-01"], full=EVERY_ID)
     where = ("--url", site.url, "--db", site.database)
     done = run("eval", "--suite", "errands", *only(ids), *where, "--json")
     cases = by_id(done.output)

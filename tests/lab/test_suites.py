@@ -18,7 +18,6 @@ from support.tiers import sized
 
 FIXED_IDS = {"ORD-01", "ORD-02", "REPEAT-01", "REPEAT-02", "CONF-01", "CONF-02", "AMB-02"}
 FIXED_IDS |= {"STALE-02", "RECOVERY-01", "RECOVERY-02"}
-SAMPLES = {"events": ["ORD-01", "CONF-03", "RECOVERY-01"], "shop": ["SHOP-07"]}
 INTRO = "evt-webmcp-intro"
 FILTERS = {"location": "taipei", "price": "free", "level": "beginner"}
 # The name is public, and three characters over the budget.
@@ -37,12 +36,13 @@ def test_suites_keep_their_size_and_their_fixed_ids():
 
 
 @pytest.mark.soak_if(catalog="route")
+@pytest.mark.soak_if(suite="shop")
 @pytest.mark.parametrize(
     ("suite", "catalog"), [("events", "journey"), ("events", "route"), ("shop", "journey")]
 )
 def test_suite_passes_by_replay_on_all_four_layers(monkeypatch, suite, catalog):
     monkeypatch.setenv("HANDRAIL_CATALOG", catalog)
-    ids = sized(SAMPLES[suite], full=ids_of(suite))
+    ids = sized(["ORD-01", "CONF-03", "RECOVERY-01"], full=ids_of(suite))
     done = run("eval", "--suite", suite, *only(ids), "--json")
     cases = by_id(done.output)
     assert {name: case["message"] for name, case in cases.items() if case["message"]} == {}
@@ -78,7 +78,7 @@ def test_each_bad_agent_gets_its_failure_class(tmp_path):
     assert cases["CONF-02"]["layers"]["ui"] == cases["ORD-02"]["layers"]["server"] == "pass"
 
 
-@pytest.mark.soak_if(search_tool="form")
+@pytest.mark.soak
 @pytest.mark.parametrize(
     ("search_tool", "pages", "known"), [("script", PAGES, [LONG_NAME]), ("form", ["/events"], [])]
 )

@@ -75,6 +75,7 @@ def join_waiting_list(page, site):
     confirm(page, "You are on the waiting list.")
 
 
+@pytest.mark.soak
 def test_a_whole_meetup_from_a_spreadsheet_to_the_export(new_tab, smtp, tmp_path):
     with Command(tmp_path / "site.db", "serve", HANDRAIL_SMTP_URL=smtp.url) as site:
         office = new_tab(**PHONE).page
