@@ -22,6 +22,7 @@ from handrail_sites.events.files.importing import MAX_BYTES
 from handrail_sites.events.mail.delivery import Postman
 from handrail_sites.events.mail.mailbox import mailbox_page
 from handrail_sites.events.mail.reminders import queue_reminders
+from handrail_sites.events.organiser import import_pages
 from handrail_sites.events.organiser import pages as organiser
 from handrail_sites.events.organiser.access import for_organisers, is_organiser
 from handrail_sites.events.organiser.uploading import free_abandoned_preview, upload_events
@@ -46,8 +47,8 @@ from handrail_sites.events.waiting.offers import pass_on_overdue_offers
 ORGANISER_PAGES = {
     "": organiser.events_page,
     "/new": organiser.new_page,
-    "/import": organiser.upload_page,
-    "/import/{upload_id}": organiser.preview_page,
+    "/import": import_pages.upload_page,
+    "/import/{upload_id}": import_pages.preview_page,
     "/events/{event_id}": organiser.event_page,
     "/events/{event_id}/edit": organiser.edit_page,
     "/events/{event_id}/attendees": organiser.attendees_page,

@@ -50,6 +50,15 @@ events = Table(
     ),
 )
 
+# The IDs that files give to events which were first stored under another.
+event_aliases = Table(
+    "event_aliases",
+    metadata,
+    Column("alias", Text, primary_key=True),
+    Column("event_id", Text, ForeignKey("events.id", ondelete="CASCADE"), nullable=False),
+    Index("event_aliases_by_event", "event_id"),
+)
+
 saves = Table(
     "saves",
     metadata,

@@ -4,7 +4,9 @@ import re
 import secrets
 from dataclasses import replace
 from datetime import date, datetime
+from functools import cache
 from typing import Annotated, Any
+from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -126,6 +128,11 @@ def filled_in(call: EventsCall, event: Event | None) -> dict[str, Any]:
     values["topics"] = write_topics(event.topics)
     values["fee"] = event.fee if event.price == "paid" else ""
     return {name: "" if value is None else value for name, value in values.items()}
+
+
+@cache
+def zone_names() -> list[str]:
+    return sorted(zone for zone in available_timezones() if "/" in zone and "Etc/" not in zone)
 
 
 def _time(form: EventForm, name: str, before: Event | None) -> date | None:

@@ -1,24 +1,18 @@
 """The back office's pages."""
 
-from dataclasses import fields
 from datetime import timedelta
-from functools import cache
-from typing import Any, NamedTuple
-from urllib.parse import urlencode
-from zoneinfo import available_timezones
+from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import Response
 
 from handrail import Refusal
-from handrail.hosts.starlette import upload_form
 from handrail_sites.events import event_store
-from handrail_sites.events.event import Event
 from handrail_sites.events.mail import outbox
-from handrail_sites.events.organiser import attendees, editing, publishing, shelves, uploading
+from handrail_sites.events.organiser import attendees, editing, publishing, shelves
 from handrail_sites.events.organiser.access import any_event
-from handrail_sites.events.organiser.changes import who_is_told
-from handrail_sites.events.organiser.form import filled_in
+from handrail_sites.events.organiser.form import filled_in, zone_names
+from handrail_sites.events.organiser.paging import PAGE, paging_of
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.registering.bookings import booking
 from handrail_sites.events.registering.registrations import Registration
@@ -27,14 +21,7 @@ from handrail_sites.events.waiting import places
 from handrail_sites.events.waiting.places import PlaceWithEvent
 from handrail_sites.text import fold, matches
 
-PAGE = 50
 _DOOR_OPENS = timedelta(hours=12)  # before the start; earlier, a ticket is probably the wrong one
-
-
-class Paging(NamedTuple):
-    offset: int
-    previous: str | None
-    next: str | None
 
 
 def events_page(call: EventsCall, request: Request) -> Response:
@@ -42,7 +29,7 @@ def events_page(call: EventsCall, request: Request) -> Response:
     counts = shelves.counts(call.db, call.now, words)
     asked = request.query_params.get("show")
     shelf: shelves.Shelf = next((each for each in counts if each == asked), "upcoming")
-    paging = _paging(request, counts[shelf])
+    paging = paging_of(request, counts[shelf])
     ids = shelves.on_shelf(call.db, shelf, call.now, words, paging.offset, PAGE)
     return html(
         call,
@@ -84,7 +71,7 @@ def attendees_page(call: EventsCall, request: Request) -> Response:
     everyone = registrations.of_event(call.db, event.id)
     found = [each for each in everyone if not words or _is_found(words, each)]
     found.sort(key=lambda each: (not each.is_active, each.attendee_name.casefold()))
-    paging = _paging(request, len(found))
+    paging = paging_of(request, len(found))
     return html(
         call,
         "attendees.html",
@@ -114,30 +101,8 @@ def ticket_page(call: EventsCall, request: Request) -> Response:
     return html(call, "check_in.html", actions=attendees, booking=held, is_now=is_now)
 
 
-def upload_page(call: EventsCall, request: Request) -> Response:
-    return html(call, "upload.html", upload_form=upload_form)
-
-
-def preview_page(call: EventsCall, request: Request) -> Response:
-    query = request.query_params
-    asked = {name: query[name] for name in uploading.ImportOptions.model_fields if query.get(name)}
-    options = asked | request.path_params
-    preview = call.read(uploading.preview_import, options).page
-    return html(
-        call,
-        "import_preview.html",
-        actions=uploading,
-        preview=preview,
-        options=options,
-        told=preview.plan and who_is_told(call, preview.plan.changed),
-        differences=_differences,
-        most=PAGE,
-        zones=_zones(),
-    )
-
-
 def _form_page(call: EventsCall, **context: Any) -> Response:
-    return html(call, "event_form.html", actions=editing, zones=_zones(), **context)
+    return html(call, "event_form.html", actions=editing, zones=zone_names(), **context)
 
 
 def _words(request: Request) -> str:
@@ -149,24 +114,3 @@ def _is_found(words: str, registration: Registration) -> bool:
     text = f"{registration.attendee_name} {registration.email}"
     # At the door a letter or two must be enough, which `matches` alone would not allow.
     return words == registration.id or fold(words) in fold(text) or matches(words, text)
-
-
-def _paging(request: Request, total: int) -> Paging:
-    asked = request.query_params.get("offset", "")[:9]
-    offset = int(asked) if asked.isdecimal() and int(asked) < total else 0
-
-    def link(offset: int) -> str:
-        return "?" + urlencode({**request.query_params, "offset": offset})
-
-    previous = link(max(offset - PAGE, 0)) if offset else None
-    following = link(offset + PAGE) if offset + PAGE < total else None
-    return Paging(offset, previous, following)
-
-
-def _differences(before: Event, after: Event) -> list[str]:
-    return [f.name for f in fields(Event) if getattr(before, f.name) != getattr(after, f.name)]
-
-
-@cache
-def _zones() -> list[str]:
-    return sorted(zone for zone in available_timezones() if "/" in zone and "Etc/" not in zone)
