@@ -9,7 +9,7 @@ from starlette.responses import Response
 from handrail import Refusal
 from handrail_sites.events import event_store
 from handrail_sites.events.mail import outbox
-from handrail_sites.events.organiser import attendees, editing, publishing, shelves
+from handrail_sites.events.organiser import attendees, deleting, editing, publishing, shelves
 from handrail_sites.events.organiser.access import any_event
 from handrail_sites.events.organiser.form import filled_in, zone_names
 from handrail_sites.events.organiser.paging import PAGE, paging_of
@@ -50,7 +50,14 @@ def event_page(call: EventsCall, request: Request) -> Response:
     line = [PlaceWithEvent(place, event) for place in places.in_line(call.db, event.id)]
     active = [each for each in registrations.of_event(call.db, event.id) if each.is_active]
     return html(
-        call, "overview.html", actions=publishing, event=event, active=active, line=line, most=PAGE
+        call,
+        "overview.html",
+        actions=publishing,
+        deleting=None if deleting.has_history(call.db, event.id) else deleting,
+        event=event,
+        active=active,
+        line=line,
+        most=PAGE,
     )
 
 

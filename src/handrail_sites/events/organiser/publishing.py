@@ -1,18 +1,17 @@
-"""Publishing and cancelling events, and discarding drafts."""
+"""Publishing and cancelling events."""
 
 import hashlib
 from dataclasses import replace
 
-from sqlalchemy import Connection, delete, exists, select
-
 from handrail import Input, Refusal, Summary
-from handrail_sites.events import display, event_store, tables
+from handrail_sites.events import display, event_store
 from handrail_sites.events.browsing.actions import EventChoice
 from handrail_sites.events.event import Event, Status
 from handrail_sites.events.organiser import shelves
 from handrail_sites.events.organiser.access import any_event, is_organiser
 from handrail_sites.events.organiser.changes import Change, apply_changes, who_is_told
 from handrail_sites.events.organiser.editing import apply_and_show, go_to_event
+from handrail_sites.events.organiser.explaining import what_follows
 from handrail_sites.events.site import EventsCall, site
 
 _NAMED = 8  # titles in a summary
@@ -29,11 +28,11 @@ def publish_event(call: EventsCall, choice: EventChoice) -> Summary | dict[str, 
     before, after = _with_status(call, choice, "published")
     if before.status == "published":
         return go_to_event(call, before)
-    note = call.say("Anyone can then see it and register.")
+    notes = what_follows(call, before, after)
     if before.seats_taken:
-        note += " " + who_is_told(call, [(before, after)])
+        notes.append(who_is_told(call, [(before, after)]))
     title, confirm = call.say("Publish this event?"), call.say("Publish")
-    return Summary(title, _lines(call, before), note, confirm=confirm)
+    return Summary(title, _lines(call, before), " ".join(notes), confirm=confirm)
 
 
 @publish_event.commit
@@ -53,7 +52,7 @@ def cancel_event(call: EventsCall, choice: EventChoice) -> Summary | dict[str, s
     return Summary(
         call.say("Cancel this event?"),
         _lines(call, before),
-        who_is_told(call, [(before, after)]),
+        " ".join([*what_follows(call, before, after), who_is_told(call, [(before, after)])]),
         confirm=call.say("Cancel the event"),
         decline=call.say("Keep the event"),
     )
@@ -82,7 +81,7 @@ def publish_drafts(call: EventsCall, given: Drafts) -> Summary:
     return Summary(
         call.say("Publish all drafts?"),
         {call.say("Drafts"): len(changes), call.say("Event"): "\n".join(titles)},
-        call.say("Anyone can then see them and register.") + " " + who_is_told(call, changes),
+        f"{_who_can_register(call, changes)} {who_is_told(call, changes)}",
         confirm=call.say("Publish"),
         resolved=Drafts(fingerprint=hashlib.sha256(ids.encode()).hexdigest()),
     )
@@ -97,31 +96,15 @@ def make_all_public(call: EventsCall, given: Drafts) -> dict[str, int]:
     return {"published": len(changes)}
 
 
-@site.consequential(
-    tool=False, allow=is_organiser, label="Delete draft", done="The draft is deleted."
-)
-def delete_draft(call: EventsCall, choice: EventChoice) -> Summary:
-    event = any_event(call, choice.event_id, lock=True)
-    if event.status != "draft" or _has_history(call.db, event.id):
-        raise Refusal(
-            "CONFLICT", "EVENT_NOT_DRAFT", "Only a draft that nobody registered for can be deleted."
-        )
-    title, confirm = call.say("Delete this draft?"), call.say("Delete draft")
-    return Summary(title, _lines(call, event), call.say("This cannot be undone."), confirm=confirm)
-
-
-@delete_draft.commit
-def discard(call: EventsCall, choice: EventChoice) -> None:
-    """A draft is not in the search index, and nobody has to be told."""
-    call.db.execute(delete(tables.saves).filter_by(event_id=choice.event_id))
-    call.db.execute(delete(tables.events).filter_by(id=choice.event_id, status="draft"))
-    call.go("/organiser?show=drafts")
-
-
-def _has_history(db: Connection, id: str) -> bool:
-    """An import can turn an event that people registered for back into a draft."""
-    kinds = (tables.registrations, tables.waiting)
-    return any(db.scalar(select(exists().where(table.c.event_id == id))) for table in kinds)
+def _who_can_register(call: EventsCall, changes: list[Change]) -> str:
+    shut = sum(after.state(call.now) != "open" for _, after in changes)
+    if shut == 0:
+        return call.say("Anyone can then see them and register.")
+    return call.say(
+        "Anyone can then see them, but nobody can register for %(count)s of them:"
+        " their deadline has passed, or they have no free seat.",
+        count=shut,
+    )
 
 
 def _with_status(call: EventsCall, choice: EventChoice, status: Status) -> Change:

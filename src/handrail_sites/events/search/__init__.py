@@ -17,7 +17,7 @@ from handrail_sites.events.search.tokens import glossary, needs_of
 from handrail_sites.text import Nearest, nearest
 from handrail_sites.text.conditions import Condition
 
-__all__ = ["Filters", "Matches", "find", "index", "merge", "suggest"]
+__all__ = ["Filters", "Matches", "find", "forget", "index", "merge", "suggest"]
 
 
 def index(db: Connection, events: Sequence[Event]) -> None:
@@ -28,6 +28,11 @@ def index(db: Connection, events: Sequence[Event]) -> None:
     write = sqlite.write if db.dialect.name == "sqlite" else postgresql.write
     write(db, public, drafts)
     spellings.add(db, public)
+
+
+def forget(db: Connection, id: str) -> None:
+    write = sqlite.write if db.dialect.name == "sqlite" else postgresql.write
+    write(db, [], [id])
 
 
 def merge(db: Connection) -> None:

@@ -55,7 +55,9 @@ def test_no_form_works_for_anyone_else_and_none_is_a_tool(site, pages):
     boss, paths = pages
     add_event(site, "first", status="draft")
     add_event(site, "second", status="draft")
+    add_event(site, "empty")
     paths += ["/organiser?show=drafts", "/organiser/events/first", "/organiser/events/first/edit"]
+    paths += ["/organiser/events/empty"]
     html = "".join(boss.open(path).response.text for path in paths)
     boss.open(f"/organiser/events/{MEETUP}/attendees").submit("check_in")
     html += boss.open(f"/organiser/events/{MEETUP}/attendees").response.text
