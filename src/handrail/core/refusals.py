@@ -24,6 +24,15 @@ def too_large() -> Refusal:
     )
 
 
+def texts_too_long() -> Refusal:
+    return Refusal(
+        "INVALID_INPUT",
+        "TOO_LARGE",
+        "The request is too large. Shorten its longest text.",
+        "Keep each field within the schema's maxLength.",
+    )
+
+
 def session_expired() -> Refusal:
     return Refusal(
         "UNAUTHORIZED",

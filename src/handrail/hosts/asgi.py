@@ -8,7 +8,7 @@ from starlette.formparsers import MultiPartException
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import Receive, Scope
 
-from handrail.core.inputs import MAX_BODY
+from handrail.web.sizes import CEILING
 from handrail.web.uploads import FIELD, Multipart, file_broken
 
 
@@ -21,10 +21,10 @@ def location_of(scope: Scope) -> str:
     return f"{path}?{query}" if query else path
 
 
-async def read_body(receive: Receive) -> bytes:
+async def read_body(receive: Receive, limit: int) -> bytes:
     """The body, or only as much as shows it to be too large."""
     body = b""
-    while len(body) <= MAX_BODY:
+    while len(body) <= limit:
         message = await receive()
         if message["type"] != "http.request":
             raise ClientDisconnect
@@ -36,7 +36,7 @@ async def read_body(receive: Receive) -> bytes:
 
 async def read_multipart(request: Request) -> Multipart:
     try:
-        async with request.form(max_files=1, max_part_size=MAX_BODY) as form:
+        async with request.form(max_files=1, max_part_size=CEILING) as form:
             fields = [(name, value) for name, value in form.multi_items() if isinstance(value, str)]
             file = form.get(FIELD)
             if isinstance(file, UploadFile):

@@ -6,13 +6,13 @@ from urllib.parse import parse_qsl, urlsplit
 
 from handrail.core import confirmations, intents, pipeline, refusals
 from handrail.core.actions import Action
-from handrail.core.inputs import MAX_BODY, InvalidField, fields_of, list_fields, parse_json
+from handrail.core.inputs import InvalidField, fields_of, list_fields, parse_json
 from handrail.core.ports import Job, Visitor
 from handrail.core.replies import Ask, Binding, Reply
 from handrail.core.results import Refusal, failure
 from handrail.core.site import Mount
 from handrail.core.turns import Turn, Upload
-from handrail.web import answers, cookies, uploads
+from handrail.web import answers, cookies, sizes, uploads
 from handrail.web.documents import Documents, PostedForm
 from handrail.web.manifest import read_binding
 from handrail.web.messages import HttpRequest, HttpResponse, Render
@@ -41,6 +41,7 @@ class Exchange:
         self._shows_forms = shows_forms
         self._kind, _, self._name = request.path.partition("/")
         self._action = mount.site.actions.get(self._name)
+        self._limit = sizes.body_limit(mount.site, request.path)
         self._is_tool = self._kind == "tools"
         self._wants_json = self._is_tool or "application/json" in request.headers.get("accept", "")
         self._typed: dict[str, Any] = {}  # to be shown again if the form is refused
@@ -68,8 +69,8 @@ class Exchange:
         return self._name or intents.id_of(self._field("intent"))
 
     def check_size(self) -> None:
-        if len(self.request.body) > MAX_BODY:
-            raise refusals.too_large()
+        if len(self.request.body) > self._limit:
+            raise sizes.past(self._limit)
 
     def binding(self) -> Binding:
         return read_binding(self._mount, self._name, self._parameter("b"))
@@ -164,7 +165,7 @@ class Exchange:
     @cached_property
     def _form(self) -> list[tuple[str, str]]:
         # Bytes that are not UTF-8 become lone surrogates, which validation refuses by name.
-        text = self.request.body[: MAX_BODY + 1].decode(errors="surrogateescape")
+        text = self.request.body[: self._limit + 1].decode(errors="surrogateescape")
         return parse_qsl(text, keep_blank_values=True, errors="surrogateescape")
 
     def _field(self, name: str) -> str:

@@ -8,12 +8,12 @@ from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from handrail.core import refusals
 from handrail.core.actions import Action
 from handrail.core.call import Call
-from handrail.core.inputs import MAX_BODY, InvalidField
+from handrail.core.inputs import InvalidField
 from handrail.core.results import Refusal
 from handrail.core.turns import Turn, Upload
+from handrail.web import sizes
 from handrail.web.tokens import seal
 
 FIELD = "file"
@@ -34,8 +34,12 @@ class UploadRoute(NamedTuple):
     max_bytes: int
 
     @property
+    def max_fields(self) -> int:
+        return sizes.limit_for(self.action.model)
+
+    @property
     def max_body(self) -> int:
-        return self.max_bytes + MAX_BODY
+        return self.max_bytes + self.max_fields
 
     def check_headers(self, headers: Mapping[str, str]) -> None:
         length = headers.get("content-length", "")
@@ -47,8 +51,8 @@ class UploadRoute(NamedTuple):
     def file_in(self, body: Multipart) -> Upload | None:
         if len(body.content) > self.max_bytes:
             raise file_too_large()
-        if len(urlencode(body.fields, errors="replace")) > MAX_BODY:
-            raise refusals.too_large()
+        if len(urlencode(body.fields, errors="replace")) > self.max_fields:
+            raise sizes.past(self.max_fields)
         if not body.filename:
             return None
         name = "".join(filter(str.isprintable, body.filename))

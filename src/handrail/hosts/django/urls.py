@@ -6,12 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import path
 from django.views.decorators.csrf import csrf_exempt
 
-from handrail.core.inputs import MAX_BODY
 from handrail.hosts.django.conf import guest
 from handrail.hosts.django.visit import DjangoVisit
 from handrail.web import messages as wire
 from handrail.web.cookies import set_cookies
 from handrail.web.policy import is_https
+from handrail.web.sizes import body_limit
 from handrail.web.uploads import is_upload
 
 
@@ -19,7 +19,7 @@ from handrail.web.uploads import is_upload
 @csrf_exempt
 def _endpoint(request: HttpRequest, path: str) -> HttpResponse:
     query = request.META.get("QUERY_STRING", "")
-    body = b"" if is_upload(path) else request.read(MAX_BODY + 1)
+    body = b"" if is_upload(path) else request.read(body_limit(guest().site, path) + 1)
     method, headers = request.method or "", request.headers
     asked = wire.HttpRequest(method, path, query, headers, request.COOKIES, body)
     answer = guest().answer(DjangoVisit(request), asked)

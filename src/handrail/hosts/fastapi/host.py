@@ -27,6 +27,7 @@ from handrail.hosts.guest import PREFIX, Account, Guest
 from handrail.ledgers.sqlalchemy.upkeep import require_ledger
 from handrail.web.assets import RUNTIME
 from handrail.web.messages import Body, HttpRequest, Redirect
+from handrail.web.sizes import body_limit
 from handrail.web.uploads import is_upload
 from handrail.web.widgets import Widgets
 
@@ -81,7 +82,11 @@ class Handrail:
         self._router = APIRouter(prefix=PREFIX, lifespan=self._start, include_in_schema=False)
         self._router.add_api_route("/static/{path:path}", _static)
         self._router.add_api_route(
-            "/{path:path}", endpoint, methods=["GET", "POST"], route_class_override=_Route
+            "/{path:path}",
+            endpoint,
+            methods=["GET", "POST"],
+            # FastAPI makes the route itself, so the site reaches it through the class.
+            route_class_override=type("Route", (_Route,), {"site": site}),
         )
 
     def install(self, app: FastAPI) -> None:
@@ -121,12 +126,14 @@ class _DependencyFailed(Exception):
 
 
 class _Route(APIRoute):
+    site: Site
+
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
         async def answer(request: Request) -> Response:
             # Read first, so that a slow client holds no connection to the database.
-            asked = request.state.handrail = await _read(request)
+            asked = request.state.handrail = await _read(self.site, request)
             if not is_upload(asked.path):
                 request = _with_body(request, asked.body)
             try:
@@ -137,9 +144,9 @@ class _Route(APIRoute):
         return answer
 
 
-async def _read(request: Request) -> HttpRequest:
+async def _read(site: Site, request: Request) -> HttpRequest:
     path, query = request.path_params["path"], query_of(request.scope)
-    body = b"" if is_upload(path) else await read_body(request.receive)
+    body = b"" if is_upload(path) else await read_body(request.receive, body_limit(site, path))
     return HttpRequest(request.method, path, query, request.headers, request.cookies, body)
 
 

@@ -9,7 +9,6 @@ from flask.cli import AppGroup, ScriptInfo
 from flask_sqlalchemy import SQLAlchemy
 from werkzeug.local import LocalProxy
 
-from handrail.core.inputs import MAX_BODY
 from handrail.core.site import Site
 from handrail.hosts.flask.visit import FlaskVisit
 from handrail.hosts.guest import PREFIX, Guest, settings_from
@@ -17,6 +16,7 @@ from handrail.ledgers.sqlalchemy.upkeep import clean_ledger, require_ledger, upg
 from handrail.web.cookies import set_cookies
 from handrail.web.messages import Body, HttpRequest, Redirect
 from handrail.web.policy import is_https
+from handrail.web.sizes import body_limit
 from handrail.web.uploads import is_upload
 
 
@@ -59,7 +59,7 @@ class Handrail:
 
         @blueprint.route("/<path:path>", methods=["GET", "POST"])
         def endpoint(path: str) -> Response:
-            asked = _asked(path)
+            asked = _asked(guest.site, path)
             answer = guest.answer(FlaskVisit(guest, self._db), asked)
             response = _response(answer)
             secure = is_https(request.scheme, asked.headers, guest.settings)
@@ -85,10 +85,10 @@ class Handrail:
         return commands
 
 
-def _asked(path: str) -> HttpRequest:
+def _asked(site: Site, path: str) -> HttpRequest:
     query = request.query_string.decode("latin-1")
     headers = {name.lower(): value for name, value in request.headers}
-    body = b"" if is_upload(path) else _body()
+    body = b"" if is_upload(path) else _body(body_limit(site, path))
     return HttpRequest(request.method, path, query, headers, request.cookies, body)
 
 
@@ -100,13 +100,13 @@ def _response(answer: Body | Redirect) -> Response:
     return Response(status=303, headers={"location": answer.location})
 
 
-def _body() -> bytes:
-    if request.content_length is not None and request.content_length <= MAX_BODY:
+def _body(limit: int) -> bytes:
+    if request.content_length is not None and request.content_length <= limit:
         # If one of the site's own hooks has read the form, only its fields are left.
         return request.get_data() or urlencode(list(request.form.items(multi=True))).encode()
     body = b""
-    while len(body) <= MAX_BODY:
-        more = request.stream.read(MAX_BODY + 1 - len(body))
+    while len(body) <= limit:
+        more = request.stream.read(limit + 1 - len(body))
         if not more:
             break
         body += more

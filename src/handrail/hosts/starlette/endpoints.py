@@ -8,6 +8,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from handrail.core.actions import Offer
+from handrail.core.site import Site
 from handrail.hosts import asgi
 from handrail.hosts.serving import serve
 from handrail.hosts.starlette import pages
@@ -17,6 +18,7 @@ from handrail.web.assets import RUNTIME, Assets
 from handrail.web.exchange import Exchange
 from handrail.web.manifest import address
 from handrail.web.messages import Body, HttpRequest, HttpResponse, Redirect
+from handrail.web.sizes import body_limit
 from handrail.web.uploads import UploadRoute, is_upload
 
 OpenVisit = Callable[[Scope, Receive], StarletteVisit]
@@ -25,7 +27,10 @@ OpenVisit = Callable[[Scope, Receive], StarletteVisit]
 class Endpoints:
     """A bare ASGI application, which spares each call Starlette's wrapping of an endpoint."""
 
-    def __init__(self, open_visit: OpenVisit, throttle: Throttle | None, assets: Assets) -> None:
+    def __init__(
+        self, site: Site, open_visit: OpenVisit, throttle: Throttle | None, assets: Assets
+    ) -> None:
+        self._site = site
         self._open_visit = open_visit
         self._throttle = throttle
         self._folders = {"static": RUNTIME, "site": assets}
@@ -40,7 +45,8 @@ class Endpoints:
         kind, _, name = path.partition("/")
         if kind in self._folders:
             return _response(self._folders[kind].serve(name))
-        body = b"" if is_upload(path) else await asgi.read_body(receive)
+        limit = body_limit(self._site, path)
+        body = b"" if is_upload(path) else await asgi.read_body(receive, limit)
         visit = self._open_visit(scope, receive)
         query = asgi.query_of(scope)
         request = HttpRequest(scope["method"], path, query, visit.headers, visit.cookies, body)

@@ -50,7 +50,7 @@ class Host:
         sessions = Sessions(self._mount.signer, self._base, settings.session_ttl)
         self._open_visit = partial(StarletteVisit, self._mount, sessions, database, templates)
         self._throttle = Throttle() if settings.rate_limit else None
-        endpoints = Endpoints(self._open_visit, self._throttle, templates.assets)
+        endpoints = Endpoints(site, self._open_visit, self._throttle, templates.assets)
         self.routes = [Route(f"{self._mount.prefix}/{{path:path}}", endpoints)]
 
     def page(self, path: str, page: Page, *, slow: bool = False) -> Route:
