@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from datetime import date
 
-from handrail_sites.events.files.exporting import as_calendar, as_csv, as_json
+from handrail_sites.events.files.exporting import Publisher, as_calendar, as_csv, as_json
 from handrail_sites.events.files.importing import ImportRefused, plan_import
 from handrail_sites.events.search.filters import Filters
 from handrail_sites.events.search.tokens import needs_of, token_of, tokens_of
@@ -49,7 +49,7 @@ def read(data):
         assert refused.problems
         assert all(problem.message for problem in refused.problems)
         return
-    as_calendar(events, base_url="", now=NOW)
+    as_calendar(events, Publisher("", "events@example.org"), NOW)
     assert as_csv(events_of(as_csv(events))) == as_csv(events)
     assert as_json(events_of(as_json(events, NOW)), NOW) == as_json(events, NOW)
 

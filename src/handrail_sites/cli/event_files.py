@@ -99,8 +99,7 @@ def export(
         elif format == "csv":
             written = exporting.as_csv(every)
         else:
-            base_url = EventsSettings().base_url or ""
-            written = exporting.as_calendar(every, base_url=base_url, now=now)
+            written = exporting.as_calendar(every, exporting.Publisher.of(EventsSettings()), now)
     sys.stdout.buffer.write(written)
 
 

@@ -1,7 +1,7 @@
 """An event as its organiser describes it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
@@ -48,6 +48,9 @@ class Event:
     status: Status = "published"
     seats_taken: int = 0  # active registrations and open waiting-list offers
     topics: tuple[str, ...] = ()  # see read_topics
+    # The store keeps these two, by which a calendar tells the newer of two entries.
+    revision: int = field(default=0, compare=False)
+    modified_at: datetime | None = field(default=None, compare=False)
 
     @property
     def closes_at(self) -> datetime:

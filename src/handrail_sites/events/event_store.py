@@ -1,5 +1,6 @@
 """Events as the database holds them, and the count of their seats."""
 
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from datetime import datetime
@@ -7,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import Column, Connection, bindparam, select, tuple_, update
+from sqlalchemy import Column, Connection, bindparam, literal_column, select, tuple_, update
 from sqlalchemy.dialects.postgresql import insert
 
 from handrail.ledgers.sqlalchemy import Query
@@ -16,7 +17,7 @@ from handrail_sites.events.event import Event
 from handrail_sites.events.tables import events
 
 _FIELDS = tuple(field.name for field in fields(Event))
-_TIMES = ("starts_at", "ends_at", "deadline")
+_TIMES = ("starts_at", "ends_at", "deadline", "modified_at")
 _KEPT = ("id", "seats_taken")
 _CHUNK = 2000
 
@@ -26,7 +27,8 @@ _GET = Query(_BY_ID)
 # `key_share` makes it FOR NO KEY UPDATE, which lets people go on saving the event meanwhile.
 _LOCK = Query(_BY_ID.with_for_update(key_share=True))
 _REPLACED = {name: insert(events).excluded[name] for name in _FIELDS if name not in _KEPT}
-_PUT = Query(insert(events).on_conflict_do_update(index_elements=["id"], set_=_REPLACED))
+_REVISED = _REPLACED | {"revision": events.c.revision + literal_column("1")}
+_PUT = Query(insert(events).on_conflict_do_update(index_elements=["id"], set_=_REVISED))
 _TAKE_SEATS = Query(
     update(events)
     .where(events.c.id == bindparam("id"))
@@ -119,4 +121,9 @@ def _row(event: Event) -> dict[str, Any]:
     for name in _TIMES:
         if row[name] is not None:
             row[name] = int(row[name].timestamp())
-    return row | {"all_day": int(event.all_day), "topics": "\n".join(event.topics)}
+    return row | {
+        "all_day": int(event.all_day),
+        "topics": "\n".join(event.topics),
+        "revision": 0,
+        "modified_at": int(time.time()),
+    }

@@ -44,6 +44,8 @@ events = Table(
     Column("status", Text, nullable=False),
     Column("seats_taken", Integer, nullable=False),
     Column("topics", Text, nullable=False, server_default=""),  # one to a line
+    Column("revision", Integer, nullable=False, server_default="0"),
+    Column("modified_at", BigInteger),
     CheckConstraint(
         "seats_taken >= 0 AND (capacity IS NULL OR seats_taken <= capacity)",
         name="events_never_oversold",

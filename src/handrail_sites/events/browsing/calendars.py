@@ -1,7 +1,7 @@
 """One event's `.ics`, and the feed of all."""
 
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
 from sqlalchemy import Connection, select
@@ -11,7 +11,7 @@ from starlette.responses import Response
 from handrail_sites.events import event_store
 from handrail_sites.events.browsing.actions import public_event
 from handrail_sites.events.event import Event
-from handrail_sites.events.files.exporting import as_calendar
+from handrail_sites.events.files.exporting import Publisher, as_calendar
 from handrail_sites.events.site import EventsCall, download
 from handrail_sites.events.tables import events
 
@@ -22,15 +22,15 @@ _TYPE = "text/calendar"
 
 def event_file(call: EventsCall, request: Request) -> Response:
     event = public_event(call, request.path_params["event_id"])
-    content = as_calendar([event], base_url=call.settings.base_url or "", now=call.now)
+    content = as_calendar([event], Publisher.of(call.settings, call.language), call.now)
     return download(content, _TYPE, f"{event.id}.ics")
 
 
 def feed(call: EventsCall, request: Request) -> Response:
     found = _nearest(call.db, call.now)
     content = _written(
-        tuple(replace(event, seats_taken=0) for event in found),
-        call.settings.base_url or "",
+        tuple((event.revision, replace(event, seats_taken=0)) for event in found),
+        Publisher.of(call.settings, call.language),
         call.settings.site_name or call.say("Events"),
     )
     return Response(content, media_type=_TYPE)
@@ -49,7 +49,8 @@ def _nearest(db: Connection, now: datetime) -> list[Event]:
     return event_store.in_order(db, [*reversed(past), *coming])
 
 
-# Calendars poll, and writing a long feed takes seconds. One for each language.
+# Calendars poll, and writing a long feed takes seconds. One for each language. The revisions
+# are in the key because two events can be equal without them.
 @lru_cache(maxsize=2)
-def _written(listed: tuple[Event, ...], base_url: str, name: str) -> bytes:
-    return as_calendar(listed, base_url=base_url, now=datetime.now().astimezone(), name=name)
+def _written(listed: tuple[tuple[int, Event], ...], publisher: Publisher, name: str) -> bytes:
+    return as_calendar((event for _, event in listed), publisher, datetime.now(UTC), name)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from handrail_sites.events import display
 from handrail_sites.events.accounts import addresses
-from handrail_sites.events.event import Event
+from handrail_sites.events.mail.entries import MailedEntry, entry_for
 from handrail_sites.events.mail.outbox import Kind, Mail
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.registering.bookings import Booking, booking
@@ -23,7 +23,7 @@ class Letter:
     paragraphs: list[str]
     links: dict[str, str]  # paths by label; the first is the one to press
     facts: dict[str, str] = field(default_factory=dict)
-    calendar: Event | None = None
+    calendar: MailedEntry | None = None
     ticket: str = ""  # the path that its QR code holds
     footnote: str = ""
 
@@ -58,8 +58,7 @@ def event_letter(call: EventsCall, mail: Mail) -> Letter | None:
         facts | {call.say("Name"): record.attendee_name},
     )
     if isinstance(about, Booking):
-        if about.registration.is_active:
-            letter.calendar = event
+        letter.calendar = entry_for(call, about)
         if _is_on(call, about):
             letter.ticket = about.ticket_path(call)
             _lead_with_private_link(call, letter, call.say("Ticket and cancellation"), about)

@@ -6,7 +6,6 @@ from email.message import EmailMessage
 from email.utils import format_datetime, formataddr
 from typing import NamedTuple, cast
 
-from handrail_sites.events.files.exporting import as_calendar
 from handrail_sites.events.mail.letters import Letter
 from handrail_sites.events.mail.outbox import Mail
 from handrail_sites.events.registering.bookings import ticket_png
@@ -55,8 +54,8 @@ def compose(call: EventsCall, mail: Mail, letter: Letter) -> Message:
             disposition="inline",
         )
     if letter.calendar:
-        entry = as_calendar([letter.calendar], base_url=base_url, now=call.now)
-        kind = {"method": "PUBLISH", "charset": "utf-8"}
+        method, entry = letter.calendar
+        kind = {"method": method, "charset": "utf-8"}
         message.add_attachment(entry, "text", "calendar", filename="event.ics", params=kind)
     message["Content-Language"] = call.language
     return Message(sender, recipient, message.as_bytes())

@@ -37,4 +37,5 @@ def preview_page(call: EventsCall, request: Request) -> Response:
 
 
 def _differences(before: Event, after: Event) -> list[str]:
-    return [f.name for f in fields(Event) if getattr(before, f.name) != getattr(after, f.name)]
+    names = (each.name for each in fields(Event) if each.compare)
+    return [name for name in names if getattr(before, name) != getattr(after, name)]

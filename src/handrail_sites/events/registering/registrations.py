@@ -101,6 +101,12 @@ def of_event(db: Connection, event_id: str) -> list[Registration]:
     return [Registration(*row) for row in db.execute(statement)]
 
 
+def of_address(db: Connection, event_id: str, email: str) -> list[Registration]:
+    """Cancelled ones too."""
+    statement = _ALL.filter_by(event_id=event_id, email_key=email_key(email))
+    return [Registration(*row) for row in db.execute(statement)]
+
+
 def held(db: Connection, person: str, event_id: str) -> list[Registration]:
     """The person's active registrations for one event: they may have registered others too."""
     return _each_once(_HELD.all(db, person=person, event_id=event_id))

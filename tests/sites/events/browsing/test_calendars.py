@@ -4,6 +4,8 @@ from zoneinfo import ZoneInfo
 from icalendar import Calendar
 
 from handrail_sites.events.browsing import calendars
+from support.clock import move_clock
+from support.events import register
 from support.organising import MEETUP, add_event, change_event
 from support.sites import InProcess
 
@@ -22,6 +24,25 @@ def test_an_events_file_is_right_across_a_change_of_daylight_saving(site):
     entry = entries(site, f"/events/{MEETUP}/calendar.ics")[MEETUP]
     assert entry.start == datetime(2031, 3, 29, 18, tzinfo=UTC)
     assert entry.end == datetime(2031, 3, 30, 17, tzinfo=UTC)
+
+
+def test_an_entry_says_how_often_and_when_its_event_changed(site, monkeypatch):
+    def versions():
+        paths = "/events.ics", f"/events/{MEETUP}/calendar.ics"
+        found = (entries(site, path)[MEETUP] for path in paths)
+        (version,) = {(entry["SEQUENCE"], entry["LAST-MODIFIED"].dt) for entry in found}
+        return version
+
+    event = add_event(site)
+    sequence, added_at = versions()
+    assert sequence == 0
+    move_clock(monkeypatch, 600)
+    register(site.person(), MEETUP)
+    assert versions() == (0, added_at)
+    change_event(site, title="Another title")
+    change_event(site, title=event.title)
+    sequence, changed_at = versions()
+    assert sequence == 2 and changed_at >= added_at + timedelta(seconds=600)
 
 
 def test_the_feed_follows_changes_and_never_shows_a_draft(database_url, monkeypatch):

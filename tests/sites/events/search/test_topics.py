@@ -1,11 +1,16 @@
 """Topics, from a file or an upgrade to the index and back out."""
 
+import shutil
+from contextlib import closing
+
 import pytest
 from sqlalchemy import text
 
+from handrail.ledgers.sqlalchemy import Database
 from handrail_sites.events import event_store
-from handrail_sites.events.files.exporting import as_calendar, as_csv, as_json
+from handrail_sites.events.files.exporting import Publisher, as_calendar, as_csv, as_json
 from handrail_sites.events.files.importing import ImportRefused, plan_import
+from handrail_sites.events.tables import MIGRATIONS
 from support.event_files import NOW, calendar, events_of, rows_of, workbook
 from support.sites import INTRO, InProcess
 
@@ -27,7 +32,11 @@ from support.sites import INTRO, InProcess
 def test_topics_are_read_as_people_list_them_and_survive_every_export(file):
     (event,) = events_of(file)
     assert event.topics == ("C#", "資安", "open data")
-    exports = as_csv([event]), as_json([event], NOW), as_calendar([event], base_url="", now=NOW)
+    exports = (
+        as_csv([event]),
+        as_json([event], NOW),
+        as_calendar([event], Publisher("", "events@example.org"), NOW),
+    )
     assert [events_of(export)[0].topics for export in exports] == [event.topics] * 3
 
 
@@ -53,20 +62,26 @@ def test_details_give_the_topics_and_the_page_links_them(site):
     assert "workshop" in person.call("get_event_details")["data"]["topics"]
 
 
-def test_a_database_from_before_topics_gets_the_new_index_by_itself(database_url):
-    with InProcess(database_url) as site, site.database.transaction() as db:
-        for statement in (
-            "ALTER TABLE events DROP COLUMN topics",
-            "DROP TABLE search_spellings",
-            "DROP TABLE search_stale",
-            "UPDATE events_version SET version_num = '0003'",
-            f"UPDATE events SET title = 'Hiking' WHERE id = '{INTRO}'",  # which no index has seen
-        ):
-            db.execute(text(statement))
-    with InProcess(database_url) as site:
+def test_a_database_from_before_topics_gets_the_new_index_by_itself(database_url, tmp_path):
+    (older := tmp_path / "older").mkdir()
+    for revision in MIGRATIONS.folder.glob("000[123]_*.py"):
+        shutil.copy(revision, older)
+    with closing(Database(database_url)) as database, database.transaction() as db:
+        MIGRATIONS._replace(folder=older).apply(db)
+        db.execute(
+            text(
+                "INSERT INTO events (id, title, starts_at, ends_at, timezone, summary, venue, "
+                "price, fee, all_day, status, seats_taken) VALUES "
+                "('walk', 'Hiking', 4000000000, 4000003600, 'UTC', '', '', 'free', '', 0, "
+                "'published', 0)"
+            )
+        )
+    with InProcess(database_url, demo=False) as site:
         person = site.person()
         assert person.call("search_events", {"query": "hikes"})["data"]["total"] == 1
-        assert person.call("search_events", {"query": "hikng"})["data"]["nearest"][0]["id"] == INTRO
+        assert (
+            person.call("search_events", {"query": "hikng"})["data"]["nearest"][0]["id"] == "walk"
+        )
         assert site.count("search_stale") == 0
         with site.database.transaction(writes=False) as db:
-            assert event_store.get(db, INTRO).topics == ()
+            assert event_store.get(db, "walk").topics == ()

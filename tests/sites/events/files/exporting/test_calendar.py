@@ -2,8 +2,9 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 import icalendar
+import pytest
 
-from handrail_sites.events.files.exporting import as_calendar
+from handrail_sites.events.files.exporting import Publisher, as_calendar
 from support.event_files import NOW, events_of
 
 WINTER, SUMMER, FAIR = events_of(
@@ -15,8 +16,9 @@ WINTER, SUMMER, FAIR = events_of(
 )
 
 
-def written(*events, base_url="https://example.org/", **options):
-    return as_calendar(events, base_url=base_url, now=NOW, **options)
+def written(*events, name=None, **site):
+    publisher = Publisher("https://example.org/", "events@example.org")._replace(**site)
+    return as_calendar(events, publisher, NOW, name)
 
 
 def entries(*events, **options):
@@ -43,6 +45,32 @@ def test_entry_keeps_its_uid_when_the_event_or_the_site_changes():
     assert before["UID"] == after["UID"]
     assert (before["STATUS"], after["STATUS"]) == ("CONFIRMED", "CANCELLED")
     assert (before["URL"], before["LOCATION"]) == ("https://example.org/events/winter", "Berlin")
+
+
+@pytest.mark.parametrize(
+    ("venue", "city", "language", "shown"),
+    [
+        ("Main hall", "taipei", "en", "Main hall, Taipei"),
+        ("大禮堂", "taipei", "zh-TW", "大禮堂, 台北"),
+        ("Main hall, Taipei", "taipei", "en", "Main hall, Taipei"),
+        ("臺北市松仁路 1 號", "taipei", "zh-TW", "臺北市松仁路 1 號"),
+        ("", "taipei", "zh-TW", "台北"),
+        ("Main hall", None, "en", "Main hall"),
+        ("https://example.org/Room", "online", "en", "https://example.org/Room"),
+        ("https://example.org/Map", "taipei", "en", "https://example.org/Map · Taipei"),
+    ],
+)
+def test_place_names_its_city_once_and_imports_as_it_was(venue, city, language, shown):
+    event = replace(WINTER, venue=venue, location=city)
+    assert entries(event, language=language)[0]["LOCATION"] == shown
+    assert events_of(written(event, language=language)) == [event]
+
+
+def test_the_sites_name_stays_a_parameter_of_the_organizer():
+    name = 'Tea; "talks": more'
+    calendar = as_calendar([WINTER], Publisher("", "events@example.org", name), NOW)
+    organizer = icalendar.Calendar.from_ical(calendar).events[0]["ORGANIZER"]
+    assert (organizer, organizer.params["CN"]) == ("mailto:events@example.org", name)
 
 
 def test_text_cannot_add_properties_and_long_lines_are_folded():

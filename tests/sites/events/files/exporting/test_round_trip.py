@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from handrail_sites.events.event import ID_PATTERN, MAX_CAPACITY, Event
-from handrail_sites.events.files.exporting import as_calendar, as_csv, as_json
+from handrail_sites.events.files.exporting import Publisher, as_calendar, as_csv, as_json
 from support.event_files import NOW, events_of
 from support.tiers import sized
 
@@ -89,7 +89,7 @@ def test_export_followed_by_import_gives_the_same_events(write, schedule):
 def test_calendar_gives_back_all_that_a_calendar_holds(event):
     held = replace(event, all_day=False, price="free", fee="", level=None)
     held = replace(held, capacity=None, deadline=None)
-    written = as_calendar([held], base_url="https://example.org", now=NOW)
+    written = as_calendar([held], Publisher("", "events@example.org"), NOW)
     assert exactly(events_of(written)) == exactly([held])
 
 

@@ -55,6 +55,8 @@ class CalendarEntry:
 
     def _read_texts(self) -> None:
         texts = {field: self.component.text(name) for field, name in _TEXTS.items()}
+        added_by_export = self.component.text("X-HANDRAIL-AFTER-VENUE")
+        texts["venue"] = texts["venue"].removesuffix(added_by_export)
         # An entry may have several such lines, each a list.
         texts["topics"] = ",".join(each.value for each in self.component.all("CATEGORIES"))
         for field, text in texts.items():
@@ -65,7 +67,7 @@ class CalendarEntry:
                 self.faults.append(fault)
         city = self.stated.get("location")
         if city and self.stated.get("venue") == location_name(city, "en"):
-            del self.stated["venue"]  # the export's stand-in for a missing venue
+            del self.stated["venue"]  # an older export's stand-in for a missing venue
 
     def _read_times(self, times: Times, calendar_zone: str | None) -> None:
         component = self.component
