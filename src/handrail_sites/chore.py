@@ -41,7 +41,11 @@ def _repeat(chore: Chore, stopping: threading.Event) -> None:
         try:
             chore.run(stopping)
         except Exception as error:
-            if is_unavailable(error):
-                log.warning("A background chore is waiting for the database: %s", describe(error))
-            else:
-                log.exception("A background chore failed, and will be tried again")
+            log_failure(error)
+
+
+def log_failure(error: Exception) -> None:
+    if is_unavailable(error):
+        log.warning("A background chore is waiting for the database: %s", describe(error))
+    else:
+        log.error("A background chore failed, and will be tried again", exc_info=error)

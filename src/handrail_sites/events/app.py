@@ -119,8 +119,9 @@ def chores(database: Database, settings: EventsSettings) -> list[Chore]:
     def every(seconds: float, work: Callable[[Database, datetime], None]) -> Chore:
         return Chore(seconds, lambda _: work(database, datetime.fromtimestamp(time.time(), UTC)))
 
+    has_mail_server = settings.smtp_url is not None
     always = [
-        every(1, pass_on_overdue_offers),
+        every(1, lambda database, now: pass_on_overdue_offers(database, now, has_mail_server)),
         every(60, retention.remove_expired),
         Chore(60, lambda _: free_abandoned_preview()),
     ]

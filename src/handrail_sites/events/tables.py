@@ -152,7 +152,12 @@ outbox = Table(
     Column("due_at", Double, nullable=False),
     Column("attempts", Integer, nullable=False),
     Column("copy", LargeBinary),  # the whole message, in the demo's mailbox only
+    Column("priority", Integer, nullable=False, server_default="2"),  # the lowest goes first
+    Column("claimed_until", Double, index=True),  # once it is settled, when that was
+    Column("reason", Text, nullable=False, server_default=""),  # why the last attempt failed
+    Column("requeued_at", Double),  # when an organiser last sent it again after it had failed
     Index("outbox_by_status", "status", "due_at"),
+    Index("outbox_in_turn", "status", "priority", "due_at"),
 )
 
 mail_tallies = Table(

@@ -1,93 +1,63 @@
-"""Empty the outbox. Each mail is claimed, sent outside any transaction, and then settled."""
+"""Empty the outbox: with one courier, and one more whenever a slow address holds them all up."""
 
-import logging
 import threading
 import time
-from collections.abc import Callable
 
-from handrail.hosts.starlette import Host
 from handrail.ledgers.sqlalchemy import Database
-from handrail_sites.events.mail import letters, outbox, smtp
-from handrail_sites.events.mail.message import Message, compose
-from handrail_sites.events.mail.outbox import Mail
+from handrail_sites.events.mail.courier import Courier
+from handrail_sites.events.mail.desk import CLAIM, Desk
 from handrail_sites.events.settings import EventsSettings
-from handrail_sites.events.site import site
 
-log = logging.getLogger("handrail")
+MOST_COURIERS = 10
 
-# Seconds after which a mail whose process died is anyone's again. Longer than sending can take.
-CLAIM = 60
+# In seconds.
+_TICK = 0.1
+_RENEWAL = CLAIM / 12
 
 
 class Postman:
     def __init__(self, database: Database, settings: EventsSettings) -> None:
-        self._database = database
+        self._desk = Desk(database, settings)
         self._settings = settings
-        self._host = Host(site, database, settings=settings)
+        # They outlast a `deliver` that loses the database, and the next one looks after them.
+        self._couriers: list[Courier] = []
+        self._renewed_at = 0.0
 
     def deliver(self, stopping: threading.Event) -> None:
         """Everything that is due: to the mail server, or with none to the demo's mailbox."""
-        with self._database.transaction(writes=False) as db:
-            if not outbox.anything_due(db, time.time()):
-                return
-        if self._settings.smtp_url is None:
-            self._each(self._keep, stopping)
-            return
-        try:
-            with smtp.connect(self._settings.smtp_url, self._settings.mail_domain) as send:
-                self._each(lambda mail, message: self._send(send, mail, message), stopping)
-        except OSError as error:
-            cause = f"{type(error).__name__} {getattr(error, 'smtp_code', '')}".strip()
-            log.warning("The mail server cannot be used (%s). Mail will be tried again.", cause)
-            with self._database.transaction() as db:
-                outbox.put_off(db, time.time())
+        if self._settings.smtp_url:
+            self._send_all(self._settings.smtp_url, stopping)
+        elif self._desk.anything_due():
+            self._keep_all(stopping)
 
-    def _each(self, handle: Callable[[Mail, Message], None], stopping: threading.Event) -> None:
-        """Keeps each mail from being lost, and from being sent by two workers at once.
-
-        Its claim commits first, so others pass it by. It is sent with no lock held, so a slow
-        server delays no visitor. It is settled last, so a crash can repeat it but never lose it.
-        """
+    def _keep_all(self, stopping: threading.Event) -> None:
         while not stopping.is_set():
-            with self._database.transaction() as db:
-                mail = outbox.claim(db, time.time(), CLAIM)
-                if mail is None:
-                    return
-                call = self._host.background_call(db, mail.language)
-                write = letters.sign_in_letter if mail.kind == "sign_in" else letters.event_letter
-                letter = write(call, mail)
-                if letter is None:
-                    outbox.settle(db, mail.id, "dropped")
-                    continue
-            handle(mail, compose(call, mail, letter))
+            parcel = self._desk.take()
+            if parcel is None:
+                return
+            self._desk.settle(parcel.mail, "sent", copy=parcel.message.content)
 
-    def _keep(self, mail: Mail, message: Message) -> None:
-        with self._database.transaction() as db:
-            outbox.settle(db, mail.id, "sent", message.content)
-
-    def _send(self, send: Callable[[Message], None], mail: Mail, message: Message) -> None:
-        try:
-            send(message)
-        except smtp.NotAccepted as refusal:
-            log.warning("The mail server answered %s to mail %s.", refusal.code, mail.id)
-            self._settle(mail, "failed" if refusal.for_good else None)
-        except OSError:
-            self._settle(mail, None)
-            raise
-        else:
-            self._settle(mail, "sent")
-
-    def _settle(self, mail: Mail, outcome: outbox.Outcome | None) -> None:
-        """None is to try it again later."""
-        # An import may hold the database for a while, and giving up would send the mail twice.
-        deadline = time.monotonic() + CLAIM
+    def _send_all(self, url: str, stopping: threading.Event) -> None:
+        """Even when stopping it waits for the mail under way, which would otherwise go twice."""
         while True:
-            try:
-                with self._database.transaction() as db:
-                    if outcome is None:
-                        return outbox.put_off(db, time.time(), mail.id)
-                    return outbox.settle(db, mail.id, outcome)
-            except Exception:
-                if time.monotonic() > deadline:
-                    raise
-                time.sleep(0.2)
+            self._couriers = [each for each in self._couriers if each.is_alive()]
+            self._renew_claims()
+            if not stopping.is_set() and self._needs_a_courier():
+                courier = Courier(self._desk, url, self._settings.mail_domain, stopping)
+                courier.start()
+                self._couriers.append(courier)
+            if not self._couriers:
+                return
+            time.sleep(_TICK)
+
+    def _needs_a_courier(self) -> bool:
+        all_held_up = all(each.is_held_up for each in self._couriers)
+        return all_held_up and len(self._couriers) < MOST_COURIERS and self._desk.anything_due()
+
+    def _renew_claims(self) -> None:
+        """So no other worker takes a mail for which this one is still awaiting the answer."""
+        now = time.time()
+        mails = list(filter(None, (each.carrying for each in self._couriers if each.is_held_up)))
+        if mails and abs(now - self._renewed_at) > _RENEWAL:
+            self._desk.renew(mails)
+            self._renewed_at = now

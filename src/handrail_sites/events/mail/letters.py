@@ -139,7 +139,7 @@ def _joined(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Wording:
 
 
 def _offer(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Wording:
-    if not (isinstance(about, PlaceWithEvent) and about.place.holds_a_seat(call.now)):
+    if not (isinstance(about, PlaceWithEvent) and about.holds_a_seat(call)):
         return None
     news = call.say(
         "It is held for you until %(time)s. After that it goes to the next in line.",

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal, NamedTuple, Protocol
 
-from sqlalchemy import Connection, bindparam, case, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, case, delete, exists, func, insert, select, update
 
 from handrail.ledgers.sqlalchemy import Query
 from handrail_sites.events.accounts.addresses import email_key
@@ -24,11 +24,16 @@ Kind = Literal[
     "offer",
     "sign_in",
 ]
-# "dropped" was no longer true when its turn came, and "failed" was refused for good.
-Outcome = Literal["sent", "dropped", "failed"]
+# "failed" is a refusal of the recipient. Nothing else is final.
+Outcome = Literal["sent", "failed"]
 
 # In seconds.
 BACK_OFF = (1, 2, 4, 8, 15, 30, 60, 120, 300)
+_LULL = 5  # between two mails on a connection that is working
+
+# The lowest goes first: a link that someone is waiting for, then one person's news, then notices.
+_PRIORITIES = {"sign_in": 0, "offer": 1, "confirmation": 1, "cancellation": 1, "joined": 1}
+_NOTICE = 2
 
 
 class Recipient(Protocol):
@@ -54,26 +59,31 @@ class Mail(NamedTuple):
 
 
 _QUEUED = outbox.c.status == "queued"
-_DUE = _QUEUED & (outbox.c.due_at <= bindparam("now"))
-_WRITTEN = (*Mail._fields, "email_key", "due_at", "status")
+_IS_CLAIMED = outbox.c.claimed_until.is_not(None)
+_OTHER = outbox.alias()
+# One at a time to an address, so that they arrive in order and a slow one takes one connection.
+_UNDER_WAY = select(_OTHER.c.email_key).where(_OTHER.c.claimed_until > bindparam("now"))
+_DUE = _QUEUED & (outbox.c.due_at <= bindparam("now")) & outbox.c.email_key.not_in(_UNDER_WAY)
+_WRITTEN = (*Mail._fields, "email_key", "due_at", "status", "priority")
 _ADD = Query(insert(outbox).values({name: bindparam(name) for name in _WRITTEN}))
-_NEXT = select(outbox.c.id).where(_DUE).order_by(outbox.c.due_at).limit(1).correlate(None)
+_ANY = select(outbox.c.id).where(_DUE).limit(1).correlate(None)
+_NEXT = _ANY.order_by(outbox.c.priority, outbox.c.due_at)
 
 
 def add(
     db: Connection, kind: Kind, recipients: Iterable[Recipient], now: datetime, detail: str = ""
 ) -> None:
     at = now.timestamp()
+    queued = {"due_at": at, "status": "queued", "priority": _PRIORITIES.get(kind, _NOTICE)}
     rows = []
     for each in recipients:
         mail = Mail(secrets.token_hex(12), kind, each.email, each.language, each.id, detail, at)
-        queued = {"email_key": email_key(each.email), "due_at": at, "status": "queued"}
-        rows.append(mail._asdict() | queued)
+        rows.append(mail._asdict() | queued | {"email_key": email_key(each.email)})
     _ADD.run_many(db, rows)
 
 
 def anything_due(db: Connection, now: float) -> bool:
-    return db.scalar(_NEXT, {"now": now}) is not None
+    return db.scalar(_ANY, {"now": now}) is not None
 
 
 def claim(db: Connection, now: float, seconds: float) -> Mail | None:
@@ -81,27 +91,62 @@ def claim(db: Connection, now: float, seconds: float) -> Mail | None:
     statement = (
         update(outbox)
         .where(outbox.c.id == _NEXT.with_for_update(skip_locked=True).scalar_subquery())
-        .values(due_at=now + seconds)
+        .values(claimed_until=now + seconds)
         .returning(*(outbox.c[name] for name in Mail._fields))
     )
     row = db.execute(statement, {"now": now}).first()
     return None if row is None else Mail(*row)
 
 
-def put_off(db: Connection, now: float, id: str | None = None) -> None:
+def renew(db: Connection, ids: list[str], until: float) -> None:
+    """Only claims that have not been released meanwhile."""
+    held = select(outbox.c.id).where(outbox.c.id.in_(ids), _QUEUED, _IS_CLAIMED).correlate(None)
+    statement = update(outbox).where(outbox.c.id.in_(held.with_for_update(skip_locked=True)))
+    db.execute(statement.values(claimed_until=until))
+
+
+def release(db: Connection, id: str) -> None:
+    """It keeps its turn."""
+    db.execute(update(outbox).filter_by(id=id).values(claimed_until=None))
+
+
+def is_moving(db: Connection, now: float) -> bool:
+    """Whether any worker has a mail under way, or has only just settled one."""
+    return bool(db.scalar(select(exists().where(outbox.c.claimed_until > now - _LULL))))
+
+
+def put_off(db: Connection, now: float, id: str | None = None, reason: str = "") -> None:
     """One mail, or with no `id` all that are due. Each failure makes the wait longer."""
-    is_meant = _DUE if id is None else outbox.c.id == id
-    which = select(outbox.c.id).where(is_meant).correlate(None)
+    due = select(outbox.c.id).where(_DUE).correlate(None).with_for_update(skip_locked=True)
     wait = case(dict(enumerate(BACK_OFF)), value=outbox.c.attempts, else_=BACK_OFF[-1])
-    statement = update(outbox).where(outbox.c.id.in_(which.with_for_update(skip_locked=True)))
-    db.execute(statement.values(due_at=now + wait, attempts=outbox.c.attempts + 1), {"now": now})
+    statement = (
+        update(outbox)
+        .where(outbox.c.id.in_(due) if id is None else outbox.c.id == id)
+        .values(due_at=now + wait, attempts=outbox.c.attempts + 1)
+        .values(reason=reason, claimed_until=None)
+    )
+    db.execute(statement, {"now": now} if id is None else {})
 
 
-def settle(db: Connection, id: str, outcome: Outcome, copy: bytes | None = None) -> None:
-    if outcome == "dropped":
-        db.execute(delete(outbox).filter_by(id=id))
-    else:
-        db.execute(update(outbox).filter_by(id=id).values(status=outcome, copy=copy))
+def settle(
+    db: Connection, id: str, outcome: Outcome, now: float, reason: str, copy: bytes | None
+) -> None:
+    settled = {"status": outcome, "claimed_until": now, "reason": reason, "copy": copy}
+    db.execute(update(outbox).filter_by(id=id).values(settled))
+
+
+def drop(db: Connection, id: str) -> None:
+    """It was no longer true when its turn came."""
+    db.execute(delete(outbox).filter_by(id=id))
+
+
+def unsent_offers(db: Connection, place_ids: list[str]) -> dict[str, float]:
+    """Since when each has been queued, for those of the places whose offer still is."""
+    since = func.coalesce(outbox.c.requeued_at, outbox.c.created_at)
+    offers = select(outbox.c.about, since, outbox.c.status).filter_by(kind="offer")
+    # The status is not in the query, where it would draw SQLite to the index of the whole queue.
+    rows = db.execute(offers.where(outbox.c.about.in_(place_ids)))
+    return {about: at for about, at, status in rows if status == "queued"}
 
 
 def copies(db: Connection, most: int) -> list[bytes]:

@@ -76,13 +76,14 @@ def take_place(call: EventsCall, attendee: Attendee) -> dict[str, str]:
 
 @site.consequential(tool=False, label="Accept seat", done="You are registered.")
 def accept_offer(call: EventsCall, choice: PlaceChoice) -> Summary | Registered:
-    place, event = _locked(call, choice)
+    chosen = _locked(call, choice)
+    place, event = chosen
     if place.registration_id:
         call.tell(call.say("This seat has been accepted already."))
         return Registered(
             registration_id=place.registration_id, remaining_capacity=event.seats_left
         )
-    if not place.holds_a_seat(call.now) or call.now >= event.ends_at:
+    if not chosen.holds_a_seat(call) or call.now >= event.ends_at:
         raise Refusal("CONFLICT", "NO_OFFER", "No seat is being held for you now.")
     return seat_summary(call, event, place)
 

@@ -8,13 +8,11 @@ from sqlalchemy import Connection, func, select
 
 from handrail.ledgers.sqlalchemy import Database, confirmation_problems, record_command
 from handrail_sites.events import event_store
-from handrail_sites.events.event import Event
 from handrail_sites.events.mail import outbox
 from handrail_sites.events.settings import stored_offer_ttl
 from handrail_sites.events.tables import events, registrations, waiting
-from handrail_sites.events.waiting import places
-
-_SHORTEST_HOLD = 15 * 60  # seconds
+from handrail_sites.events.waiting import holds, places
+from handrail_sites.events.waiting.places import Place
 
 
 def offer_seats(db: Connection, event_id: str, now: datetime) -> None:
@@ -30,32 +28,54 @@ def offer_seats(db: Connection, event_id: str, now: datetime) -> None:
     first = places.first_waiting(db, event_id, event.seats_left)
     if not first:
         return
-    until = _hold_until(event, now, stored_offer_ttl(db))
+    until = holds.first_end(event, now.timestamp(), stored_offer_ttl(db))
     for place in first:
         places.offer(db, place, until)
         record_command(db, "offer_seat", place.id)
     outbox.add(db, "offer", first, now)
 
 
-def pass_on_overdue_offers(database: Database, now: datetime) -> None:
+def resume_hold(db: Connection, place_id: str, now: float) -> None:
+    """Call it just before the offer's mail is settled, in that transaction.
+
+    The event's lock keeps the timer from seeing the mail gone and the pause not yet added.
+    """
+    place = places.get(db, place_id, lock=True)
+    if place and place.status == "offered":
+        event = event_store.existing(db, place.event_id)
+        paused_at = outbox.unsent_offers(db, [place.id]).get(place.id)
+        places.hold_until(db, place, holds.end(place.held_until, event, paused_at, now))
+
+
+def pass_on_overdue_offers(
+    database: Database, now: datetime, has_mail_server: bool = False
+) -> None:
     """Each event has a transaction of its own, in which its offers lapse and are made again."""
     with database.transaction(writes=False) as db:
-        event_ids = {place.event_id for place in places.overdue(db, now)}
+        event_ids = {place.event_id for place in _run_out(db, now, has_mail_server)}
     for event_id in event_ids:
         with database.transaction() as db:
             # Read again under the lock: the person or another worker may have been quicker.
             event_store.get(db, event_id, lock=True)
-            for place in places.overdue(db, now):
+            for place in _run_out(db, now, has_mail_server):
                 if place.event_id == event_id:
                     places.end(db, place, "lapsed")
                     record_command(db, "end_offer", place.id)
             offer_seats(db, event_id, now)
 
 
-def _hold_until(event: Event, now: datetime, longest: float) -> float:
-    """Close to the event, half of the time left, so that the next in line has a turn too."""
-    left = max(event.starts_at.timestamp(), event.closes_at.timestamp()) - now.timestamp()
-    return now.timestamp() + min(longest, max(left / 2, _SHORTEST_HOLD))
+def _run_out(db: Connection, now: datetime, has_mail_server: bool) -> list[Place]:
+    overdue = places.overdue(db, now)
+    if not (overdue and has_mail_server):
+        return overdue
+    at = now.timestamp()
+    paused = outbox.unsent_offers(db, [place.id for place in overdue])
+    theirs = event_store.get_many(db, {place.event_id for place in overdue})
+    return [
+        place
+        for place in overdue
+        if holds.end(place.held_until, theirs[place.event_id], paused.get(place.id), at) <= at
+    ]
 
 
 def problems(db: Connection) -> Iterator[str]:

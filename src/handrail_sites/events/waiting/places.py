@@ -10,8 +10,10 @@ from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, 
 from handrail_sites.events import display, event_store
 from handrail_sites.events.accounts.addresses import email_key, proven_by
 from handrail_sites.events.event import Event
+from handrail_sites.events.mail import outbox
 from handrail_sites.events.site import EventsCall
 from handrail_sites.events.tables import waiting as table
+from handrail_sites.events.waiting import holds
 
 # "lapsed" is an offer that ran out, and "closed" a list whose event was called off.
 Ending = Literal["accepted", "left", "lapsed", "closed"]
@@ -35,10 +37,6 @@ class Place(NamedTuple):
     def is_in_line(self) -> bool:
         return self.status in ("waiting", "offered")
 
-    def holds_a_seat(self, now: datetime) -> bool:
-        """False from the stated time on, although the seat moves only when the timer next runs."""
-        return self.status == "offered" and now.timestamp() < (self.held_until or 0)
-
 
 class PlaceWithEvent(NamedTuple):
     place: Place
@@ -47,7 +45,11 @@ class PlaceWithEvent(NamedTuple):
     def is_current(self, call: EventsCall) -> bool:
         if self.place.status == "waiting":
             return self.event.state(call.now) in ("open", "full")
-        return self.place.holds_a_seat(call.now) and call.now < self.event.ends_at
+        return self.holds_a_seat(call) and call.now < self.event.ends_at
+
+    def holds_a_seat(self, call: EventsCall) -> bool:
+        """False from the stated time on, although the seat moves only when the timer next runs."""
+        return self.place.status == "offered" and call.now.timestamp() < self._hold_ends(call)
 
     def position(self, call: EventsCall) -> int:
         """1 for whoever gets the next seat."""
@@ -56,11 +58,16 @@ class PlaceWithEvent(NamedTuple):
         return call.db.scalar(ahead) or 0
 
     def held_until(self, call: EventsCall) -> str:
-        until = datetime.fromtimestamp(self.place.held_until or 0, self.event.starts_at.tzinfo)
+        until = datetime.fromtimestamp(self._hold_ends(call), self.event.starts_at.tzinfo)
         return display.moment(call, until)
 
     def manage_path(self, call: EventsCall) -> str:
         return f"/waiting/{call.sign('waiting', self.place.id)}"
+
+    def _hold_ends(self, call: EventsCall) -> float:
+        ids = [self.place.id] if call.settings.smtp_url else []
+        paused_at = outbox.unsent_offers(call.db, ids).get(self.place.id)
+        return holds.end(self.place.held_until, self.event, paused_at, call.now.timestamp())
 
 
 _ALL = select(*(table.c[name] for name in Place._fields)).order_by(table.c.number)
@@ -136,6 +143,10 @@ def add(db: Connection, place: Place) -> None:
 def offer(db: Connection, place: Place, until: float) -> None:
     if _move(db, place, status="offered", held_until=until):
         event_store.take_seats(db, place.event_id, 1)
+
+
+def hold_until(db: Connection, place: Place, until: float) -> None:
+    _move(db, place, held_until=until)
 
 
 def end(
