@@ -55,7 +55,7 @@ def organiser(
             if not addresses.remove_organiser(connection, key):
                 raise CommandError("That address is not an organiser.")
             record_command(connection, "remove_organiser")
-            said = "Removed. The address is no longer an organiser."
+            said = "Removed. The address is no longer an organiser, and is signed out everywhere."
         else:
             addresses.add_organiser(connection, key)
             record_command(connection, "add_organiser")

@@ -22,7 +22,7 @@ from handrail_sites.events.files.importing import MAX_BYTES
 from handrail_sites.events.mail.delivery import Postman
 from handrail_sites.events.mail.mailbox import mailbox_page
 from handrail_sites.events.mail.reminders import queue_reminders
-from handrail_sites.events.organiser import import_pages
+from handrail_sites.events.organiser import door, import_pages
 from handrail_sites.events.organiser import pages as organiser
 from handrail_sites.events.organiser.access import for_organisers, is_organiser
 from handrail_sites.events.organiser.uploading import free_abandoned_preview, upload_events
@@ -51,9 +51,9 @@ ORGANISER_PAGES = {
     "/import/{upload_id}": import_pages.preview_page,
     "/events/{event_id}": organiser.event_page,
     "/events/{event_id}/edit": organiser.edit_page,
-    "/events/{event_id}/attendees": organiser.attendees_page,
+    "/events/{event_id}/attendees": door.attendees_page,
     "/events/{event_id}/attendees.csv": organiser.attendees_file,
-    "/tickets/{code}": organiser.ticket_page,
+    "/tickets/{code}": door.ticket_page,
 }
 
 # For the frame and the parts that several pages share. A page passes whatever else it needs.

@@ -80,18 +80,30 @@ def is_organiser(db: Connection, person: str) -> bool:
 
 
 def add_organiser(db: Connection, key: str) -> None:
-    db.execute(insert(organisers).values(email_key=key).on_conflict_do_nothing())
+    """The role goes only to those who sign in from now on. An organiser stays signed in."""
+    statement = insert(organisers).values(email_key=key).on_conflict_do_nothing()
+    if db.scalar(statement.returning(organisers.c.email_key)):
+        _sign_out_everywhere(db, [key])
 
 
 def remove_organiser(db: Connection, key: str) -> bool:
     """Says whether they were one."""
-    return db.execute(delete(organisers).filter_by(email_key=key)).rowcount == 1
+    was_one = db.execute(delete(organisers).filter_by(email_key=key)).rowcount == 1
+    if was_one:
+        _sign_out_everywhere(db, [key])
+    return was_one
 
 
 def erase(db: Connection, person: str, keys: list[str]) -> None:
     """These addresses, on every device, and the links that the person asked for."""
+    db.execute(delete(organisers).where(organisers.c.email_key.in_(keys)))
     db.execute(delete(sign_in_links).filter_by(asked_by=person))
-    for table in (sign_in_links, proofs, organisers):
+    _sign_out_everywhere(db, keys)
+
+
+def _sign_out_everywhere(db: Connection, keys: list[str]) -> None:
+    # Links first: that waits for one that is being used, whose proof is then there to delete.
+    for table in (sign_in_links, proofs):
         db.execute(delete(table).where(table.c.email_key.in_(keys)))
 
 

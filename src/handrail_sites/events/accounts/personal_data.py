@@ -82,12 +82,13 @@ def delete_my_data(call: EventsCall) -> Summary:
     }
     if addresses.is_organiser(call.db, call.person):
         lines[call.say("Organiser")] = call.say("You stop being an organiser. The events stay.")
+    lines[call.say("What stays")] = _what_stays(call, data)
     return Summary(
-        call.say("Delete all your data?"),
+        call.say("Delete your data?"),
         {label: value for label, value in lines.items() if value},
         call.say(
-            "This cannot be undone. Registrations that you made for others go too, and nobody "
-            "is sent mail about it."
+            "This cannot be undone. Registrations that you made for others in this browser go "
+            "too, and nobody is sent mail about it."
         ),
         confirm=call.say("Delete my data"),
     )
@@ -115,6 +116,20 @@ def erase(call: EventsCall) -> None:
     call.forget()
     renew_session(call, keep_person=False)
     call.go("/events")
+
+
+def _what_stays(call: EventsCall, data: PersonalData) -> str:
+    """Another browser that used the address may be someone else's, so its own data is its own."""
+    if data.addresses:
+        return call.say(
+            "What another browser holds of its own: its saved events, its activity, and the "
+            "registrations and waiting-list places that it made with other addresses. "
+            "Delete those in that browser."
+        )
+    return call.say(
+        "Everything that was done in another browser, even with your address. Delete it there, or "
+        "sign in first to delete the registrations and waiting-list places with your address."
+    )
 
 
 def _data_of(call: EventsCall) -> PersonalData:

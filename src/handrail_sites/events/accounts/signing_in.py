@@ -12,7 +12,7 @@ from starlette.responses import Response
 
 from handrail import Input, Refusal, Summary
 from handrail.hosts.starlette import renew_session
-from handrail_sites.events.accounts import addresses, retention
+from handrail_sites.events.accounts import addresses, retention, returning
 from handrail_sites.events.accounts.addresses import Email
 from handrail_sites.events.mail.allowance import queue_sign_in_link
 from handrail_sites.events.site import EventsCall, html, site
@@ -20,14 +20,16 @@ from handrail_sites.events.site import EventsCall, html, site
 
 class LinkRequest(Input):
     email: Email
+    way_back: str = Field("", max_length=returning.LONGEST)
 
 
 class SignInLink(Input):
     token: str = Field(max_length=200)
+    way_back: str = Field("", max_length=returning.LONGEST)
 
 
 def sign_in_page(call: EventsCall, request: Request) -> Response:
-    return _asking_page(call, asked="asked" in request.query_params, link_is_spent=False)
+    return _asking_page(call, request, asked="asked" in request.query_params, link_is_spent=False)
 
 
 def link_page(call: EventsCall, request: Request) -> Response:
@@ -35,8 +37,9 @@ def link_page(call: EventsCall, request: Request) -> Response:
     token = request.path_params["token"]
     address = addresses.address_of_link(call.db, token, call.now)
     if address is None:
-        return _asking_page(call, status=404, asked=False, link_is_spent=True)
-    return html(call, "link.html", address=address, token=token, sign_in=sign_in)
+        return _asking_page(call, request, status=404, asked=False, link_is_spent=True)
+    way_back = returning.way_back_in(call, request)
+    return html(call, "link.html", address=address, token=token, way_back=way_back, sign_in=sign_in)
 
 
 def signed_in_as(call: EventsCall) -> list[str]:
@@ -51,7 +54,8 @@ def signed_in_as(call: EventsCall) -> list[str]:
 def request_sign_in_link(call: EventsCall, address: LinkRequest) -> None:
     if not call.settings.sends_mail:
         raise Refusal("CONFLICT", "MAIL_NOT_CONFIGURED", "This site sends no mail.")
-    queue_sign_in_link(call, address.email)
+    query = f"?next={address.way_back}" if returning.path_of(call, address.way_back) else ""
+    queue_sign_in_link(call, address.email, query)
     call.go("/sign-in?asked=1")
 
 
@@ -62,7 +66,10 @@ def sign_in(call: EventsCall, link: SignInLink) -> None:
         raise Refusal("FORBIDDEN", "LINK_INVALID", "This link has been used or has expired.")
     addresses.prove(call.db, call.person, key, call.now)
     renew_session(call, keep_person=True)
-    call.go("/organiser" if addresses.is_organiser(call.db, call.person) else "/registrations")
+    if addresses.is_organiser(call.db, call.person):
+        call.go(returning.path_of(call, link.way_back) or "/organiser")
+    else:
+        call.go("/registrations")
 
 
 @site.consequential(tool=False, label="Sign out", done="You are signed out.")
@@ -84,5 +91,6 @@ def start_afresh(call: EventsCall) -> None:
     call.go("/events")
 
 
-def _asking_page(call: EventsCall, **context: Any) -> Response:
+def _asking_page(call: EventsCall, request: Request, **context: Any) -> Response:
+    context["way_back"] = returning.way_back_in(call, request)
     return html(call, "sign_in.html", request_sign_in_link=request_sign_in_link, **context)

@@ -44,8 +44,11 @@ def queue_receipt(call: EventsCall, kind: outbox.Kind, recipient: outbox.Recipie
     return call.settings.sends_mail
 
 
-def queue_sign_in_link(call: EventsCall, email: str) -> None:
-    """The same work for any address: whether it is known is looked up only when it is sent."""
+def queue_sign_in_link(call: EventsCall, email: str, query: str) -> None:
+    """The same work for any address: whether it is known is looked up only when it is sent.
+
+    `query` is put at the end of the link.
+    """
     if call.settings.rate_limit and not _may_cause(call, "link", LINKS):
         raise Refusal(
             "TEMPORARY_FAILURE",
@@ -55,7 +58,7 @@ def queue_sign_in_link(call: EventsCall, email: str) -> None:
     # To the very spelling that the link will grant, not to a variant that someone else may own.
     key = email_key(email)
     if _count(call, "link", key) <= LINKS.to_address:
-        outbox.add(call.db, "sign_in", [_Asker(call.person, key, call.language)], call.now)
+        outbox.add(call.db, "sign_in", [_Asker(call.person, key, call.language)], call.now, query)
 
 
 def _may_cause(call: EventsCall, purpose: str, most: HourlyLimits) -> bool:

@@ -33,10 +33,11 @@ def sign_in_letter(call: EventsCall, mail: Mail) -> Letter | None:
     too_late = call.now.timestamp() - mail.created_at > addresses.LINK_LIFETIME
     if too_late or not addresses.is_known(call.db, mail.email):
         return None
+    path = addresses.new_link(call.db, mail.email, call.now, mail.about)
     return Letter(
         call.say("Your sign-in link"),
         [call.say("This link works once, within an hour, on any device. Do not forward it.")],
-        {call.say("Sign in"): addresses.new_link(call.db, mail.email, call.now, mail.about)},
+        {call.say("Sign in"): path + mail.detail},
         footnote=call.say("If you did not ask for it, you can ignore this mail."),
     )
 

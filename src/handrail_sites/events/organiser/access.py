@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 from handrail import Refusal
 from handrail_sites.events import event_store
-from handrail_sites.events.accounts import addresses
+from handrail_sites.events.accounts import addresses, returning
 from handrail_sites.events.event import Event
 from handrail_sites.events.site import EventsCall, html
 
@@ -23,9 +23,13 @@ def is_organiser(call: EventsCall) -> bool:
 def for_organisers(page: Page) -> Page:
     @wraps(page)
     def guarded(call: EventsCall, request: Request) -> Response:
-        if not is_organiser(call):
-            return html(call, "locked.html", status=403)
-        return page(call, request)
+        if is_organiser(call):
+            response = page(call, request)
+            returning.forget(call, request, response)
+        else:
+            response = html(call, "locked.html", status=403)
+            returning.remember(call, request, response)
+        return response
 
     return guarded
 

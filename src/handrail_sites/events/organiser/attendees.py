@@ -31,6 +31,10 @@ class AttendeeChoice(Input):
     registration_id: str = Field(max_length=200)
 
 
+class Arrival(AttendeeChoice):
+    scanned: bool = False  # on the ticket's page, not in the list
+
+
 @site.write(tool=False, allow=is_organiser, label="Undo check-in", done="The check-in is undone.")
 def undo_check_in(call: EventsCall, choice: AttendeeChoice) -> None:
     registrations.set_checked_in(
@@ -39,17 +43,21 @@ def undo_check_in(call: EventsCall, choice: AttendeeChoice) -> None:
 
 
 @site.write(tool=False, allow=is_organiser, label="Check in")
-def check_in(call: EventsCall, choice: AttendeeChoice) -> dict[str, bool]:
-    registration = locked_booking(call, choice.registration_id).registration
+def check_in(call: EventsCall, choice: Arrival) -> dict[str, bool]:
+    held = locked_booking(call, choice.registration_id)
+    registration, name = held.registration, held.registration.attendee_name
     if not registration.is_active:
         raise Refusal("CONFLICT", "REGISTRATION_CANCELLED", "This registration was cancelled.")
-    name = registration.attendee_name
     already = registration.checked_in_at is not None
     if already:
+        # From the list too, where it would otherwise look like one's own check-in.
         call.tell(call.say("%(name)s was checked in already.", name=name))
+        call.go(held.ticket_path(call))
     else:
         registrations.set_checked_in(call.db, registration.id, call.now)
         call.tell(call.say("%(name)s is checked in.", name=name))
+        if choice.scanned:
+            call.go(f"{held.ticket_path(call)}?admitted={call.now.timestamp()}")
     return {"alreadyCheckedIn": already}
 
 

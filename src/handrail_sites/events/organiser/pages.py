@@ -1,31 +1,24 @@
 """The back office's pages."""
 
-from datetime import timedelta
 from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import Response
 
-from handrail import Refusal
 from handrail_sites.events import event_store
 from handrail_sites.events.mail import outbox
 from handrail_sites.events.organiser import attendees, deleting, editing, publishing, shelves
 from handrail_sites.events.organiser.access import any_event
 from handrail_sites.events.organiser.form import filled_in, zone_names
-from handrail_sites.events.organiser.paging import PAGE, paging_of
+from handrail_sites.events.organiser.paging import PAGE, paging_of, words_of
 from handrail_sites.events.registering import registrations
-from handrail_sites.events.registering.bookings import booking
-from handrail_sites.events.registering.registrations import Registration
 from handrail_sites.events.site import EventsCall, download, html
 from handrail_sites.events.waiting import places
 from handrail_sites.events.waiting.places import PlaceWithEvent
-from handrail_sites.text import fold, matches
-
-_DOOR_OPENS = timedelta(hours=12)  # before the start; earlier, a ticket is probably the wrong one
 
 
 def events_page(call: EventsCall, request: Request) -> Response:
-    words = _words(request)
+    words = words_of(request)
     counts = shelves.counts(call.db, call.now, words)
     asked = request.query_params.get("show")
     shelf: shelves.Shelf = next((each for each in counts if each == asked), "upcoming")
@@ -72,52 +65,11 @@ def edit_page(call: EventsCall, request: Request) -> Response:
     return _form_page(call, event=event, copied=False, values=filled_in(call, event))
 
 
-def attendees_page(call: EventsCall, request: Request) -> Response:
-    event = any_event(call, request.path_params["event_id"])
-    words = _words(request)
-    everyone = registrations.of_event(call.db, event.id)
-    found = [each for each in everyone if not words or _is_found(words, each)]
-    found.sort(key=lambda each: (not each.is_active, each.attendee_name.casefold()))
-    paging = paging_of(request, len(found))
-    return html(
-        call,
-        "attendees.html",
-        actions=attendees,
-        event=event,
-        words=words,
-        active=[each for each in everyone if each.is_active],
-        found=found[paging.offset :][:PAGE],
-        paging=paging,
-        unreachable=outbox.refused(call.db),
-    )
-
-
 def attendees_file(call: EventsCall, request: Request) -> Response:
     event = any_event(call, request.path_params["event_id"])
     content = attendees.as_spreadsheet(call.db, event)
     return download(content, "text/csv", f"{event.id}-attendees.csv")
 
 
-def ticket_page(call: EventsCall, request: Request) -> Response:
-    id = call.unsign("ticket", request.path_params["code"])
-    registration = registrations.get(call.db, id) if id else None
-    if registration is None:
-        raise Refusal("NOT_FOUND", "REGISTRATION_NOT_FOUND", "This is not a valid ticket.")
-    held = booking(call, registration)
-    is_now = held.event.starts_at - _DOOR_OPENS <= call.now <= held.event.ends_at
-    return html(call, "check_in.html", actions=attendees, booking=held, is_now=is_now)
-
-
 def _form_page(call: EventsCall, **context: Any) -> Response:
     return html(call, "event_form.html", actions=editing, zones=zone_names(), **context)
-
-
-def _words(request: Request) -> str:
-    typed = " ".join(request.query_params.get("q", "")[:100].split())
-    return "".join(filter(str.isprintable, typed))
-
-
-def _is_found(words: str, registration: Registration) -> bool:
-    text = f"{registration.attendee_name} {registration.email}"
-    # At the door a letter or two must be enough, which `matches` alone would not allow.
-    return words == registration.id or fold(words) in fold(text) or matches(words, text)

@@ -1,4 +1,4 @@
-"""The back office's long lists, a page at a time."""
+"""The back office's long lists: searched, and a page at a time."""
 
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -24,3 +24,8 @@ def paging_of(request: Request, total: int) -> Paging:
     previous = link(max(offset - PAGE, 0)) if offset else None
     following = link(offset + PAGE) if offset + PAGE < total else None
     return Paging(offset, previous, following)
+
+
+def words_of(request: Request) -> str:
+    typed = " ".join(request.query_params.get("q", "")[:100].split())
+    return "".join(filter(str.isprintable, typed))

@@ -144,3 +144,21 @@ def test_a_double_click_on_deleting_hears_that_it_worked_and_can_do_nothing_else
     again = person.http.post(summary.form.url, data=data, headers=ended | {"Accept": "text/html"})
     assert (again.status_code, "Already done" in again.text) == (403, True)
     assert person.http.get(f"{summary.form.url}/another", headers=ended).status_code == 401
+
+
+def test_on_a_second_device_the_summary_says_what_stays_on_the_first(site):
+    laptop = site.person(f"/events/{INTRO}")
+    laptop.call("save_event", {"event_id": INTRO})
+    register(laptop, email=OWNER)
+    for_a_friend = register(laptop, email="friend@example.com")
+    phone = site.person("/my-data")
+    phone.submit("delete_my_data")
+    assert "Everything that was done in another browser" in phone.summary.text
+
+    sign_in(site, OWNER, phone).open("/my-data").submit("delete_my_data")
+    for words in ("for others in this browser", "its saved events", "with other addresses"):
+        assert words in phone.summary.text
+    assert phone.confirm()["ok"]
+    left = download(laptop)
+    assert [each["registrationId"] for each in left["registrations"]] == [for_a_friend]
+    assert left["savedEvents"] == [INTRO] and tables_holding(site, OWNER) == []

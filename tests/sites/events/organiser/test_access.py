@@ -15,6 +15,7 @@ from support.organising import (
     add_event,
     organiser,
     sign_in,
+    sign_in_link,
     stored_event,
     ticket_path,
     upload,
@@ -103,3 +104,18 @@ def test_a_removed_organiser_cannot_even_confirm_an_open_summary(site):
     assert outcome(boss.confirm()) == ("FORBIDDEN", "PERMISSION_DENIED")
     assert stored_event(site).status == "published"
     assert "not an organiser" in command(site, ORGANISER, "--remove").failure
+
+
+def test_a_removed_organiser_who_is_added_again_must_sign_in_again(demo):
+    before, unspent = organiser(demo), sign_in_link(demo, ORGANISER)
+    command(demo, ORGANISER, "--remove")
+    assert ORGANISER not in before.open("/my-data").text
+    meanwhile, also_unspent = sign_in(demo, ORGANISER), sign_in_link(demo, ORGANISER)
+
+    fresh = command(demo, ORGANISER).output.strip()
+    assert {each.open("/organiser").response.status_code for each in (before, meanwhile)} == {403}
+    assert {demo.person(link).response.status_code for link in (unspent, also_unspent)} == {404}
+    assert before.open(fresh).submit("sign_in")["ok"]
+    # Asking for another link, for a second device, signs nobody out.
+    command(demo, ORGANISER)
+    assert before.open("/organiser").response.status_code == 200
