@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from html.parser import HTMLParser
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
@@ -17,6 +18,32 @@ from handrail_sites.events.site import site as events_site
 
 MEETUP = "meetup"
 ORGANISER = "organiser@example.com"
+
+
+class Controls(HTMLParser):
+    """What a browser would send from the visible controls of a page."""
+
+    def __init__(self, person):
+        super().__init__()
+        self.values, self._open = {}, None
+        self.feed(person.response.text)
+
+    def handle_starttag(self, tag, attributes):
+        given = dict(attributes)
+        if tag in ("select", "textarea"):
+            self._open = tag, given["name"]
+        elif tag == "option" and "selected" in given:
+            self.values[self._open[1]] = given["value"]
+        elif tag == "input" and ("checked" in given or given["type"] not in ("hidden", "checkbox")):
+            self.values[given["name"]] = given["value"]
+
+    def handle_endtag(self, tag):
+        if self._open and tag == self._open[0]:
+            self._open = None
+
+    def handle_data(self, text):
+        if self._open and self._open[0] == "textarea":
+            self.values[self._open[1]] = text
 
 
 def add_event(site, id=MEETUP, starts_in=timedelta(days=30), **fields):

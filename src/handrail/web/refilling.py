@@ -106,6 +106,8 @@ class _Refiller(HTMLParser):
 
     def _input(self, kind: str, attributes: Attributes, typed: list[str]) -> str | None:
         value = attributes.get("value")
+        if kind == "hidden" and "data-refill" in attributes:
+            kind = "text"  # it belongs with what was typed, such as the version that was edited
         if kind == "hidden" and value and value not in typed and any(typed):
             self.other_items.add(attributes["name"] or "")
         if kind in _NOT_TYPED or "disabled" in attributes:

@@ -6,6 +6,7 @@ from handrail_sites.events.organiser.access import any_event, is_organiser
 from handrail_sites.events.organiser.changes import Change, apply_changes, who_is_told
 from handrail_sites.events.organiser.explaining import differences, what_follows
 from handrail_sites.events.organiser.form import EventEdit, EventForm, event_from
+from handrail_sites.events.organiser.merging import merged
 from handrail_sites.events.site import EventsCall, site
 
 
@@ -19,11 +20,17 @@ def create_event(call: EventsCall, form: EventForm) -> dict[str, str]:
 
 @site.write(tool=False, allow=is_organiser, label="Edit draft", done="The draft is saved.")
 def save_draft(call: EventsCall, form: EventEdit) -> dict[str, str]:
-    before, after = _change(call, form)
-    if before.status != "draft":
+    stored = any_event(call, form.event_id, lock=True)
+    if stored.status != "draft":
         raise Refusal(
-            "CONFLICT", "EVENT_NOT_DRAFT", "This event has been published. Reload the page."
+            "CONFLICT",
+            "EVENT_NOT_DRAFT",
+            "Not saved: this event has been published meanwhile. Open it in another tab, and copy "
+            "your changes there.",
         )
+    before, after = merged(call, form, stored)
+    if not differences(call, before, after):
+        return go_to_event(call, before)
     return apply_and_show(call, before, after)
 
 
@@ -61,5 +68,4 @@ def go_to_event(call: EventsCall, event: Event) -> dict[str, str]:
 
 
 def _change(call: EventsCall, form: EventEdit) -> Change:
-    before = any_event(call, form.event_id, lock=True)
-    return before, event_from(call, form, before)
+    return merged(call, form, any_event(call, form.event_id, lock=True))

@@ -26,7 +26,7 @@ from handrail_sites.events.files.importing.zones import find_zone
 from handrail_sites.events.site import EventsCall
 from handrail_sites.events.vocabulary import location_key, location_name
 
-_TIMES = ("starts_at", "ends_at", "deadline")
+TIMES = ("starts_at", "ends_at", "deadline")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
 
@@ -91,6 +91,8 @@ class EventForm(Input):
 
 class EventEdit(EventForm):
     event_id: str
+    seen: str = Field("", max_length=200)  # see merging.fingerprint
+    keep: str = Field("", max_length=200)  # whose side of a clash
 
 
 def event_from(call: EventsCall, form: EventForm, before: Event | None = None) -> Event:
@@ -98,7 +100,7 @@ def event_from(call: EventsCall, form: EventForm, before: Event | None = None) -
     if form.price == "free" and form.fee:
         raise _invalid("fee", call.say("A free event has no amount. Choose Paid, or clear this."))
     stated: dict[str, Any] = {name: getattr(form, name) for name in EventForm.model_fields}
-    stated |= {name: _time(form, name, before) for name in _TIMES}
+    stated |= {name: _time(form, name, before) for name in TIMES}
     stated["location"] = location_key(form.location) if form.location else None
     stated["topics"] = read_topics(form.topics)
     stated["id"] = f"evt-{secrets.token_hex(6)}"
@@ -122,12 +124,23 @@ def filled_in(call: EventsCall, event: Event | None) -> dict[str, Any]:
     """The controls' values for an event, or for a blank form."""
     if event is None:
         return dict.fromkeys(EventForm.model_fields, "") | {"timezone": call.settings.timezone}
-    values = {name: getattr(event, name) for name in EventForm.model_fields}
-    values |= {name: f"{values[name]:%Y-%m-%dT%H:%M}" for name in _TIMES if values[name]}
+    values = as_sent(event)
+    values |= {name: f"{values[name]:%Y-%m-%dT%H:%M}" for name in TIMES if values[name]}
     values["location"] = event.location and location_name(event.location, call.language)
-    values["topics"] = write_topics(event.topics)
-    values["fee"] = event.fee if event.price == "paid" else ""
     return {name: "" if value is None else value for name, value in values.items()}
+
+
+def as_sent(event: Event) -> dict[str, Any]:
+    """The fields of an `EventForm` that was filled in with this event and left untouched."""
+    values = {name: getattr(event, name) for name in EventForm.model_fields}
+    for name in TIMES:
+        values[name] = values[name] and values[name].replace(second=0, tzinfo=None, fold=0)
+    return values | {
+        "summary": _text(event.summary),
+        "location": event.location or "",
+        "topics": write_topics(event.topics),
+        "fee": event.fee if event.price == "paid" else "",
+    }
 
 
 @cache

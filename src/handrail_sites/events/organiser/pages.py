@@ -10,6 +10,7 @@ from handrail_sites.events.mail import outbox
 from handrail_sites.events.organiser import attendees, deleting, editing, publishing, shelves
 from handrail_sites.events.organiser.access import any_event
 from handrail_sites.events.organiser.form import filled_in, zone_names
+from handrail_sites.events.organiser.merging import fingerprint
 from handrail_sites.events.organiser.paging import PAGE, paging_of, words_of
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.site import EventsCall, download, html
@@ -62,7 +63,8 @@ def new_page(call: EventsCall, request: Request) -> Response:
 
 def edit_page(call: EventsCall, request: Request) -> Response:
     event = any_event(call, request.path_params["event_id"])
-    return _form_page(call, event=event, copied=False, values=filled_in(call, event))
+    values = filled_in(call, event)
+    return _form_page(call, event=event, copied=False, values=values, seen=fingerprint(event))
 
 
 def attendees_file(call: EventsCall, request: Request) -> Response:

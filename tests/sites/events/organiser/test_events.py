@@ -2,46 +2,19 @@
 
 from dataclasses import replace
 from datetime import datetime, timedelta
-from html.parser import HTMLParser
 from zoneinfo import ZoneInfo
 
 import pytest
 
 from support.events import ATTENDEE, outcome, register
 from support.mail import mailbox
-from support.organising import MEETUP, add_event, join, organiser, stored_event
+from support.organising import MEETUP, Controls, add_event, join, organiser, stored_event
 from support.sites import InProcess
 
 BERLIN = ZoneInfo("Europe/Berlin")
 YEAR = datetime.now(BERLIN).year + 2
 FORM = {"title": "Spring meetup", "starts_at": f"{YEAR}-03-08T14:00", "timezone": "Asia/Taipei"}
 PAGE = f"/organiser/events/{MEETUP}"
-
-
-class Controls(HTMLParser):
-    """What a browser would send from the visible controls of a page."""
-
-    def __init__(self, person):
-        super().__init__()
-        self.values, self._open = {}, None
-        self.feed(person.response.text)
-
-    def handle_starttag(self, tag, attributes):
-        given = dict(attributes)
-        if tag in ("select", "textarea"):
-            self._open = tag, given["name"]
-        elif tag == "option" and "selected" in given:
-            self.values[self._open[1]] = given["value"]
-        elif tag == "input" and ("checked" in given or given["type"] not in ("hidden", "checkbox")):
-            self.values[given["name"]] = given["value"]
-
-    def handle_endtag(self, tag):
-        if self._open and tag == self._open[0]:
-            self._open = None
-
-    def handle_data(self, text):
-        if self._open and self._open[0] == "textarea":
-            self.values[self._open[1]] = text
 
 
 def edit(boss, action="change_event", **changes):
