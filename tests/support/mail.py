@@ -1,13 +1,24 @@
 """A real mail server on loopback, and reading what arrives there."""
 
+import asyncio
 import email
 import email.policy
 import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
+from functools import partial
+from typing import NamedTuple
 
 from aiosmtpd.controller import Controller
 
+from handrail_sites.events.mail import outbox
+from handrail_sites.events.registering import registrations
+from support.organising import MEETUP
 from support.ports import free_port
 from support.sites import eventually
+
+_WAITERS = ThreadPoolExecutor(32)  # more than a site has connections, so that each can be held up
 
 
 class Letter:
@@ -26,14 +37,26 @@ class Letter:
         return next(parts).get_content()
 
 
+class Turn(NamedTuple):
+    address: str
+    letter: Letter | None
+    accepted: int  # on this connection
+    hang_up: Callable[[], None]
+
+
 class MailServer:
-    """Keywords are aiosmtpd's. `answers` holds replies to RCPT by address, each used once."""
+    """Keywords are aiosmtpd's. `answers` holds replies to RCPT by address, each used once.
+
+    `faults` holds a function for any of MAIL, RCPT and DATA. It is given the `Turn`, and may wait,
+    or return a reply that refuses. That for DOT runs once the mail has been kept.
+    """
 
     def __init__(self, **options):
         self.port = free_port()
         self.url = f"smtp://127.0.0.1:{self.port}"
         self.letters = []
         self.answers = {}
+        self.faults = {}
         self._options = {"server_hostname": "localhost", "ready_timeout": 30} | options
         self._controller = None
 
@@ -57,15 +80,34 @@ class MailServer:
         """The latest such letter, once there is one."""
         return eventually(lambda: self.to(address, subject))[-1]
 
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        refusal = await self._fault("MAIL", server, address)
+        if not refusal:
+            envelope.mail_from = address
+        return refusal or "250 OK"
+
     async def handle_RCPT(self, server, session, envelope, address, options):
-        if address in self.answers:
-            return self.answers.pop(address)
-        envelope.rcpt_tos.append(address)
-        return "250 OK"
+        refusal = self.answers.pop(address, None) or await self._fault("RCPT", server, address)
+        if not refusal:
+            envelope.rcpt_tos.append(address)
+        return refusal or "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
-        self.letters.append(Letter(envelope.content, envelope.rcpt_tos))
-        return "250 OK"
+        letter = Letter(envelope.content, envelope.rcpt_tos)
+        refusal = await self._fault("DATA", server, letter.recipients[0], letter)
+        if refusal:
+            return refusal
+        self.letters.append(letter)
+        server.accepted = getattr(server, "accepted", 0) + 1
+        return await self._fault("DOT", server, letter.recipients[0], letter) or "250 OK"
+
+    async def _fault(self, stage, connection, address, letter=None):
+        if stage not in self.faults:
+            return None
+        loop = asyncio.get_running_loop()
+        hang_up = partial(loop.call_soon_threadsafe, connection.transport.abort)
+        turn = Turn(address, letter, getattr(connection, "accepted", 0), hang_up)
+        return await loop.run_in_executor(_WAITERS, self.faults[stage], turn)
 
     def __enter__(self):
         self.start()
@@ -75,8 +117,32 @@ class MailServer:
         self.stop()
 
 
-def wait_until_sent(site):
-    eventually(lambda: site.count("outbox WHERE status = 'queued'") == 0)
+def crowd(site, count, kind="confirmation", event_id=MEETUP):
+    """Registers that many at once, with a mail of that kind for each. Returns their addresses."""
+    now = datetime.now(UTC)
+    people = [
+        registrations.Registration(
+            id=registrations.new_id(),
+            event_id=event_id,
+            person=f"person{number}",
+            attendee_name=f"Guest {number}",
+            email=f"guest{number}@example.com",
+            language="en",
+            status="active",
+            created_at=now.timestamp(),
+            made_by=None,
+        )
+        for number in range(count)
+    ]
+    with site.database.transaction() as db:
+        for each in people:
+            registrations.add(db, each)
+        outbox.add(db, kind, people, now, "place" if kind == "change" else "")
+    return [each.email for each in people]
+
+
+def wait_until_sent(site, seconds=30):
+    eventually(lambda: site.count("outbox WHERE status = 'queued'") == 0, seconds)
 
 
 def mailbox(site, address, subject=""):

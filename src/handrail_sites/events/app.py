@@ -25,6 +25,7 @@ from handrail_sites.events.mail.reminders import queue_reminders
 from handrail_sites.events.organiser import door, import_pages
 from handrail_sites.events.organiser import pages as organiser
 from handrail_sites.events.organiser.access import for_organisers, is_organiser
+from handrail_sites.events.organiser.unsent_mail import mail_page
 from handrail_sites.events.organiser.uploading import free_abandoned_preview, upload_events
 from handrail_sites.events.registering import pages as registering
 from handrail_sites.events.registering import registrations
@@ -53,6 +54,7 @@ ORGANISER_PAGES = {
     "/events/{event_id}/edit": organiser.edit_page,
     "/events/{event_id}/attendees": door.attendees_page,
     "/events/{event_id}/attendees.csv": organiser.attendees_file,
+    "/mail": mail_page,
     "/tickets/{code}": door.ticket_page,
 }
 

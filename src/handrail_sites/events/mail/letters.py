@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from handrail_sites.events import display
 from handrail_sites.events.accounts import addresses
+from handrail_sites.events.mail import reminders
 from handrail_sites.events.mail.entries import MailedEntry, entry_for
 from handrail_sites.events.mail.outbox import Kind, Mail
 from handrail_sites.events.registering import registrations
@@ -28,10 +29,14 @@ class Letter:
     footnote: str = ""
 
 
+def link_is_wanted(call: EventsCall, mail: Mail) -> bool:
+    too_late = call.now.timestamp() - mail.created_at > addresses.LINK_LIFETIME
+    return not too_late and addresses.is_known(call.db, mail.email)
+
+
 def sign_in_letter(call: EventsCall, mail: Mail) -> Letter | None:
     """It makes the link, so it needs a transaction that writes."""
-    too_late = call.now.timestamp() - mail.created_at > addresses.LINK_LIFETIME
-    if too_late or not addresses.is_known(call.db, mail.email):
+    if not link_is_wanted(call, mail):
         return None
     path = addresses.new_link(call.db, mail.email, call.now, mail.about)
     return Letter(
@@ -44,7 +49,7 @@ def sign_in_letter(call: EventsCall, mail: Mail) -> Letter | None:
 
 def event_letter(call: EventsCall, mail: Mail) -> Letter | None:
     about = _booking_or_place(call, mail.about)
-    if about is None:
+    if about is None or (mail.attempts and call.now >= about.event.ends_at):
         return None
     wording = _WORDINGS[mail.kind](call, about, mail)
     if wording is None:
@@ -98,6 +103,10 @@ def _confirmation(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Wordin
 
 
 def _cancellation(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Wording:
+    record, event = about
+    # One that was held up would come after the new ticket, and seem to cancel that.
+    if mail.attempts and registrations.address_is_taken(call.db, event.id, record.email):
+        return None
     if mail.detail == "organiser":
         news = call.say("The organiser has cancelled your registration.")
     else:
@@ -125,7 +134,8 @@ def _called_off(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Wording:
 
 
 def _reminder(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Wording:
-    if not _is_on(call, about) or call.now >= about.event.starts_at:
+    left = about.event.starts_at.timestamp() - call.now.timestamp()
+    if not _is_on(call, about) or not 0 < left <= reminders.AHEAD:
         return None
     news = call.say("This event is coming up. If you cannot come, cancel so that someone else can.")
     return [call.say("Reminder"), news]

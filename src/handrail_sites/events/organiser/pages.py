@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from handrail_sites.events import event_store
-from handrail_sites.events.mail import outbox
+from handrail_sites.events.mail import backlog, outbox
 from handrail_sites.events.organiser import attendees, deleting, editing, publishing, shelves
 from handrail_sites.events.organiser.access import any_event
 from handrail_sites.events.organiser.form import filled_in, zone_names
@@ -36,6 +36,7 @@ def events_page(call: EventsCall, request: Request) -> Response:
         events=event_store.in_order(call.db, ids),
         lines=places.lengths(call.db),
         delayed=outbox.count_delayed(call.db),
+        failed=backlog.counts(call.db)["failed"],
     )
 
 

@@ -9,6 +9,7 @@ from handrail_sites.events.app import ORGANISER_PAGES
 from handrail_sites.events.site import site as declared
 from support.commands import run
 from support.events import ATTENDEE, outcome, register
+from support.mail import wait_until_sent
 from support.organising import (
     MEETUP,
     ORGANISER,
@@ -59,6 +60,8 @@ def test_no_form_works_for_anyone_else_and_none_is_a_tool(site, pages):
     add_event(site, "empty")
     paths += ["/organiser?show=drafts", "/organiser/events/first", "/organiser/events/first/edit"]
     paths += ["/organiser/events/empty"]
+    wait_until_sent(site)
+    site.rows("UPDATE outbox SET status = 'failed'")
     html = "".join(boss.open(path).response.text for path in paths)
     boss.open(f"/organiser/events/{MEETUP}/attendees").submit("check_in")
     html += boss.open(f"/organiser/events/{MEETUP}/attendees").response.text
