@@ -68,3 +68,9 @@ def repacked(data, changes):
         for name, part in parts.items():
             new.writestr(name, part)
     return saved.getvalue()
+
+
+def notes_of(content, name="events.csv", **options):
+    notices = []
+    rows_of(content, name, notices=notices, **options)
+    return "\n".join(notice.message for notice in notices)

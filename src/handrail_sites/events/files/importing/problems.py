@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import islice
 from typing import Literal
 
 from handrail_sites.events.files.importing.row import DayOrder, Row
 
 MAX_PROBLEMS = 200
+_ROWS_NAMED = 5
 Option = Literal["timezone", "day_order", "encoding"]
 Progress = Callable[[int, int], object]
 
@@ -86,6 +88,7 @@ class FileReading:
     progress: Progress | None
     notices: list[FileProblem]
     problems: FileProblems = field(default_factory=FileProblems)
+    _remarks: dict[str, dict[int, str]] = field(default_factory=dict)
 
     def note(self, template: str, row: int | None = None, **values: object) -> None:
         shown = {name: excerpt(value, 300) for name, value in values.items()}
@@ -95,6 +98,18 @@ class FileReading:
         if names:
             template = N_("These columns are not known and were ignored: %(names)s")
             self.note(template, row, names=", ".join(names))
+
+    def remark(self, template: str, row: int, label: str = "") -> None:
+        """Something that was assumed of one row. `note_remarks` makes one note of each kind."""
+        rows = self._remarks.setdefault(template, {})
+        rows.setdefault(row, excerpt(label, 30) if len(rows) < _ROWS_NAMED else "")
+
+    def note_remarks(self) -> None:
+        for template, rows in self._remarks.items():
+            first = islice(rows.items(), _ROWS_NAMED)
+            named = [f"{row} ({label})" if label else str(row) for row, label in first]
+            more = [f"… +{len(rows) - _ROWS_NAMED:,}"] if len(rows) > _ROWS_NAMED else []
+            self.note(template, rows=", ".join(named + more))
 
     def advance(self, done: int, total: int) -> None:
         if self.progress and (done % 500 == 0 or done == total):

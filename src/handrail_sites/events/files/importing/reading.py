@@ -57,6 +57,7 @@ def read_events(
         raise ImportRefused([fault.at()]) from None
     reading = FileReading(timezone, now, day_order, progress, [] if notices is None else notices)
     rows = _sound_rows(_rows(data, name.lower(), encoding, reading), reading)
+    reading.note_remarks()
     if reading.problems:
         raise ImportRefused(reading.problems, rows)
     return rows

@@ -15,6 +15,7 @@ from handrail_sites.events.files.importing.zones import zone_name
 from handrail_sites.text import fold
 
 NOT_CALCULATED = "#NOT CALCULATED"
+KEPT_PRIVATE = N_("Private entries become drafts, which visitors cannot see. Rows: %(rows)s")
 
 _ID = re.compile(event.ID_PATTERN)
 _ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|#{3,})")

@@ -181,7 +181,6 @@ def test_series_that_is_over_gives_a_notice():
         ("SUMMARY:Talk DTSTART:00010101T000000Z", "DTSTART", "not a valid iCalendar date"),
         ("SUMMARY:Talk DTSTART:21991231T190000Z", "DTSTART", "year 2200"),
         ("SUMMARY:Talk", "DTSTART", "missing"),
-        ("UID:a DTSTART:20310330", "SUMMARY", "missing"),
     ],
 )
 def test_bad_entry_is_refused_with_its_line_property_and_cause(properties, column, cause):

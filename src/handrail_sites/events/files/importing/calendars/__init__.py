@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from handrail_sites.events.files.exporting.calendar import UID_SUFFIX
 from handrail_sites.events.files.importing import limits
+from handrail_sites.events.files.importing.calendars import withholding
 from handrail_sites.events.files.importing.calendars.components import Component, components
 from handrail_sites.events.files.importing.calendars.entry import COLUMNS, CalendarEntry, event_id
 from handrail_sites.events.files.importing.calendars.rules import Rules
@@ -17,7 +19,8 @@ def read_calendar(text: str, reading: FileReading) -> Iterator[Row]:
     limits.check_rows(text.count("BEGIN:VEVENT"))
     zones: list[Component] = []
     by_uid: dict[str | int, list[Component]] = defaultdict(list)
-    for component in components(text):
+    ignored: set[str] = set()
+    for component in components(text, ignored):
         if component.name == "VTIMEZONE":
             zones.append(component)
             continue
@@ -26,8 +29,11 @@ def read_calendar(text: str, reading: FileReading) -> Iterator[Row]:
         by_uid[component.text("UID") or component.line].append(component)
         limits.check_rows(len(by_uid))
 
+    if ignored and UID_SUFFIX not in text:
+        template = N_("These parts of the calendar were ignored: %(names)s")
+        reading.note(template, names=", ".join(sorted(ignored)))
     rules = Rules()
-    times = Times(zones, reading.timezone, reading.now, rules)
+    times = Times(zones, reading, rules)
     total = len(by_uid)
     count = over = 0
     for done, uid in enumerate(list(by_uid), 1):
@@ -49,7 +55,9 @@ def _rows(
     found: list[Component], times: Times, rules: Rules, reading: FileReading
 ) -> list[Row] | None:
     """The rows of one UID, or `None` after reporting what is wrong with it."""
-    entries = [CalendarEntry(component, times, reading.timezone) for component in found]
+    entries = [CalendarEntry(component, times, reading) for component in found]
+    if withholding.is_skipped(entries, reading):
+        return None
     for entry in entries:
         for fault in entry.faults:
             reading.problems.add(fault.at(entry.line, fault.field))
@@ -64,4 +72,7 @@ def _rows(
     except Unreadable as fault:
         reading.problems.add(fault.at(found[0].line, COLUMNS.get(fault.field, fault.field)))
         return None
-    return rows
+    if rows and any(component.first("RRULE") for component in found):
+        template = N_("Repeating entries give only the coming twelve months. Rows: %(rows)s")
+        reading.remark(template, found[0].line, found[0].text("SUMMARY"))
+    return withholding.withheld(rows, entries, reading)

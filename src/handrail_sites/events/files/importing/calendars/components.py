@@ -22,8 +22,10 @@ _PROPERTY = re.compile(r'([\w-]++)(;(?:[^:"]++|"[^"]*+")*+)?:(.*)', re.DOTALL)
 _WANTED = re.compile(
     "UID|SUMMARY|DESCRIPTION|LOCATION|STATUS|SEQUENCE|DTSTART|DTEND|DURATION|RECURRENCE-ID|RRULE"
     "|RDATE|EXDATE|EXRULE|METHOD|CALSCALE|TZID|TZOFFSETFROM|TZOFFSETTO|X-WR-TIMEZONE|X-HANDRAIL-.*"
-    "|CATEGORIES"
+    "|CATEGORIES|CLASS|X-ALT-DESC"
 )
+# What an organiser could miss, unlike a calendar's own bookkeeping.
+_MISSED = {"URL", "ATTACH", "ATTENDEE", "CONFERENCE", "X-GOOGLE-CONFERENCE", "VTODO", "VJOURNAL"}
 _DEEPEST = 10
 
 
@@ -51,8 +53,8 @@ class Component:
         return self.properties[name][0].value.strip() if name in self.properties else ""
 
 
-def components(text: str) -> Iterator[Component]:
-    """Each VEVENT and VTIMEZONE, wherever it stands."""
+def components(text: str, ignored: set[str]) -> Iterator[Component]:
+    """Each VEVENT and VTIMEZONE, wherever it stands. What else matters is named in `ignored`."""
     stack: list[Component] = []
     for number, line in _lines(text):
         found = _PROPERTY.fullmatch(line)
@@ -72,6 +74,10 @@ def components(text: str) -> Iterator[Component]:
                 yield ended
             elif ended.name in ("STANDARD", "DAYLIGHT") and stack:
                 stack[-1].observances.append(ended)
+            elif ended.name in _MISSED:
+                ignored.add(ended.name)
+        elif name in _MISSED and stack[-1].name == "VEVENT":
+            ignored.add(name)
         elif stack and _WANTED.fullmatch(name):
             try:
                 parameters = _parameters((found[2] or "")[:1000])

@@ -7,38 +7,28 @@ from zoneinfo import ZoneInfo
 from handrail_sites.events.files.exporting.calendar import UID_SUFFIX
 from handrail_sites.events.files.importing import values
 from handrail_sites.events.files.importing.calendars.components import Component
+from handrail_sites.events.files.importing.calendars.texts import TEXTS, read_texts
 from handrail_sites.events.files.importing.calendars.times import Times, read_duration, wall_time
 from handrail_sites.events.files.importing.merging import no_start
-from handrail_sites.events.files.importing.problems import N_, Unreadable, two_values
+from handrail_sites.events.files.importing.problems import N_, FileReading, Unreadable, two_values
 from handrail_sites.events.files.importing.zones import find_zone, place_in_zone
-from handrail_sites.events.vocabulary import location_name
 
-_TEXTS = {
-    "title": "SUMMARY",
-    "summary": "DESCRIPTION",
-    "venue": "LOCATION",
-    "timezone": "X-HANDRAIL-TIMEZONE",
-    "location": "X-HANDRAIL-LOCATION",
-    "status": "X-HANDRAIL-STATUS",
-}
-COLUMNS = _TEXTS | {"id": "UID", "starts_at": "DTSTART", "ends_at": "DTEND"}
+COLUMNS = TEXTS | {"id": "UID", "starts_at": "DTSTART", "ends_at": "DTEND"}
 _DAY = timedelta(days=1)
 
 
 class CalendarEntry:
     """`faults` has one for each bad property. An entry that has any is of no further use."""
 
-    def __init__(self, component: Component, times: Times, default_zone: str) -> None:
+    def __init__(self, component: Component, times: Times, reading: FileReading) -> None:
         self.component = component
         self.line = component.line
-        self.stated: dict[str, Any] = {}
+        self.stated, self.faults = read_texts(component, reading)
         self.start: date | None = None
         self.length: timedelta | None = None
-        self.zone: tzinfo = ZoneInfo(default_zone)  # on whose clocks the entry repeats
+        self.zone: tzinfo = ZoneInfo(reading.timezone)  # on whose clocks the entry repeats
         self._days_by_the_clock = False
-        self.faults: list[Unreadable] = []
         calendar = component.parent or component
-        self._read_texts()
         try:
             self._read_times(times, find_zone(calendar.text("X-WR-TIMEZONE")))
             self.sequence = _sequence(component)
@@ -52,22 +42,6 @@ class CalendarEntry:
     @property
     def cancelled(self) -> bool:
         return self.stated.get("status") == "cancelled"
-
-    def _read_texts(self) -> None:
-        texts = {field: self.component.text(name) for field, name in _TEXTS.items()}
-        added_by_export = self.component.text("X-HANDRAIL-AFTER-VENUE")
-        texts["venue"] = texts["venue"].removesuffix(added_by_export)
-        # An entry may have several such lines, each a list.
-        texts["topics"] = ",".join(each.value for each in self.component.all("CATEGORIES"))
-        for field, text in texts.items():
-            try:
-                self.stated |= values.read(field, text) if text else {}
-            except Unreadable as fault:
-                fault.field = _TEXTS.get(field, "CATEGORIES")
-                self.faults.append(fault)
-        city = self.stated.get("location")
-        if city and self.stated.get("venue") == location_name(city, "en"):
-            del self.stated["venue"]  # an older export's stand-in for a missing venue
 
     def _read_times(self, times: Times, calendar_zone: str | None) -> None:
         component = self.component

@@ -4,8 +4,9 @@ recurring-ical-events cannot take this over: its search for an impossible or end
 stopped, and it leaves out the excluded occurrences whose IDs an import needs to cancel them.
 """
 
+import re
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import datetime, timedelta, tzinfo
 from math import prod
 
 from dateutil.rrule import rrulestr
@@ -16,6 +17,8 @@ _BUDGET = 3_000_000
 # Roughly the steps that dateutil takes to search one day.
 _STEPS = {"HOURLY": 24.0, "DAILY": 1.0, "WEEKLY": 0.2, "MONTHLY": 0.1, "YEARLY": 0.05}
 _MOST_IN_A_DAY = 24
+_DAY_NAME = re.compile(r"(MON|TUES?|WED(?:NES)?|THU(?:RS?)?|FRI|SAT(?:UR)?|SUN)(?:DAY)?")
+_DEFAULTS = {("RSCALE", "GREGORIAN"), ("SKIP", "OMIT")}
 
 
 class Rules:
@@ -27,8 +30,7 @@ class Rules:
     ) -> Iterator[datetime]:
         """The rule's starts from `first` to `last`. All are naive, on the clocks of `zone`."""
         try:
-            parts = dict(part.split("=") for part in rule.strip().upper().split(";") if part)
-            parts = {name: value for name, value in parts.items() if not name.startswith("X-")}
+            parts = _parts(rule)
             _check(parts, rule)
             until = parts.pop("UNTIL", None)
             if until:
@@ -72,6 +74,19 @@ class Rules:
             raise refusal(N_("The calendar's repeat rules take too long to work out."))
 
 
+def _parts(rule: str) -> dict[str, str]:
+    """Spaces, empty parts and days spelled out are against the standard, but leave no doubt."""
+    parts = {}
+    for part in filter(str.strip, rule.strip().upper().removeprefix("RRULE:").split(";")):
+        name, written = map(str.strip, part.split("="))
+        value = ",".join(written.replace(",", " ").split())
+        if name in ("BYDAY", "WKST"):
+            value = _DAY_NAME.sub(lambda day: day[0][:2], value)
+        if value and not name.startswith("X-") and (name, value) not in _DEFAULTS:
+            parts[name] = value
+    return parts
+
+
 def _length(parts: dict[str, str], name: str) -> int:
     return parts.get(name, "").count(",") + 1
 
@@ -93,7 +108,8 @@ def _check(parts: dict[str, str], rule: str) -> None:
         or int(parts.get("COUNT", 1)) < 1
         or positions > {"HOURLY": 0, "DAILY": 1}.get(frequency, 12)
         or "BYEASTER" in parts  # dateutil's own, and Easter does not follow the 400 years
-        or any(letter.isspace() or letter == ":" for letter in rule.strip())
+        or not all(name.isalpha() for name in parts)
+        or any(":" in value for name, value in parts.items() if name != "UNTIL")
     ):
         raise ValueError(rule)
 
@@ -102,4 +118,4 @@ def _until(text: str, zone: tzinfo) -> datetime:
     moment = datetime.fromisoformat(text if "T" in text else f"{text}T235959")
     if moment.year >= 9000:  # how some programs say "for ever"
         return datetime.max  # noqa: DTZ901
-    return (moment.astimezone(zone) if moment.tzinfo is UTC else moment).replace(tzinfo=None)
+    return (moment.astimezone(zone) if moment.tzinfo else moment).replace(tzinfo=None)

@@ -4,29 +4,31 @@ import re
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
-from icalendar import vDate, vDatetime, vDuration, vUTCOffset
+from icalendar import vDate, vDatetime, vDuration
 
 from handrail_sites.events.files.importing.calendars.components import Component, Property
+from handrail_sites.events.files.importing.calendars.own_zones import OwnZone
 from handrail_sites.events.files.importing.calendars.rules import Rules
-from handrail_sites.events.files.importing.problems import N_, Unreadable
-from handrail_sites.events.files.importing.zones import find_zone, windows_zones, zone_name
+from handrail_sites.events.files.importing.problems import N_, FileReading, Unreadable
+from handrail_sites.events.files.importing.zones import find_zone, zone_name
 
 _TIME = re.compile(r"\d{8}(T\d{6}Z?)?", re.ASCII)
+_PUNCTUATED = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d)?Z?")
 _YEAR = timedelta(days=366)
-_HOUR = timedelta(hours=1)
 
 
 class Times:
-    def __init__(self, definitions: list[Component], default: str, now: datetime, rules: Rules):
+    def __init__(self, definitions: list[Component], reading: FileReading, rules: Rules) -> None:
         self._definitions = {zone.text("TZID"): zone for zone in definitions}
-        self._default = default
-        self._now = now.astimezone(UTC)
+        self._reading = reading
         self._rules = rules
-        self._zones: dict[str, str | None] = {}
+        self._zones: dict[str, tzinfo] = {}
 
     def read(self, found: Property, text: str | None = None) -> date:
-        """A day, a floating time, or a time in UTC or an IANA zone."""
+        """A day, a floating time, or a time in UTC or a zone."""
         text = (found.value if text is None else text).strip().upper()
+        if _PUNCTUATED.fullmatch(text):
+            text = text.replace("-", "").replace(":", "")
         try:
             if not _TIME.fullmatch(text) or not "1600" < text < "3000":
                 raise ValueError(text)
@@ -41,49 +43,33 @@ class Times:
         tzid = found.parameters.get("TZID")
         return moment.replace(tzinfo=self._zone(tzid, found.name)) if tzid else moment
 
-    def _zone(self, tzid: str, field: str) -> ZoneInfo:
+    def _zone(self, tzid: str, field: str) -> tzinfo:
         if tzid not in self._zones:
-            self._zones[tzid] = find_zone(tzid) or self._zone_like(tzid, field)
-        return ZoneInfo(self._zones[tzid] or zone_name(tzid, field))
+            own = None if find_zone(tzid) else self._own_zone(tzid, field)
+            self._zones[tzid] = own or ZoneInfo(zone_name(tzid, field))
+        return self._zones[tzid]
 
-    def _zone_like(self, tzid: str, field: str) -> str | None:
-        """For a name of the file's own, an IANA zone with the same clock in the coming year."""
+    def _own_zone(self, tzid: str, field: str) -> tzinfo | None:
         self._rules.spend(1000)
         try:
-            changes = sorted(self._changes(self._definitions[tzid]))
-            current = [offset for moment, offset in changes if moment <= self._now][-1]
+            own = OwnZone(self._definitions[tzid], self._rules)
         except (LookupError, ValueError, OverflowError):
             return None
         except Unreadable as fault:
             fault.field = field  # not RRULE, which would be taken for the entry's own
             raise
-        probes = [(self._now, current)]
-        for moment, offset in changes:
-            if moment > self._now:
-                probes += [(moment - _HOUR, current), (moment, offset)]
-                current = offset
-        if len(probes) == 1:
-            probes += [(self._now + _YEAR * quarter / 4, current) for quarter in (1, 2, 3)]
-        # "(UTC+01:00) Amsterdam, Berlin, Bern" should become Berlin, not just any of its equals.
-        named = sorted(windows_zones().values(), key=lambda z: z.rpartition("/")[2] not in tzid)
-        for name in (self._default, *named):
-            zone = ZoneInfo(name)
-            if all(moment.astimezone(zone).utcoffset() == offset for moment, offset in probes):
-                return name
-        return None
-
-    def _changes(self, definition: Component) -> list[tuple[datetime, timedelta]]:
-        changes = []
-        for observance in definition.observances:
-            before = vUTCOffset.from_ical(observance.text("TZOFFSETFROM"))
-            after = vUTCOffset.from_ical(observance.text("TZOFFSETTO"))
-            start = vDatetime.from_ical(observance.text("DTSTART")[:15])
-            onsets = [start]
-            horizon = (self._now + _YEAR).replace(tzinfo=None)
-            for rule in observance.all("RRULE"):
-                onsets += self._rules.starts(rule.value, start, UTC, start, horizon)
-            changes += [((onset - before).replace(tzinfo=UTC), after) for onset in onsets]
-        return changes
+        named = own.named_equal(self._reading.timezone, self._reading.now)
+        if named:
+            template = N_(
+                'The calendar\'s zone "%(name)s" has the clock of %(zone)s, and became it.'
+            )
+            self._reading.note(template, name=tzid, zone=named.key)
+        else:
+            template = N_(
+                'No known zone is like the calendar\'s "%(name)s". Its times were converted.'
+            )
+            self._reading.note(template, name=tzid)
+        return named or own
 
 
 def read_duration(text: str, field: str) -> timedelta:
