@@ -204,3 +204,12 @@ deployment = Table(
     Column("name", Text, primary_key=True),
     Column("value", Text, nullable=False),
 )
+
+# Where requests arrived instead of at `base_url`. Correcting that setting so ends the warning.
+other_origins = Table(
+    "other_origins",
+    metadata,
+    Column("base_url", Text, primary_key=True),
+    Column("origin", Text, primary_key=True),
+    Column("seen_at", Double, nullable=False),
+)

@@ -18,6 +18,7 @@ from handrail_sites.events import tables as events_tables
 from handrail_sites.events.demo import add_samples
 from handrail_sites.events.search import rebuilding
 from handrail_sites.events.settings import EventsSettings
+from handrail_sites.operations.origins import OriginWatch
 from handrail_sites.shop import app as shop
 from handrail_sites.shop import tables as shop_tables
 
@@ -76,7 +77,10 @@ def build(database: Database, settings: EventsSettings) -> Starlette:
             yield
         database.close()
 
-    return Starlette(routes=routes, lifespan=lifespan)
+    app = Starlette(routes=routes, lifespan=lifespan)
+    if settings.base_url:
+        app.add_middleware(OriginWatch, database, settings.base_url)
+    return app
 
 
 def cleaning(database: Database, settings: EventsSettings) -> Chore:

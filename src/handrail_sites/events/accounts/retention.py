@@ -12,6 +12,7 @@ from handrail_sites.events.mail.allowance import TALLY_WINDOW
 # In seconds.
 MAIL_LIFETIME = 7 * 86_400
 UPLOAD_LIFETIME = 86_400
+ORIGIN_LIFETIME = 7 * 86_400
 
 _BATCH = 2000
 
@@ -41,4 +42,5 @@ def _rules(now: float) -> dict[Table, ColumnElement[bool]]:
         tables.outbox: tables.outbox.c.created_at < now - MAIL_LIFETIME,
         tables.mail_tallies: tables.mail_tallies.c.since < now - TALLY_WINDOW,
         tables.uploads: tables.uploads.c.created_at < now - UPLOAD_LIFETIME,
+        tables.other_origins: tables.other_origins.c.seen_at < now - ORIGIN_LIFETIME,
     }

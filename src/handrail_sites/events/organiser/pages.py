@@ -7,7 +7,14 @@ from starlette.responses import Response
 
 from handrail_sites.events import event_store
 from handrail_sites.events.mail import backlog, outbox
-from handrail_sites.events.organiser import attendees, deleting, editing, publishing, shelves
+from handrail_sites.events.organiser import (
+    attendees,
+    deleting,
+    editing,
+    other_origins,
+    publishing,
+    shelves,
+)
 from handrail_sites.events.organiser.access import any_event
 from handrail_sites.events.organiser.form import filled_in, zone_names
 from handrail_sites.events.organiser.merging import fingerprint
@@ -34,6 +41,7 @@ def events_page(call: EventsCall, request: Request) -> Response:
         words=words,
         paging=paging,
         events=event_store.in_order(call.db, ids),
+        origins=other_origins.latest(call.db, call.settings.base_url),
         lines=places.lengths(call.db),
         delayed=outbox.count_delayed(call.db),
         failed=backlog.counts(call.db)["failed"],
