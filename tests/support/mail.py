@@ -47,8 +47,8 @@ class Turn(NamedTuple):
 class MailServer:
     """Keywords are aiosmtpd's. `answers` holds replies to RCPT by address, each used once.
 
-    `faults` holds a function for any of MAIL, RCPT and DATA. It is given the `Turn`, and may wait,
-    or return a reply that refuses. That for DOT runs once the mail has been kept.
+    `faults` holds a function for any of EHLO, MAIL, RCPT and DATA. It is given the `Turn`, and
+    may wait, or return a reply that refuses. That for DOT runs once the mail has been kept.
     """
 
     def __init__(self, **options):
@@ -79,6 +79,14 @@ class MailServer:
     def wait_for(self, address, subject=""):
         """The latest such letter, once there is one."""
         return eventually(lambda: self.to(address, subject))[-1]
+
+    async def handle_EHLO(self, server, session, envelope, hostname, responses):
+        refusal = await self._fault("EHLO", server, "")
+        if refusal:
+            await server.push(refusal)
+            server.transport.close()
+        session.host_name = hostname
+        return responses
 
     async def handle_MAIL(self, server, session, envelope, address, options):
         refusal = await self._fault("MAIL", server, address)
@@ -139,6 +147,10 @@ def crowd(site, count, kind="confirmation", event_id=MEETUP):
             registrations.add(db, each)
         outbox.add(db, kind, people, now, "place" if kind == "change" else "")
     return [each.email for each in people]
+
+
+def recipients(smtp):
+    return sorted(letter.recipients[0] for letter in smtp.letters)
 
 
 def wait_until_sent(site, seconds=30):

@@ -31,8 +31,9 @@ Outcome = Literal["sent", "failed"]
 BACK_OFF = (1, 2, 4, 8, 15, 30, 60, 120, 300)
 _LULL = 5  # between two mails on a connection that is working
 
-# The lowest goes first: a link that someone is waiting for, then one person's news, then notices.
-_PRIORITIES = {"sign_in": 0, "offer": 1, "confirmation": 1, "cancellation": 1, "joined": 1}
+# The lowest goes first. Every other kind is a notice. A cancellation ranks with tickets, so that
+# it is not overtaken by the ticket of a new registration.
+_PRIORITIES = {"sign_in": 0, "offer": 1, "confirmation": 1, "cancellation": 1}
 _NOTICE = 2
 
 
@@ -61,7 +62,7 @@ class Mail(NamedTuple):
 _QUEUED = outbox.c.status == "queued"
 _IS_CLAIMED = outbox.c.claimed_until.is_not(None)
 _OTHER = outbox.alias()
-# One at a time to an address, so that they arrive in order and a slow one takes one connection.
+# One at a time to an address, so that a slow one takes up only one connection.
 _UNDER_WAY = select(_OTHER.c.email_key).where(_OTHER.c.claimed_until > bindparam("now"))
 _DUE = _QUEUED & (outbox.c.due_at <= bindparam("now")) & outbox.c.email_key.not_in(_UNDER_WAY)
 _WRITTEN = (*Mail._fields, "email_key", "due_at", "status", "priority")

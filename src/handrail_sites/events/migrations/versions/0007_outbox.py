@@ -14,7 +14,7 @@ def upgrade() -> None:
     op.add_column("outbox", sa.Column("requeued_at", sa.Double))
     op.execute(
         "UPDATE outbox SET priority = CASE kind WHEN 'sign_in' THEN 0 ELSE 1 END "
-        "WHERE kind IN ('sign_in', 'offer', 'confirmation', 'cancellation', 'joined')"
+        "WHERE kind IN ('sign_in', 'offer', 'confirmation', 'cancellation')"
     )
     op.create_index("ix_outbox_claimed_until", "outbox", ["claimed_until"])
     op.create_index("outbox_in_turn", "outbox", ["status", "priority", "due_at"])
