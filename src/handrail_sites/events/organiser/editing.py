@@ -3,10 +3,10 @@
 from handrail import Refusal, Summary
 from handrail_sites.events.event import Event
 from handrail_sites.events.organiser.access import any_event, is_organiser
-from handrail_sites.events.organiser.changes import Change, apply_changes, who_is_told
+from handrail_sites.events.organiser.changes import apply_changes, who_is_told
 from handrail_sites.events.organiser.explaining import differences, what_follows
 from handrail_sites.events.organiser.form import EventEdit, EventForm, event_from
-from handrail_sites.events.organiser.merging import merged
+from handrail_sites.events.organiser.merging import merge
 from handrail_sites.events.site import EventsCall, site
 
 
@@ -20,15 +20,15 @@ def create_event(call: EventsCall, form: EventForm) -> dict[str, str]:
 
 @site.write(tool=False, allow=is_organiser, label="Edit draft", done="The draft is saved.")
 def save_draft(call: EventsCall, form: EventEdit) -> dict[str, str]:
-    stored = any_event(call, form.event_id, lock=True)
-    if stored.status != "draft":
+    before = any_event(call, form.event_id, lock=True)
+    if before.status != "draft":
         raise Refusal(
             "CONFLICT",
             "EVENT_NOT_DRAFT",
             "Not saved: this event has been published meanwhile. Open it in another tab, and copy "
             "your changes there.",
         )
-    before, after = merged(call, form, stored)
+    after = merge(call, form, before).event
     if not differences(call, before, after):
         return go_to_event(call, before)
     return apply_and_show(call, before, after)
@@ -38,12 +38,16 @@ def save_draft(call: EventsCall, form: EventEdit) -> dict[str, str]:
     tool=False, allow=is_organiser, label="Edit event", done="The event is changed."
 )
 def change_event(call: EventsCall, form: EventEdit) -> Summary | dict[str, str]:
-    before, after = _change(call, form)
+    before = any_event(call, form.event_id, lock=True)
+    after, overruled = merge(call, form, before)
     lines = {label: f"{old}\n→ {new}" for label, old, new in differences(call, before, after)}
     if not lines:
         call.tell(call.say("Nothing was changed."))
         return go_to_event(call, before)
     notes = [*what_follows(call, before, after), who_is_told(call, [(before, after)])]
+    if overruled:
+        parts = ", ".join(each.label for each in overruled)
+        notes.insert(0, call.say("This replaces someone else's change to: %(parts)s.", parts=parts))
     return Summary(
         call.say("Change this event?"),
         {call.say("Event"): before.title, **lines},
@@ -54,7 +58,8 @@ def change_event(call: EventsCall, form: EventEdit) -> Summary | dict[str, str]:
 
 @change_event.commit
 def save_changes(call: EventsCall, form: EventEdit) -> dict[str, str]:
-    return apply_and_show(call, *_change(call, form))
+    before = any_event(call, form.event_id, lock=True)
+    return apply_and_show(call, before, merge(call, form, before).event)
 
 
 def apply_and_show(call: EventsCall, before: Event, after: Event) -> dict[str, str]:
@@ -65,7 +70,3 @@ def apply_and_show(call: EventsCall, before: Event, after: Event) -> dict[str, s
 def go_to_event(call: EventsCall, event: Event) -> dict[str, str]:
     call.go(f"/organiser/events/{event.id}")
     return {"eventId": event.id}
-
-
-def _change(call: EventsCall, form: EventEdit) -> Change:
-    return merged(call, form, any_event(call, form.event_id, lock=True))

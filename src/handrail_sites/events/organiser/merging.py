@@ -7,11 +7,10 @@ changed by this organiser, and one that differs in the database by someone else.
 import hashlib
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from handrail import Refusal
 from handrail_sites.events.event import Event, read_topics
-from handrail_sites.events.organiser.changes import Change
 from handrail_sites.events.organiser.explaining import Difference, differences
 from handrail_sites.events.organiser.form import TIMES, EventEdit, as_sent, event_from
 from handrail_sites.events.site import EventsCall
@@ -35,27 +34,37 @@ _PARTS: tuple[Part, ...] = (
 _ROOM = 400  # characters for each side of a clash, so that its message fits a result
 
 
+class Merge(NamedTuple):
+    event: Event
+    overruled: list[Difference]  # from what someone else saved, to what replaces it
+
+
 def fingerprint(event: Event) -> str:
     return ".".join(_digests(as_sent(event)).values())
 
 
-def merged(call: EventsCall, form: EventEdit, stored: Event) -> Change:
-    """Refuses a clash until the form says whose to keep, of the event as it is stored now."""
+def merge(call: EventsCall, form: EventEdit, stored: Event) -> Merge:
+    """Refuses a clash until the form says whose to keep, of the event as it is stored now.
+
+    A clash that arises under an open summary changes that summary instead, which then asks again.
+    """
     if not form.seen:
         # A program's post states the whole event, but may be older than topics.
         after = event_from(call, form, stored)
-        return stored, replace(after, topics=after.topics or stored.topics)
+        return Merge(replace(after, topics=after.topics or stored.topics), [])
     seen = dict(zip(_PARTS, form.seen.split("."), strict=False))
     mine, theirs = _digests(dict(form)), _digests(as_sent(stored))
     changed = {part for part in _PARTS if mine[part] not in (seen.get(part), theirs[part])}
     clashing = {part for part in changed if theirs[part] != seen.get(part)}
-    if form.keep == f"theirs:{fingerprint(stored)}":
-        return stored, _with_parts(call, form, stored, changed - clashing)
+    side, _, chosen_for = form.keep.partition(":")
+    is_settled = chosen_for == fingerprint(stored) or call.confirmation is not None
+    if is_settled and side == "theirs":
+        return Merge(_with_parts(call, form, stored, changed - clashing), [])
     after = _with_parts(call, form, stored, changed)
     clashes = differences(call, replace(after, **_values(stored, clashing)), after)
-    if clashes and form.keep != f"mine:{fingerprint(stored)}":
+    if clashes and not is_settled:
         raise _clash(call, clashes)
-    return stored, after
+    return Merge(after, clashes)
 
 
 def _with_parts(call: EventsCall, form: EventEdit, stored: Event, parts: set[Part]) -> Event:
@@ -89,7 +98,4 @@ def _clash(call: EventsCall, clashes: list[Difference]) -> Refusal:
         theirs, mine = (side if len(side) <= room else f"{side[:room]}…" for side in sides)
         lines += ["", label, call.say("Theirs: %(value)s", value=theirs)]
         lines.append(call.say("Yours: %(value)s", value=mine))
-    # A refusal of Confirm is shown as a notice, away from the form's choice.
-    if call.confirmation:
-        lines += ["", call.say("Press Review changes again to choose which to keep.")]
     return Refusal("CONFLICT", "EDIT_CLASH", "\n".join(lines), data={"field": "keep"})

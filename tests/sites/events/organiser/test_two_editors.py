@@ -82,7 +82,7 @@ def test_the_same_change_by_both_is_no_clash(site):
     assert save(first, title="Agreed")["ok"] and save(second, title="Agreed", capacity=3)["ok"]
 
 
-def test_a_change_under_an_open_summary_is_kept_or_else_is_a_clash(site):
+def test_a_change_under_an_open_summary_is_kept_or_else_asked_about(site):
     add_event(site)
     boss = editor(site)
     boss.submit("change_event", boss.controls | {"title": "Mine"})
@@ -90,7 +90,10 @@ def test_a_change_under_an_open_summary_is_kept_or_else_is_a_clash(site):
     assert boss.confirm()["ok"] and stored_event(site).venue == "Room 2"
     boss.submit("change_event", boss.controls | {"capacity": 5})
     change_event(site, capacity=6)
-    assert outcome(boss.confirm()) == CLASH and stored_event(site).capacity == 6
+    assert outcome(boss.confirm()) == ("CONFLICT", "SUMMARY_CHANGED")
+    assert "6 → 5 This replaces someone else's change to: Seats." in boss.summary.text
+    assert stored_event(site).capacity == 6
+    assert boss.confirm()["ok"] and stored_event(site).capacity == 5
 
 
 def test_a_post_of_the_released_fields_states_the_event_and_keeps_its_topics(site):
