@@ -69,21 +69,22 @@ def other_origin(scope: Scope, base_url: str) -> str | None:
     if page:
         origin = "/".join(page.decode("latin-1").split("/", 3)[:3])
     else:
-        origin = _by_host(scope["scheme"], headers, base_url)
+        origin = _by_host(scope, headers, base_url)
     return origin if origin != base_url and _ORIGIN.fullmatch(origin) else None
 
 
-def _by_host(scheme: str, headers: dict[bytes, bytes], base_url: str) -> str:
+def _by_host(scope: Scope, headers: dict[bytes, bytes], base_url: str) -> str:
     named = headers.get(b"x-forwarded-host") or headers.get(b"host", b"")
     host = named.decode("latin-1").partition(",")[0].lower()
-    if headers.get(b"x-forwarded-proto", b"").startswith(b"https"):
-        scheme = "https"
+    says_tls = headers.get(b"x-forwarded-proto", b"").startswith(b"https")
+    scheme = "https" if says_tls else scope["scheme"]
     origin = f"{scheme}://{host.removesuffix(_DEFAULT_PORTS[scheme])}"
     # A proxy need not say that it spoke TLS.
     if base_url in (origin, f"https://{host.removesuffix(':443')}"):
         return base_url
     is_proxied = b"x-forwarded-for" in headers or b"forwarded" in headers
-    is_visitor = b"cookie" in headers or b"text/html" in headers.get(b"accept", b"")
-    if _INTERNAL.fullmatch(host) and (is_proxied or not is_visitor):
+    is_browser = b"cookie" in headers or b"text/html" in headers.get(b"accept", b"")
+    opens_page = is_browser and scope["method"] == "GET"
+    if _INTERNAL.fullmatch(host) and (is_proxied or not opens_page):
         return base_url
     return origin

@@ -36,7 +36,7 @@ CLICKED = {"sec-fetch-site": "same-origin", "referer": f"{PUBLIC}/events?q=a"}
 )
 def test_visitors_count_and_proxies_and_health_checks_do_not(base_url, host, headers, wanted):
     raw = [(name.encode(), value.encode()) for name, value in (headers | {"host": host}).items()]
-    assert other_origin({"scheme": "http", "headers": raw}, base_url) == wanted
+    assert other_origin({"method": "GET", "scheme": "http", "headers": raw}, base_url) == wanted
 
 
 def warnings(caplog):
