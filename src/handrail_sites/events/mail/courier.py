@@ -71,14 +71,14 @@ class Courier(threading.Thread):
         try:
             conversation.send(parcel.message)
         except smtp.NotAccepted as refusal:
-            log.warning("The mail server did not accept mail %s (%s).", mail.id, refusal)
-            reason = self._kept(refusal.reason, parcel.tokens)
-            if refusal.for_good:
-                self._desk.settle(mail, "failed", reason=reason)
-            elif conversation.accepted:
+            if conversation.accepted and not refusal.for_good:
                 # Servers take only so many on one connection, and have many ways of saying so.
                 self._desk.put_back(mail)
                 return False
+            log.warning("The mail server did not accept mail %s (%s).", mail.id, refusal.cause)
+            reason = self._kept(refusal.reason, parcel.tokens)
+            if refusal.for_good:
+                self._desk.settle(mail, "failed", reason=reason)
             else:
                 self._desk.put_off(mail, reason)
         else:

@@ -22,7 +22,8 @@ class NotAccepted(Exception):
     """The server did not take this message, or went away before it said so."""
 
     def __init__(self, error: OSError, *, for_good: bool = False) -> None:
-        super().__init__(for_the_log(error))
+        super().__init__()
+        self.cause = for_the_log(error)
         self.reason = reason_of(error)
         self.for_good = for_good
 
