@@ -72,6 +72,6 @@ def _require_a_server(call: EventsCall) -> None:
     if not call.settings.sends_mail:
         raise Refusal(
             "CONFLICT",
-            "NO_MAIL_SERVER",
+            "MAIL_NOT_CONFIGURED",
             "No mail server is set up, so attendees get no tickets, reminders or news by mail.",
         )
