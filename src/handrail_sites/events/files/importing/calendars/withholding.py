@@ -10,9 +10,11 @@ from handrail_sites.events.files.importing.values import KEPT_PRIVATE
 _UNTITLED = N_("Entries with no title were skipped, unless they update an event. Rows: %(rows)s")
 
 
-def is_untitled(entries: list[CalendarEntry], reading: FileReading) -> bool:
-    """Whether none of one UID's entries has a title, which is then noted."""
+def is_skipped(entries: list[CalendarEntry], reading: FileReading) -> bool:
+    """Whether one UID's entries have no title and could update no event, which is then noted."""
     if any(entry.component.text("SUMMARY") or entry.cancelled for entry in entries):
+        return False
+    if all(entry.start and not entry.faults for entry in entries):
         return False
     reading.remark(_UNTITLED, entries[0].line)
     return True
