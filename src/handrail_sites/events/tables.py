@@ -52,12 +52,12 @@ events = Table(
     ),
 )
 
-# The IDs that files give to events which were first stored under another.
+# The IDs by which files know events. A row number may mean one event of each sheet.
 event_aliases = Table(
     "event_aliases",
     metadata,
     Column("alias", Text, primary_key=True),
-    Column("event_id", Text, ForeignKey("events.id", ondelete="CASCADE"), nullable=False),
+    Column("event_id", Text, ForeignKey("events.id", ondelete="CASCADE"), primary_key=True),
     Index("event_aliases_by_event", "event_id"),
 )
 

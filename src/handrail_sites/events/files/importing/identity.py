@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from handrail_sites.events.event import Event
 from handrail_sites.events.files.importing.problems import N_, FileProblem, Unreadable
-from handrail_sites.events.files.importing.row import Row
+from handrail_sites.events.files.importing.row import Row, derived_id
 
 _Key = tuple[str | int | None, ...]  # an identity in which None stands for any
 
@@ -23,7 +23,22 @@ class Identity(NamedTuple):
     @classmethod
     def of(cls, event: Event) -> "Identity":
         start = int(event.starts_at.timestamp())
-        return cls(_plain(event.title), start, event.location or "", _plain(event.venue))
+        return cls.made_of(event.title, start, event.location, event.venue)
+
+    @classmethod
+    def made_of(cls, title: str, start: int, location: str | None, venue: str) -> "Identity":
+        return cls(plain(title), start, location or "", plain(venue))
+
+    @property
+    def alias(self) -> str:
+        """The name under which an answer about such a row is kept. No ID can look like it."""
+        return "~" + derived_id(*self)
+
+    def fits(self, event: Event) -> bool:
+        """Whether they are the same, but that either may leave its city or its venue out."""
+        other = Identity.of(event)
+        places = zip(self[2:], other[2:], strict=True)
+        return self[:2] == other[:2] and all(a == b or not (a and b) for a, b in places)
 
 
 class NearMatches:
@@ -54,7 +69,7 @@ def _offered(identity: Identity) -> Iterable[_Key]:
     return product([title], [start], [location, None], [venue, None])
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     return " ".join(text.casefold().replace("臺", "台").split())
 
 

@@ -66,7 +66,9 @@ def updated_event(row: Row, before: Event) -> Event:
 
 
 def _end_after_move(before: Event, start: datetime) -> datetime:
-    """The end stays, unless the event moved to another day: then its length stays."""
+    """The end stays, unless it is only the default or the event moved to another day."""
+    if before.ends_at.astimezone(UTC) - before.starts_at.astimezone(UTC) == _DEFAULT_LENGTH:
+        return start.astimezone(UTC) + _DEFAULT_LENGTH
     length = before.ends_at - before.starts_at
     left = before.ends_at.astimezone(UTC) - start.astimezone(UTC)
     moved = left <= timedelta() or length < timedelta(days=1) <= left

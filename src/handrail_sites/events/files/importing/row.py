@@ -1,11 +1,35 @@
 """What every reader gives back, whatever the format."""
 
+import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date, datetime
 from hashlib import sha256
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 DayOrder = Literal["dmy", "mdy"]
+
+# Longer numbers, such as 20310405, are no position in a sheet.
+_ROW_NUMBER = re.compile(
+    r"(?:[#'(第]|n[or°]\.?)? ?(?:0*\d{1,6}|\d{1,3},\d{3}|[一二三四五六七八九十]{1,3})"
+    r"(?:[.,]0+)? ?[.)、場號]?",
+    re.IGNORECASE,
+)
+
+
+class EarlierSeries(NamedTuple):
+    uid: str
+    until: datetime | None  # where its rule ends, if known; naive on its own clocks
+    sign: Literal["uid", "title", "hour"]  # what the later series shares with it
+
+
+class Split(NamedTuple):
+    """A calendar's series that may carry on where others were cut off."""
+
+    uid: str
+    begins: date
+    earlier: tuple[EarlierSeries, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +45,14 @@ class Row:
     default_zone: str
     columns: Mapping[str, str]  # the file's name for each field
     only_if_known: bool = False  # an occurrence struck from a series makes no new event
+    written_id: str = ""  # the cell, where the ID may have been derived from it
+    split: Split | None = None
+
+    @property
+    def is_numbered(self) -> bool:
+        """Whether its ID is a bare row number, which any other sheet may use too."""
+        written = unicodedata.normalize("NFKC", self.written_id or self.stated.get("id", ""))
+        return _ROW_NUMBER.fullmatch(written.strip()) is not None
 
     @property
     def is_whole(self) -> bool:

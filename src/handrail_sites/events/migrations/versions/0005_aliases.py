@@ -12,6 +12,6 @@ def upgrade() -> None:
     op.create_table(
         "event_aliases",
         sa.Column("alias", sa.Text, primary_key=True),
-        sa.Column("event_id", sa.Text, event, nullable=False),
+        sa.Column("event_id", sa.Text, event, primary_key=True),
         sa.Index("event_aliases_by_event", "event_id"),
     )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from handrail_sites.events.files.exporting.calendar import UID_SUFFIX
 from handrail_sites.events.files.importing import limits
@@ -10,6 +11,7 @@ from handrail_sites.events.files.importing.calendars.components import Component
 from handrail_sites.events.files.importing.calendars.entry import COLUMNS, CalendarEntry, event_id
 from handrail_sites.events.files.importing.calendars.rules import Rules
 from handrail_sites.events.files.importing.calendars.series import Series
+from handrail_sites.events.files.importing.calendars.splits import find_splits
 from handrail_sites.events.files.importing.calendars.times import Times
 from handrail_sites.events.files.importing.problems import N_, FileReading, Unreadable, refusal
 from handrail_sites.events.files.importing.row import Row
@@ -34,6 +36,7 @@ def read_calendar(text: str, reading: FileReading) -> Iterator[Row]:
         reading.note(template, names=", ".join(sorted(ignored)))
     rules = Rules()
     times = Times(zones, reading, rules)
+    splits = find_splits(by_uid.values(), reading.now)
     total = len(by_uid)
     count = over = 0
     for done, uid in enumerate(list(by_uid), 1):
@@ -44,7 +47,7 @@ def read_calendar(text: str, reading: FileReading) -> Iterator[Row]:
             count += 1
             limits.check_rows(count)
             if "id" in row.stated or not row.only_if_known:
-                yield row
+                yield replace(row, split=splits[uid]) if uid in splits else row
         reading.advance(done, total)
     if over:
         template = N_("Repeating entries with no occurrence in the coming twelve months: %(count)s")

@@ -108,7 +108,8 @@ def read_records(tables: Sequence[Iterable[Record]], reading: FileReading) -> It
         columns = None
         for record in table:
             columns = columns or _with_time_columns(record.columns)
-            row = Row(record.number, _stated(record, orders), reading.timezone, columns)
+            stated, written_id = _stated(record, orders), record.cells.get("id", "")
+            row = Row(record.number, stated, reading.timezone, columns, written_id=written_id)
             if record.faults:
                 record.faults.extend(_other_faults(row, record))
             else:
