@@ -1,8 +1,7 @@
 """`handrail events import` and `handrail events export`."""
 
 import sys
-from collections.abc import Iterator, Sequence
-from dataclasses import fields
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -15,11 +14,16 @@ from handrail_sites.cli.errors import CommandError
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from handrail_sites.events.files.importing import FileProblem, ImportPlan, ImportRefused, Row
+    from handrail_sites.events.files.importing import (
+        Answers,
+        FileProblem,
+        ImportPlan,
+        ImportRefused,
+        Row,
+    )
 
 commands = typer.Typer()
 
-_LISTED = 20
 _OPTIONS = {
     "timezone": "--timezone ZONE",
     "day_order": "--day-order dmy or --day-order mdy",
@@ -45,12 +49,18 @@ def import_events(
     encoding: Annotated[
         str | None, typer.Option(metavar="NAME", help="Such as big5, when the guess is wrong.")
     ] = None,
+    similar: Annotated[
+        Literal["update", "add"] | None,
+        typer.Option(help="For rows that only resemble an event: update it, or add a new one."),
+    ] = None,
     db: Db = SITE_DB,
 ) -> None:
     """Add and update events from a file: all of it, or nothing."""
+    from handrail_sites.cli import import_report
     from handrail_sites.events.files import importing
 
     now = datetime.now(UTC)
+    answers = importing.Answers(others=similar)
     notices: list[importing.FileProblem] = []
     try:
         with _progress() as bar:
@@ -66,9 +76,13 @@ def import_events(
                 notices=notices,
             )
             bar.add_task("Comparing" if dry_run else "Saving", total=None)
-            plan = _preview(db, rows) if dry_run else _apply(db, rows, now)
+            plan = _preview(db, rows, answers) if dry_run else _apply(db, rows, answers, now)
     except importing.ImportRefused as refused:
-        raise CommandError(_explanation(file, _completed(refused, db))) from None
+        raise CommandError(_explanation(file, _completed(refused, db, answers))) from None
+    except importing.Undecided as undecided:
+        opening = f"Nothing was imported from {file}. {undecided}."
+        lines = import_report.resemblances(db, undecided.open, similar)
+        raise CommandError("\n".join([opening, *lines])) from None
     finally:
         for notice in notices:
             typer.echo(f"Note: {notice.message}{_way_out(notice)}", err=True)
@@ -76,7 +90,8 @@ def import_events(
     if dry_run:
         if not _exists(db):
             typer.echo("Note: There is no database yet, so every event counts as new.", err=True)
-        _print("\n".join([*_listing(plan), f"Dry run, nothing was written: {counts}."]))
+        lines = import_report.listing(db, plan)
+        _print("\n".join([*lines, f"Dry run, nothing was written: {counts}."]))
     else:
         _print(f"Imported: {counts}.")
 
@@ -127,40 +142,41 @@ def _exists(location: str) -> bool:
         return False
 
 
-def _preview(location: str, rows: Sequence["Row"]) -> "ImportPlan":
+def _preview(location: str, rows: Sequence["Row"], answers: "Answers") -> "ImportPlan":
     from handrail_sites.events.files.importing import plan_import
 
     if not _exists(location):
         return plan_import(None, rows)
     with open_database(location) as database, database.transaction(writes=False) as db:
-        return plan_import(db, rows)
+        return plan_import(db, rows, answers=answers)
 
 
-def _apply(location: str, rows: Sequence["Row"], now: datetime) -> "ImportPlan":
+def _apply(location: str, rows: Sequence["Row"], answers: "Answers", now: datetime) -> "ImportPlan":
     from handrail.ledgers.sqlalchemy import record_command
-    from handrail_sites.events.files.importing import plan_import
+    from handrail_sites.events.files.importing import plan_import, remember_aliases
     from handrail_sites.events.organiser.changes import apply_changes
 
     # A refused file must leave no database behind. An empty one can refuse only rows with an ID.
     if not _exists(location) and any("id" in row.stated for row in rows):
         plan_import(None, rows)
     with open_database(location, create=True) as database, database.transaction() as db:
-        plan = plan_import(db, rows, lock=True)
+        plan = plan_import(db, rows, answers=answers, lock=True)
         apply_changes(db, plan.new, plan.changed, now)
+        remember_aliases(db, plan.aliases)
         record_command(db, "import_events", f"{len(plan.new)} new, {len(plan.changed)} changed")
     return plan
 
 
-def _completed(refused: "ImportRefused", location: str) -> "ImportRefused":
+def _completed(refused: "ImportRefused", location: str, answers: "Answers") -> "ImportRefused":
     """With what only the database shows of the other rows, so that one correction is enough."""
-    from handrail_sites.events.files.importing import ImportRefused
+    from handrail_sites.events.files.importing import ImportRefused, Undecided
 
     try:
         if refused.rows:
-            _preview(location, refused.rows)
+            _preview(location, refused.rows, answers)
     except ImportRefused as further:
         return ImportRefused([*refused.problems, *further.problems])
-    except CommandError:
+    except (CommandError, Undecided):
         pass  # the file's problems are still worth hearing
     return refused
 
@@ -175,16 +191,6 @@ def _explanation(file: Path, refused: "ImportRefused") -> str:
 
 def _way_out(problem: "FileProblem") -> str:
     return f" ({_OPTIONS[problem.option]})" if problem.option else ""
-
-
-def _listing(plan: "ImportPlan") -> Iterator[str]:
-    for event in plan.new[:_LISTED]:
-        yield f"new      {event.starts_at.isoformat()}  {event.title}"
-    for before, after in plan.changed[:_LISTED]:
-        names = [f.name for f in fields(after) if getattr(before, f.name) != getattr(after, f.name)]
-        yield f"changed  {after.starts_at.isoformat()}  {after.title} ({', '.join(names)})"
-    if unlisted := max(len(plan.new) - _LISTED, 0) + max(len(plan.changed) - _LISTED, 0):
-        yield f"and {unlisted} more"
 
 
 def _print(text: str) -> None:

@@ -45,7 +45,7 @@ def apply_changes(
 
 def who_is_told(call: EventsCall, changed: Sequence[Change]) -> str:
     """For a summary: how many `apply_changes` would write to about the changes themselves."""
-    count = sum(len(news.recipients) for news in _news(call.db, changed, call.now))
+    count = count_told(call, changed)
     if count == 0:
         return call.say("Nobody needs to be told.")
     if not call.settings.sends_mail:
@@ -56,6 +56,14 @@ def who_is_told(call: EventsCall, changed: Sequence[Change]) -> str:
     if count == 1:
         return call.say("1 person will be told by mail.")
     return call.say("%(count)s people will be told by mail.", count=count)
+
+
+def count_told(call: EventsCall, changed: Sequence[Change]) -> int:
+    return sum(len(news.recipients) for news in _news(call.db, changed, call.now))
+
+
+def is_news(before: Event, after: Event) -> bool:
+    return any(_differences(before, after))
 
 
 def _news(db: Connection, changed: Sequence[Change], now: datetime) -> Iterator[_News]:

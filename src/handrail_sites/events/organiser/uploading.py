@@ -20,13 +20,18 @@ from handrail_sites.events.files.importing import (
     ImportPlan,
     ImportRefused,
     Row,
+    Undecided,
     plan_import,
     read_events,
+    remember_aliases,
 )
+from handrail_sites.events.organiser import answering, reviewing
 from handrail_sites.events.organiser.access import is_organiser
 from handrail_sites.events.organiser.changes import apply_changes, who_is_told
 from handrail_sites.events.site import EventsCall, site
 from handrail_sites.events.tables import uploads
+
+READING_OPTIONS = ("timezone", "day_order", "encoding", "status")
 
 _REMEMBERED = 600  # seconds
 
@@ -37,14 +42,18 @@ class ImportOptions(Input):
     day_order: DayOrder | None = None
     encoding: str | None = Field(None, max_length=40)
     status: Literal["draft", "published"] = "draft"  # of new events whose rows give none
+    answers: str = Field("", max_length=60_000)  # these two as `answering` reads them
+    others: str = Field("", max_length=40)
+    previewed: str | None = Field(None, max_length=40)  # the fingerprint of the plan shown
 
 
 @dataclass
 class ImportPreview:
     name: str
     notices: list[FileProblem]
-    plan: ImportPlan | None
-    refused: ImportRefused | None
+    plan: ImportPlan | None = None
+    refused: ImportRefused | None = None
+    undecided: Undecided | None = None
 
 
 class _ReadFile(NamedTuple):
@@ -55,7 +64,7 @@ class _ReadFile(NamedTuple):
 
 # The last file read. Reading a large one takes seconds, which the preview can spare but the
 # import's own transaction should not.
-_last: dict[ImportOptions, _ReadFile] = {}
+_last: dict[tuple[str | None, ...], _ReadFile] = {}
 
 
 @site.write(
@@ -87,6 +96,7 @@ def import_events(call: EventsCall, options: ImportOptions) -> Summary:
         call.say("New drafts"): drafts,
         call.say("New and public"): len(plan.new) - drafts,
         call.say("Changed"): len(plan.changed),
+        **reviewing.status_changes(call, plan.changed),
         call.say("Unchanged"): plan.unchanged,
     }
     return Summary(
@@ -101,6 +111,7 @@ def import_events(call: EventsCall, options: ImportOptions) -> Summary:
 def apply_file(call: EventsCall, options: ImportOptions) -> dict[str, int]:
     _, plan = _accepted(call, options)
     apply_changes(call.db, plan.new, plan.changed, call.now)
+    remember_aliases(call.db, plan.aliases)
     call.db.execute(delete(uploads).filter_by(id=options.upload_id))
     _last.clear()
     call.about(f"{len(plan.new)} new, {len(plan.changed)} changed")
@@ -122,6 +133,13 @@ def _accepted(call: EventsCall, options: ImportOptions) -> tuple[str, ImportPlan
             "IMPORT_REFUSED",
             "This file cannot be imported as things now stand. Reload the page to see why.",
         )
+    if options.previewed not in (None, reviewing.fingerprint(preview.plan)):
+        raise Refusal(
+            "CONFLICT",
+            "IMPORT_REFUSED",
+            "Events have changed since this preview. Reload the page to see what the file would do"
+            " now.",
+        )
     return preview.name, preview.plan
 
 
@@ -134,12 +152,15 @@ def _preview(call: EventsCall, options: ImportOptions, *, lock: bool) -> ImportP
         )
     call.about(options.upload_id)
     notices: list[FileProblem] = []
+    answers = answering.read_answers(options.answers, options.others)
     try:
         rows = _rows(call, options, stored.name, stored.created_at, notices)
-        plan = plan_import(call.db, rows, new_status=options.status, lock=lock)
+        plan = plan_import(call.db, rows, new_status=options.status, answers=answers, lock=lock)
     except ImportRefused as refused:
-        return ImportPreview(stored.name, notices, None, refused)
-    return ImportPreview(stored.name, notices, plan, None)
+        return ImportPreview(stored.name, notices, refused=refused)
+    except Undecided as undecided:
+        return ImportPreview(stored.name, notices, undecided=undecided)
+    return ImportPreview(stored.name, notices, plan)
 
 
 def _rows(
@@ -149,7 +170,8 @@ def _rows(
     uploaded_at: float,
     notices: list[FileProblem],
 ) -> list[Row]:
-    remembered = _last.get(options)
+    reading = (options.upload_id, options.timezone, options.day_order, options.encoding)
+    remembered = _last.get(reading)
     if remembered:
         notices += remembered.notices
         return remembered.rows
@@ -165,5 +187,5 @@ def _rows(
         encoding=options.encoding,
         notices=notices,
     )
-    _last[options] = _ReadFile(time.monotonic() + _REMEMBERED, rows, notices)
+    _last[reading] = _ReadFile(time.monotonic() + _REMEMBERED, rows, notices)
     return rows

@@ -1,10 +1,10 @@
 """Organisers' files: `read_events` says what one states, `plan_import` what that would change."""
 
+from handrail_sites.events.files.importing.aliases import remember_aliases
 from handrail_sites.events.files.importing.limits import MAX_BYTES, MAX_ROWS
 from handrail_sites.events.files.importing.planning import ImportPlan, plan_import
 from handrail_sites.events.files.importing.problems import FileProblem, ImportRefused
 from handrail_sites.events.files.importing.questions import (
-    ADD,
     Answers,
     Candidate,
     Question,
@@ -16,7 +16,6 @@ from handrail_sites.events.files.importing.reading import read_events
 from handrail_sites.events.files.importing.row import DayOrder, Row
 
 __all__ = [
-    "ADD",
     "MAX_BYTES",
     "MAX_ROWS",
     "Answers",
@@ -32,4 +31,5 @@ __all__ = [
     "key_of_all",
     "plan_import",
     "read_events",
+    "remember_aliases",
 ]

@@ -28,7 +28,7 @@ def having_any(db: Connection, event_ids: Iterable[str]) -> set[str]:
     return {event_id for _, event_id in _where_in(db, table.c.event_id, event_ids)}
 
 
-def remember(db: Connection, aliases: Iterable[Alias]) -> None:
+def remember_aliases(db: Connection, aliases: Iterable[Alias]) -> None:
     rows = ({"alias": alias, "event_id": event_id} for alias, event_id in aliases)
     while chunk := list(islice(rows, _CHUNK)):
         _ADD.run_many(db, chunk)
@@ -37,4 +37,4 @@ def remember(db: Connection, aliases: Iterable[Alias]) -> None:
 def _where_in(db: Connection, column: Column[str], values: Iterable[str]) -> Iterator[Alias]:
     remaining = iter(values)
     while chunk := list(islice(remaining, _CHUNK)):
-        yield from db.execute(select(table).where(column.in_(chunk))).tuples()
+        yield from db.execute(select(table.c.alias, table.c.event_id).where(column.in_(chunk)))

@@ -10,7 +10,6 @@ from handrail_sites.events.files.importing.drafting import Draft
 from handrail_sites.events.files.importing.identity import Identity, NearMatches, plain
 from handrail_sites.events.files.importing.merging import new_event
 from handrail_sites.events.files.importing.questions import (
-    TWIN,
     Answers,
     Candidate,
     Question,
@@ -59,12 +58,12 @@ def _by_id(draft: Draft, rows: list[Row]) -> list[Question]:
     doubtful = []
     for row in rows:
         ids = known.get(row.stated["id"], [])
-        if ids and not row.is_numbered:
+        if len(ids) == 1 and not (row.is_whole and row.is_numbered):
             draft.update(row, ids[0])
         elif ids or not row.only_if_known:
             question = _question(row)
             question.candidates = [_by_number(question, draft.stock.events[id]) for id in ids]
-            twins = [each for each in question.candidates if each.agreement == TWIN]
+            twins = [each for each in question.candidates if each.is_twin]
             if len(twins) == 1:
                 draft.update(row, twins[0].event.id)
             else:

@@ -21,6 +21,10 @@ class Candidate(NamedTuple):
     tie: Literal["number", "series", "id"] | None = None  # what else connects the row with it
     presumed: bool = False  # it is the row's event, unless something speaks for another
 
+    @property
+    def is_twin(self) -> bool:
+        return self.agreement == TWIN
+
 
 @dataclass(slots=True, eq=False)
 class Question:
@@ -33,7 +37,7 @@ class Question:
     @property
     def is_renumbered(self) -> bool:
         """Whether the row describes an event exactly, and only its number is another."""
-        return self.row.is_numbered and any(each.agreement == TWIN for each in self.candidates)
+        return self.row.is_numbered and any(each.is_twin for each in self.candidates)
 
     @property
     def can_add(self) -> bool:

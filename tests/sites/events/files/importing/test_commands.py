@@ -95,7 +95,7 @@ def test_dry_run_and_refused_file_create_no_database(load, database_url, tmp_pat
 def test_dry_run_lists_changes_and_makes_none(load, tmp_path):
     load(PROGRAMME, tmp_path / "site.db")
     for _ in range(2):
-        assert "讀書會 (capacity)" in load("id,seats\nclub,9\n", tmp_path / "site.db", "--dry-run")
+        assert "Seats: 30 → 9" in load("id,seats\nclub,9\n", tmp_path / "site.db", "--dry-run")
 
 
 def test_options_settle_zone_day_order_and_encoding(command, tmp_path):

@@ -4,7 +4,7 @@ import pytest
 
 from handrail.ledgers.sqlalchemy import Database
 from handrail_sites.events import event_store
-from handrail_sites.events.files.importing import ImportRefused, plan_import
+from handrail_sites.events.files.importing import Answers, ImportRefused, plan_import
 from handrail_sites.events.tables import MIGRATIONS
 from support.event_files import calendar, rows_of, times_of
 
@@ -119,7 +119,7 @@ def test_event_edited_on_the_site_is_matched_as_it_is_now(db):
     (event,) = imported(db, original).new
     event_store.put(db, [replace(event, title="Talk")])
     assert counts(imported(db, original.replace("Tlak", "Talk"))) == (0, 0, 1)
-    assert counts(imported(db, original)) == (1, 0, 0)
+    assert counts(imported(db, original, answers=Answers(others="add"))) == (1, 0, 0)
     assert event_store.get(db, event.id).title == "Talk"
 
 
