@@ -93,7 +93,7 @@ def why_it_resembles(call: EventsCall, candidate: Candidate) -> str:
         return call.say("It belongs to a series that this one may continue.")
     if candidate.tie == "number" and not candidate.presumed:
         return call.say("It has this row's number, but another title and day.")
-    if candidate.tie == "number":
+    if candidate.tie in ("number", "spelling"):
         return call.say("It has this row's number.")
     if candidate.is_twin:
         return call.say("It has the same title, start and place.")

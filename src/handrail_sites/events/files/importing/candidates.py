@@ -2,8 +2,11 @@
 
 from handrail_sites.events.files.importing.continuing import add_forerunners
 from handrail_sites.events.files.importing.drafting import Draft
-from handrail_sites.events.files.importing.questions import Question
-from handrail_sites.events.files.importing.resemblance import add_lookalikes
+from handrail_sites.events.files.importing.identity import plain
+from handrail_sites.events.files.importing.questions import Candidate, Question
+from handrail_sites.events.files.importing.resemblance import add_lookalikes, agreement
+
+_CHUNK = 2000
 
 
 def gather_candidates(draft: Draft, questions: list[Question]) -> None:
@@ -11,12 +14,26 @@ def gather_candidates(draft: Draft, questions: list[Question]) -> None:
         drop_claimed(draft, question)
     add_forerunners(questions, draft.stock, draft.taken)
     add_lookalikes(questions, draft.stock, draft.taken)
+    for start in range(0, len(questions), _CHUNK):
+        _add_respelled(draft, questions[start : start + _CHUNK])
     _presume_first_ids(draft, questions)
     _presume_earlier_answers(draft, questions)
 
 
 def drop_claimed(draft: Draft, question: Question) -> None:
     question.candidates = [each for each in question.candidates if each.event.id not in draft.taken]
+
+
+def _add_respelled(draft: Draft, questions: list[Question]) -> None:
+    """Saving a sheet can turn 001 into 1, which must not hide that its event has moved."""
+    spellings = {each: each.row.other_spellings for each in questions if not each.candidates}
+    known = draft.stock.known_as([name for names in spellings.values() for name in names])
+    for question, names in spellings.items():
+        for event_id in dict.fromkeys(id for name in names for id in known.get(name, ())):
+            event = draft.stock.events[event_id]
+            same_title = question.identity and question.identity.title == plain(event.title)
+            if same_title and event_id not in draft.taken:
+                question.candidates.append(Candidate(event, agreement(question, event), "spelling"))
 
 
 def _presume_first_ids(draft: Draft, questions: list[Question]) -> None:

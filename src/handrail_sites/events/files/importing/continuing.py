@@ -18,14 +18,16 @@ _YEAR = timedelta(days=366)  # no import makes occurrences further ahead
 def add_forerunners(questions: Sequence[Question], stock: Stock, claimed: Container[str]) -> None:
     by_split = defaultdict(list)
     for question in questions:
-        if question.row.split and question.day:
-            by_split[question.row.split].append((question.day, question))
-    for split, dated in by_split.items():
-        first, last = min(day for day, _ in dated), max(day for day, _ in dated)
+        if question.row.split:
+            by_split[question.row.split].append(question)
+    for split, continuing in by_split.items():
+        dated = [each.day for each in continuing if each.day] or [split.begins]
+        first, last = min(dated), max(dated)
         days = _days(max(min(split.begins, first), first - _YEAR), last)
-        # An occurrence that was moved by itself is still known by its original day.
+        # An occurrence that was moved or struck by itself is still known by its original day.
         original = {derived_id(split.uid, day): day for day in days}
-        rows = {original.get(each.row.stated["id"], day): each for day, each in dated}
+        by_day = ((original.get(each.row.stated["id"], each.day), each) for each in continuing)
+        rows = {day: question for day, question in by_day if day}
         for earlier in split.earlier:
             ids = {derived_id(earlier.uid, day): day for day in days}
             left = {
@@ -41,8 +43,8 @@ def _pair(
 ) -> None:
     """Day for day. What remains may have moved to another weekday."""
     for day in rows.keys() & left.keys():
-        _offer(rows[day], left[day], presumed=earlier.sign != "hour")
-    if earlier.until is None or earlier.sign == "hour":
+        _offer(rows[day], left[day], presumed=earlier.sign != "habit")
+    if earlier.until is None or earlier.sign == "habit":
         return
     dropped = [day for day in sorted(left) if _is_after(day, left[day], earlier.until)]
     if not dropped or abs(split.begins - dropped[0]) > _FARTHEST_MOVE:

@@ -31,7 +31,7 @@ def match_rows(draft: Draft, rows: Sequence[Row], answers: Answers) -> int:
     presumed = presumptions(doubtful)
     for question, event in presumed.items():
         draft.adopt(question.row, question.identity, event.id)
-    doubtful = [each for each in doubtful if each not in presumed]
+    doubtful = [each for each in doubtful if each not in presumed and not each.row.only_if_known]
     for question in doubtful:
         drop_claimed(draft, question)
         question.candidates.sort(key=lambda each: -each.agreement)
@@ -60,7 +60,7 @@ def _by_id(draft: Draft, rows: list[Row]) -> list[Question]:
         ids = known.get(row.stated["id"], [])
         if len(ids) == 1 and not (row.is_whole and row.is_numbered):
             draft.update(row, ids[0])
-        elif ids or not row.only_if_known:
+        elif ids or row.split or not row.only_if_known:
             question = _question(row)
             question.candidates = [_by_number(question, draft.stock.events[id]) for id in ids]
             twins = [each for each in question.candidates if each.is_twin]

@@ -46,7 +46,7 @@ def new_event(row: Row, event_id: str, status: Status = "published") -> Event:
 
 
 def updated_event(row: Row, before: Event) -> Event:
-    stated = dict(row.stated)
+    stated = row.stated | {"id": before.id}  # the row may know it by an alias
     zone = ZoneInfo(stated.get("timezone", before.timezone))
     for field in ("starts_at", "ends_at", "deadline"):
         if stated.get(field):

@@ -57,7 +57,7 @@ def _plan(
 ) -> ImportPlan:
     draft = Draft(Stock(db), new_status)
     answered = match_rows(draft, rows, answers)
-    plan = ImportPlan(aliases=draft.aliases, answered=answered)
+    plan = ImportPlan(aliases=draft.stock.unknown(draft.aliases), answered=answered)
     for _, after in draft.taken.values():
         before = draft.stock.events.get(after.id)
         if before is None:

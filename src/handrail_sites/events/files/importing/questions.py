@@ -18,7 +18,7 @@ ALIKE, TWIN = 2, 3  # agreements
 class Candidate(NamedTuple):
     event: Event
     agreement: int  # how many of title, start and place agree; on another day, the title alone
-    tie: Literal["number", "series", "id"] | None = None  # what else connects the row with it
+    tie: Literal["number", "spelling", "series", "id"] | None = None  # what else connects them
     presumed: bool = False  # it is the row's event, unless something speaks for another
 
     @property

@@ -16,12 +16,13 @@ _ROW_NUMBER = re.compile(
     r"(?:[.,]0+)? ?[.)、場號]?",
     re.IGNORECASE,
 )
+_FORMATTED_NUMBER = re.compile(r"#?0*([0-9]{1,6})(?:\.0+)?")
 
 
 class EarlierSeries(NamedTuple):
     uid: str
     until: datetime | None  # where its rule ends, if known; naive on its own clocks
-    sign: Literal["uid", "title", "hour"]  # what the later series shares with it
+    sign: Literal["uid", "title", "habit"]  # what both share; a habit is an hour or a place
 
 
 class Split(NamedTuple):
@@ -51,8 +52,22 @@ class Row:
     @property
     def is_numbered(self) -> bool:
         """Whether its ID is a bare row number, which any other sheet may use too."""
-        written = unicodedata.normalize("NFKC", self.written_id or self.stated.get("id", ""))
-        return _ROW_NUMBER.fullmatch(written.strip()) is not None
+        return _ROW_NUMBER.fullmatch(self._plain_id) is not None
+
+    @property
+    def other_spellings(self) -> list[str]:
+        """The IDs that its number would be, had a spreadsheet formatted it otherwise."""
+        found = _FORMATTED_NUMBER.fullmatch(self._plain_id)
+        if found is None:
+            return []
+        number = found[1]
+        padded = (number.zfill(width) for width in range(1, 5))
+        spellings = {*padded, f"{number}.0", derived_id(f"#{number}")}
+        return sorted(spellings - {self.stated["id"]})
+
+    @property
+    def _plain_id(self) -> str:
+        return unicodedata.normalize("NFKC", self.written_id or self.stated.get("id", "")).strip()
 
     @property
     def is_whole(self) -> bool:

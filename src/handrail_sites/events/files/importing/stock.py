@@ -55,6 +55,11 @@ class Stock:
                 found[name].append(name)
         return found
 
+    def unknown(self, pairs: list[aliases.Alias]) -> list[aliases.Alias]:
+        """Those aliases that are not stored yet."""
+        known = aliases.meanings(self._db, (name for name, _ in pairs)) if self._db else {}
+        return [(name, id) for name, id in pairs if id not in known.get(name, ())]
+
     def never_named(self, ids: Iterable[str]) -> set[str]:
         """Those events to which no file has given an ID."""
         made_here = set(filter(looks_made_here, ids))

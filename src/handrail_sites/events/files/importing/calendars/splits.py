@@ -1,7 +1,7 @@
 """Which series of a calendar may carry on from which, after "this and following".
 
 A calendar ends the old series' rule and starts a new series. Google derives the new UID from the
-old one. Others make a wholly new UID, so only the title or the hour connects the two.
+old one. Others make a wholly new UID, so only the title, hour or place connects the two.
 """
 
 import re
@@ -30,6 +30,7 @@ class _Outline(NamedTuple):
     id: str  # as the occurrences' IDs are derived from it
     title: str
     hour: time
+    place: str
     until: datetime | None  # None is a rule without end, or no rule
 
 
@@ -42,6 +43,7 @@ def find_splits(entries: Iterable[list[Component]], now: datetime) -> dict[str |
             ended["uid", _first_uid(outline.uid)].append(outline)
             ended["title", outline.title].append(outline)
             ended["hour", outline.hour].append(outline)
+            ended["place", outline.place].append(outline)
 
     def before(later: _Outline, sign: str, shared: object) -> list[_Outline]:
         found = ended.get((sign, shared), [])
@@ -58,9 +60,10 @@ def find_splits(entries: Iterable[list[Component]], now: datetime) -> dict[str |
         else:
             namesakes = _ends(before(later, "title", later.title))
             earlier = [EarlierSeries(id, until, "title") for id, until in namesakes.items()]
+            alike = before(later, "hour", later.hour) + before(later, "place", later.place)
             earlier += [
-                EarlierSeries(id, until, "hour")
-                for id, until in _ends(before(later, "hour", later.hour)).items()
+                EarlierSeries(id, until, "habit")
+                for id, until in _ends(alike).items()
                 if id not in namesakes and until and later.begins - until.date() <= _LONGEST_PAUSE
             ]
         if earlier:
@@ -81,11 +84,11 @@ def _outlines(entries: Iterable[list[Component]], now: datetime) -> Iterator[_Ou
         master = next((each for each in found if not each.first("RECURRENCE-ID")), None)
         if master is None or not master.text("UID"):
             continue
-        uid, title = master.text("UID"), master.text("SUMMARY")
+        uid, title, place = map(master.text, ("UID", "SUMMARY", "LOCATION"))
         try:
             start = isoparse(master.text("DTSTART"))
             until = _until(master.text("RRULE"), now)
-            yield _Outline(start.date(), uid, event_id(uid), title, start.time(), until)
+            yield _Outline(start.date(), uid, event_id(uid), title, start.time(), place, until)
         except (ValueError, OverflowError, Unreadable):
             continue  # reading the entry itself says what is wrong with it
 
