@@ -2,42 +2,16 @@ from dataclasses import replace
 
 import pytest
 
-from handrail.ledgers.sqlalchemy import Database
 from handrail_sites.events import event_store
-from handrail_sites.events.files.importing import Answers, ImportRefused, plan_import
-from handrail_sites.events.tables import MIGRATIONS
-from support.event_files import calendar, rows_of, times_of
+from handrail_sites.events.files.importing import ImportRefused
+from support.event_files import calendar, times_of
+from support.reimporting import counts, imported
 
 FULL = (
     "id,title,start,end,timezone,city,venue,fee,level,seats,deadline,summary\n"
     "talk,Talk,2031-03-08 14:00,17:00,Europe/Berlin,Berlin,Hall,12 €,入門,30,2031-03-01,Welcome\n"
 )
 WEEKLY = "UID:hack SUMMARY:Hack DTSTART:20310319T190000 RRULE:FREQ=WEEKLY;COUNT=3"
-
-
-@pytest.fixture(scope="module")
-def migrated(tmp_path_factory):
-    database = Database(tmp_path_factory.mktemp("planning") / "site.db")
-    database.migrate(MIGRATIONS)
-    yield database
-    database.close()
-
-
-@pytest.fixture
-def db(migrated):
-    with migrated.transaction() as connection:
-        yield connection
-        connection.rollback()
-
-
-def imported(db, content, **options):
-    plan = plan_import(db, rows_of(content), lock=True, **options)
-    event_store.put(db, [*plan.new, *(after for _, after in plan.changed)])
-    return plan
-
-
-def counts(plan):
-    return len(plan.new), len(plan.changed), plan.unchanged
 
 
 def refusal_of(db, content):
@@ -104,6 +78,15 @@ def test_an_unstated_end_stays_on_the_same_day_and_follows_a_move_to_another(db)
     assert moved == ("2031-03-08T15:00:00+01:00", "2031-03-08T17:00:00+01:00")
 
 
+@pytest.mark.parametrize(
+    ("start", "end"), [("15:30", "17:30"), ("13:00", "15:00"), ("19:00", "21:00")]
+)
+def test_default_two_hours_move_with_the_start(db, start, end):
+    imported(db, "id,title,start\ntalk,Talk,2031-03-08 14:00\n")
+    imported(db, f"id,title,start\ntalk,Talk,2031-03-08 {start}\n")
+    assert f"{event_store.get(db, 'talk').ends_at:%H:%M}" == end
+
+
 def test_move_by_the_hour_that_the_clocks_repeat_is_a_change(db):
     row = "id,title,start,end,tz\nowls,Owls,2031-10-26T02:30+0{}:00,2031-10-26 05:00,Europe/Berlin"
     imported(db, row.format(2))
@@ -119,7 +102,7 @@ def test_event_edited_on_the_site_is_matched_as_it_is_now(db):
     (event,) = imported(db, original).new
     event_store.put(db, [replace(event, title="Talk")])
     assert counts(imported(db, original.replace("Tlak", "Talk"))) == (0, 0, 1)
-    assert counts(imported(db, original, answers=Answers(others="add"))) == (1, 0, 0)
+    assert counts(imported(db, original, "add")) == (1, 0, 0)
     assert event_store.get(db, event.id).title == "Talk"
 
 
