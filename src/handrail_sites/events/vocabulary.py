@@ -59,13 +59,14 @@ _ADDRESS = re.compile(r"\d*(\w\w[市县])")
 
 def location_key(name: str) -> str:
     """The key of a known place named in either language; any other place is its own key."""
-    known = _location_keys()
-    squeezed = _COUNTRY.sub("", squeeze(name))
-    address = _ADDRESS.match(squeezed)
-    if address:
-        squeezed = address[1]
+    address = _ADDRESS.match(_COUNTRY.sub("", squeeze(name)))
     # An unknown place keeps its own characters, because its key is also the name that is shown.
-    return known.get(squeezed) or " ".join(name.lower().split())
+    return city_named(address[1] if address else name) or " ".join(name.lower().split())
+
+
+def city_named(name: str) -> str | None:
+    """The key of a known place, if the name says no more than that."""
+    return _location_keys().get(_COUNTRY.sub("", squeeze(name)))
 
 
 def location_name(key: str, language: str) -> str:

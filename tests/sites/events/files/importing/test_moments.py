@@ -94,7 +94,7 @@ def test_bare_day_is_an_all_day_event_and_a_bare_deadline_its_end():
         ("0031-03-25", "year 31"),
         ("9999-12-31 23:00", "year 9999"),
         ("2031/3/25 (三)", "weekday"),
-        ("2031-03-25 22:00-01:00", "before the start"),
+        ("2031-03-25 11:00-01:00", "before the start"),
         ("25/03/31", "ambiguous"),
     ],
 )

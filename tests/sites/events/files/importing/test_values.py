@@ -35,7 +35,7 @@ def test_seats_are_read_however_they_are_written(written):
         ("城市", "臺北", {"location": "taipei"}),
         ("city", "Berlin", {"location": "berlin"}),
         ("狀態", "已取消", {"status": "cancelled"}),
-        ("venue", "Hall\r\nBcc: x@example.com", {"venue": "Hall Bcc: x@example.com"}),
+        ("venue", "Hall\r\nBcc: x@example.com", {"venue": "Hall, Bcc: x@example.com"}),
         ("venue", "\x1b[1mCafe\u0301\xa0Luna\x1b[0m\0", {"venue": "Café Luna"}),
         ("說明", "One\r\n\r\nTwo", {"summary": "One\n\nTwo"}),
     ],

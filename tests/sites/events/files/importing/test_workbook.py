@@ -80,7 +80,7 @@ def test_every_visible_sheet_of_events_is_read_and_others_are_named():
     notices = []
     rows = rows_of(workbook(hide, Notes=[["Bring cake"]], Empty=[], **sheets), notices=notices)
     assert [row.stated["title"] for row in rows] == ["March", "April"]
-    assert [notice.values for notice in notices] == [{"name": "Notes"}]
+    assert [notice.values for notice in notices] == [{"name": "Old"}, {"name": "Notes"}]
 
 
 def test_problem_names_its_sheet_when_there_are_several():

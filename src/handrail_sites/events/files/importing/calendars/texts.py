@@ -3,7 +3,7 @@
 from typing import Any
 
 from handrail_sites.events.files.exporting.calendar import UID_SUFFIX
-from handrail_sites.events.files.importing import markup, values
+from handrail_sites.events.files.importing import markup, places, values
 from handrail_sites.events.files.importing.calendars.components import Component
 from handrail_sites.events.files.importing.problems import FileReading, Unreadable
 from handrail_sites.events.vocabulary import location_name
@@ -42,4 +42,7 @@ def read_texts(
     city = stated.get("location")
     if city and stated.get("venue") == location_name(city, "en"):
         del stated["venue"]  # an older export's stand-in for a missing venue
+    address_city = None if exported else places.city_in(stated.get("venue", ""))
+    if address_city:
+        stated.setdefault("location", address_city)
     return stated, faults

@@ -11,14 +11,20 @@ _CLOCK = re.compile(
     r"| ?(?P<unit>[h點点時时]) ?(?:(?P<half>半)|(?P<minutes>\d\d?) ?分?|整)?)?"
     r" ?(?P<after>am|pm|上午|下午|uhr|h)?"
 )
-_LEAD = re.compile(r"^(?:t(?=\d)|(?:at|um|à|@|-|·) ?)")
+_LEAD = re.compile(r"^(?:t(?=\d)|(?:at|from|um|à|@|-|·) ?)")
 _COMPACT = re.compile(r"^t(\d\d)(\d\d)(\d\d)?(?!\d)")
 _OFFSET = re.compile(
     r" ?\(?(?P<name>z|utc|gmt)?"
     r"(?: ?(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>[0-5]\d))?(?::(?P<seconds>\d\d))?)?\)?$"
 )
-_RANGE = re.compile(r" ?(?:[-–—~〜至到]|to|bis) ?")
+_RANGE = re.compile(r" ?(?:->|--|[-–—~〜→至到]|to|until|till|bis) ?")
+_OPEN_END = re.compile(
+    r" ?(?:[-–—~〜]|to|until|till) ?(?:\?+|late|tb[acd])$| ?(?:start|起|開始)$|~$"
+)
+_SHORT_PERIOD = re.compile(r"(?<=\d) ?([ap])\b")
+_FOUR_DIGITS = re.compile(r"^(\d\d)([0-5][05]) ?- ?(\d\d)([0-5][05])$")
 _HALF_DAY = timedelta(hours=12)
+_DAWN = timedelta(hours=6)
 
 
 @lru_cache(maxsize=1024)
@@ -26,8 +32,9 @@ def read_clocks(text: str) -> tuple[timedelta, timedelta | None, tzinfo | None]:
     """The time since midnight, the end if it is a range, and the offset. Or `ValueError`."""
     text = _COMPACT.sub(lambda found: f"t{found[1]}:{found[2]}:{found[3] or '00'}", text)
     text, offset = _take_offset(text)
-    text = _LEAD.sub("", text).replace("noon", "12:00pm")
-    text = re.sub(r"([ap])\. ?m\.?", r"\1m", text)
+    text = _LEAD.sub("", text).replace("noon", "12:00pm").replace("midnight", "12:00am")
+    text = _FOUR_DIGITS.sub(r"\1:\2-\3:\4", _OPEN_END.sub("", text))
+    text = _SHORT_PERIOD.sub(r"\1m", re.sub(r"([ap])\. ?m\.?", r"\1m", text))
     first, *others = map(_match, _RANGE.split(text, maxsplit=1))
     if not others:
         return _clock(first, _period(first)), None, offset
@@ -39,6 +46,10 @@ def read_clocks(text: str) -> tuple[timedelta, timedelta | None, tzinfo | None]:
         start = (start - _HALF_DAY) % (2 * _HALF_DAY)
     elif end <= start and _period(first) in _MORNING and not _period(last):
         end += _HALF_DAY
+    elif end < start and _period(first) and not _period(last) and int(last["hour"]) <= 12:
+        end -= _HALF_DAY  # "10pm-2"
+    elif end < start and _period(last) in _MORNING and end <= _DAWN:
+        end += 2 * _HALF_DAY
     return start, end, offset
 
 

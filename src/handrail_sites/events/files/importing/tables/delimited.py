@@ -10,7 +10,8 @@ from handrail_sites.events.files.importing import limits
 from handrail_sites.events.files.importing.problems import N_, FileReading, ImportRefused, refusal
 from handrail_sites.events.files.importing.row import Row
 from handrail_sites.events.files.importing.tables.header import Header, Line, best_header, no_header
-from handrail_sites.events.files.importing.tables.records import Table, read_records
+from handrail_sites.events.files.importing.tables.records import read_records
+from handrail_sites.events.files.importing.tables.table import Table
 
 _SEPARATORS = ",\t;|，"
 _LINE = re.compile(r"[^\r\n]+(?:\r{0,2}\n|\r)?|\r?\n|\r")

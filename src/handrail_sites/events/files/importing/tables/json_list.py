@@ -1,4 +1,4 @@
-"""JSON: a list of objects, as `handrail events export` writes it."""
+"""JSON: a list of objects, as `handrail events export` writes it or inside other objects."""
 
 import json
 from collections.abc import Iterator
@@ -10,12 +10,13 @@ from handrail_sites.events.files.importing.problems import (
     FileReading,
     Unreadable,
     refusal,
-    two_values,
 )
 from handrail_sites.events.files.importing.row import Row
-from handrail_sites.events.files.importing.tables.header import field_named
-from handrail_sites.events.files.importing.tables.records import Record, read_records
-from handrail_sites.events.files.importing.values import cell_text
+from handrail_sites.events.files.importing.tables.column_names import fields_named
+from handrail_sites.events.files.importing.tables.json_shapes import event_lists, flattened
+from handrail_sites.events.files.importing.tables.records import read_records
+from handrail_sites.events.files.importing.tables.table import Record, add_cell
+from handrail_sites.events.files.importing.text import cell_text
 
 # Exported, but worked out from the rest.
 _DERIVED = {"state", "url", "registrationUrl", "remainingCapacity", "closesAtStart"}
@@ -23,23 +24,38 @@ _NOT_A_LIST = N_("The JSON must be a list with one object for each event.")
 
 
 def read_json(text: str, reading: FileReading) -> Iterator[Row]:
-    items = _items(text)
+    items = _items(_document(text), reading)
     limits.check_rows(len(items))
-    names = {name for item in items if isinstance(item, dict) for name in item}
-    meanings = {name: field_named(name) for name in sorted(names)}
-    fields = {name: field for name, field in meanings.items() if field}
-    reading.note_ignored(sorted(names - fields.keys() - _DERIVED))
+    for position, item in enumerate(items):
+        items[position] = flattened(item) if isinstance(item, dict) else item
+    names = list({name: None for item in items if isinstance(item, dict) for name in item})
+    fields = {name: field for name, field in zip(names, fields_named(names), strict=True) if field}
+    reading.note_ignored(sorted(set(names) - fields.keys() - _DERIVED))
     columns = {field: name for name, field in fields.items()}
     # Taken from the end, so that each object's memory is freed as its record is made.
     records = [_record(len(items), items.pop(), fields, columns) for _ in range(len(items))]
     return read_records([records[::-1]], reading)
 
 
-def _items(text: str) -> list[Any]:
+def _items(document: Any, reading: FileReading) -> list[Any]:
+    if isinstance(document, dict):
+        lists = dict(event_lists(document))
+        if lists and lists.keys() != {"events"}:
+            template = N_("The events were taken from these parts of the JSON: %(names)s")
+            reading.note(template, names=", ".join(lists))
+        if lists:
+            return [item for listed in lists.values() for item in listed]
+        document = document.get("events", [document])
+    if not isinstance(document, list):
+        raise refusal(_NOT_A_LIST)
+    return document
+
+
+def _document(text: str) -> Any:
     if text.count("{") + text.count("[") > limits.MAX_LINES:
         raise limits.too_many_rows()
     try:
-        document = json.loads(text, object_pairs_hook=_without_repeats)
+        return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         raise refusal(
             N_("The JSON is malformed or cut short at line %(line)s, character %(character)s."),
@@ -47,12 +63,7 @@ def _items(text: str) -> list[Any]:
             character=error.colno,
         ) from None
     except (RecursionError, ValueError):
-        document = None
-    if isinstance(document, dict):
-        document = document.get("events", [document])
-    if not isinstance(document, list):
-        raise refusal(_NOT_A_LIST)
-    return document
+        raise refusal(_NOT_A_LIST) from None
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -64,10 +75,6 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return item
 
 
-def _is_list_of_text(value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(each, str) for each in value)
-
-
 def _record(number: int, item: Any, fields: dict[str, str], columns: dict[str, str]) -> Record:
     record = Record(number, {}, columns, [])
     if not isinstance(item, dict):
@@ -75,18 +82,12 @@ def _record(number: int, item: Any, fields: dict[str, str], columns: dict[str, s
         return record
     for name, value in item.items():
         field = fields.get(name)
-        if not field:
-            continue
-        if field == "topics" and _is_list_of_text(value):
-            value = ", ".join(value)
-        if isinstance(value, list | dict):
+        if field and isinstance(value, list | dict):
             template = N_("Expected text or a number, not a list or an object.")
             record.faults.append(Unreadable(template, field=field))
-            continue
-        # Unlike an empty cell, null and "" are stated: they clear the field.
-        text = "" if value is None else cell_text(value).strip()
-        if record.cells.setdefault(field, text) != text:
-            record.faults.append(two_values(field, record.cells[field], text))
+        elif field:
+            # Unlike an empty cell, null and "" are stated: they clear the field.
+            add_cell(record, field, "" if value is None else cell_text(value).strip())
     cells = record.cells
     if item.get("state") == "cancelled":
         cells.setdefault("status", "cancelled")

@@ -1,100 +1,20 @@
-"""From named cells to what they state. Tables and JSON meet here."""
+"""From records to rows. Tables and JSON meet here."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from handrail_sites.events.files.exporting.tables import unguarded
-from handrail_sites.events.files.importing import limits, values
+from handrail_sites.events.files.importing import limits
 from handrail_sites.events.files.importing.merging import new_event
-from handrail_sites.events.files.importing.problems import N_, FileReading, Unreadable, two_values
+from handrail_sites.events.files.importing.problems import N_, FileReading, Unreadable
 from handrail_sites.events.files.importing.row import DayOrder, Row
+from handrail_sites.events.files.importing.tables.cells import Cells, Orders
+from handrail_sites.events.files.importing.tables.days import day_order_shown_by
 from handrail_sites.events.files.importing.tables.header import (
     END_FIELDS,
     START_FIELDS,
-    Header,
-    Line,
-    field_named,
+    TIME_FIELDS,
 )
-from handrail_sites.events.files.importing.tables.moments import (
-    When,
-    day_order_shown_by,
-    read_when,
-    times_of,
-)
-
-_TIME_FIELDS = (*START_FIELDS, *END_FIELDS, "deadline")
-_CLEARED = {
-    "summary": "",
-    "venue": "",
-    "location": None,
-    "level": None,
-    "capacity": None,
-    "topics": (),
-    "deadline": None,
-}
-# Columns of one field that add up: a place and its address make one venue.
-_JOINED = {"venue": ", ", "summary": "\n\n", "topics": ", "}
-
-Grid = Callable[[], Iterator[Line]]  # read once to survey it and once for its values
-Orders = Mapping[str, DayOrder | None]
-
-
-class Record(NamedTuple):
-    number: int
-    cells: dict[str, str]  # by field; "" clears the field, and an empty cell is left out
-    columns: Mapping[str, str]
-    faults: list[Unreadable]
-
-
-class Table:
-    """The records below a header."""
-
-    def __init__(self, grid: Grid, header: Header, reading: FileReading, sheet: str = "") -> None:
-        self._grid = grid
-        self._header = header
-        prefix = f"{sheet}!" if sheet else ""
-        self._columns = {
-            field: prefix + header.names[positions[0]].strip()
-            for field, positions in header.positions.items()
-        }
-        ignored = [name for name in header.names if name.strip() and not field_named(name)]
-        reading.note_ignored(ignored, header.number)
-
-    def __iter__(self) -> Iterator[Record]:
-        header = self._header
-        for number, cells in self._grid():
-            if number > header.number and cells != header.names:
-                record = self._record(number, cells)
-                if record.cells or record.faults:
-                    yield record
-
-    def _record(self, number: int, cells: Sequence[str]) -> Record:
-        record = Record(number, {}, self._columns, [])
-        width = len(self._header.names)
-        extra = "".join(cells[width:]).strip()
-        if extra:
-            template = N_(
-                'The row has more cells than the header, ending in "%(value)s". '
-                "Put quotes around any value that contains the separator."
-            )
-            record.faults.append(Unreadable(template, field=str(width + 1), value=extra))
-        for field, positions in self._header.positions.items():
-            for position in positions:
-                text = cells[position].strip() if position < len(cells) else ""
-                if text:
-                    _state(record, field, unguarded(text))
-        return record
-
-
-def _state(record: Record, field: str, text: str) -> None:
-    earlier = record.cells.setdefault(field, text)
-    if earlier == text:
-        return
-    if field in _JOINED:
-        record.cells[field] = earlier + _JOINED[field] + text
-    else:
-        record.faults.append(two_values(field, earlier, text))
+from handrail_sites.events.files.importing.tables.table import Record
 
 
 def read_records(tables: Sequence[Iterable[Record]], reading: FileReading) -> Iterator[Row]:
@@ -107,8 +27,8 @@ def read_records(tables: Sequence[Iterable[Record]], reading: FileReading) -> It
         asked: set[str] = set()
         columns = None
         for record in table:
-            columns = columns or _with_time_columns(record.columns)
-            stated, written_id = _stated(record, orders), record.cells.get("id", "")
+            columns = columns or _with_spread_columns(record.columns)
+            stated, written_id = Cells(record, orders, reading).stated, record.cells.get("id", "")
             row = Row(record.number, stated, reading.timezone, columns, written_id=written_id)
             if record.faults:
                 record.faults.extend(_other_faults(row, record))
@@ -132,12 +52,12 @@ def _survey(table: Iterable[Record], count: int, reading: FileReading) -> tuple[
     for number, cells, columns, _ in table:  # noqa: B007
         count += 1
         limits.check_rows(count)
-        for field in _TIME_FIELDS:
+        for field in TIME_FIELDS:
             order = day_order_shown_by(cells[field][:200]) if field in cells else None
             if order:
                 shown[field].setdefault(order, (number, cells[field]))
     if reading.day_order:
-        return count, dict.fromkeys(_TIME_FIELDS, reading.day_order)
+        return count, dict.fromkeys(TIME_FIELDS, reading.day_order)
     for field, examples in shown.items():
         if len(examples) > 1:
             (first_row, first), (row, second) = examples.values()
@@ -149,49 +69,19 @@ def _survey(table: Iterable[Record], count: int, reading: FileReading) -> tuple[
             reading.problems.add(fault.at(row, columns[field]))
     anywhere = {order for examples in shown.values() for order in examples}
     orders: dict[str, DayOrder | None] = {}
-    for field in _TIME_FIELDS:
+    for field in TIME_FIELDS:
         candidates = shown.get(field) or anywhere
         orders[field] = next(iter(candidates)) if len(candidates) == 1 else None
     return count, orders
 
 
-def _with_time_columns(columns: Mapping[str, str]) -> dict[str, str]:
-    """A start or an end may be spread over columns with other names."""
+def _with_spread_columns(columns: Mapping[str, str]) -> dict[str, str]:
+    """A start, an end or a venue may be spread over columns with other names."""
     named = dict(columns)
     for fields in (START_FIELDS, (*END_FIELDS, "time", "starts_at")):
         named[fields[0]] = next((columns[f] for f in fields if f in columns), fields[0])
+    named.setdefault("venue", columns.get("address") or columns.get("location", "venue"))
     return named
-
-
-def _stated(record: Record, orders: Orders) -> dict[str, Any]:
-    stated: dict[str, Any] = {}
-    whens: dict[str, When] = {}
-    for field, text in record.cells.items():
-        try:
-            if not text:
-                if field in _CLEARED:
-                    stated[field] = _CLEARED[field]
-                continue
-            values.check_is_no_error(text)
-            if field in _TIME_FIELDS:
-                whens[field] = read_when(text, orders[field])
-            elif field not in ("price", "fee"):
-                stated |= values.read(field, text)
-        except Unreadable as fault:
-            fault.field = field
-            record.faults.append(fault)
-    failed = {fault.field for fault in record.faults}
-    try:
-        if failed.isdisjoint(("price", "fee")):
-            stated |= values.read_cost(record.cells.get("price"), record.cells.get("fee"))
-    except Unreadable as fault:
-        record.faults.append(fault)
-    try:
-        if failed.isdisjoint(START_FIELDS):
-            stated |= times_of(whens)
-    except Unreadable as fault:
-        record.faults.append(fault)
-    return stated
 
 
 def _other_faults(row: Row, record: Record) -> Iterator[Unreadable]:

@@ -10,20 +10,22 @@ from handrail_sites.events.files.importing import limits
 from handrail_sites.events.files.importing.problems import N_, FileReading
 from handrail_sites.events.files.importing.row import Row
 from handrail_sites.events.files.importing.tables.header import Line, best_header, no_header
-from handrail_sites.events.files.importing.tables.records import Table, read_records
+from handrail_sites.events.files.importing.tables.records import read_records
+from handrail_sites.events.files.importing.tables.table import Table
 from handrail_sites.events.files.importing.tables.workbook_survey import (
     Errors,
     damaged,
     survey,
     too_large,
 )
-from handrail_sites.events.files.importing.values import cell_text
+from handrail_sites.events.files.importing.text import cell_text
 
 
 def read_workbook(data: bytes, reading: FileReading) -> Iterator[Row]:
     errors = survey(data)
     grids = {
-        sheet.name: partial(_lines, sheet, errors[sheet.name]) for sheet in _load(data, errors)
+        sheet.name: partial(_lines, sheet, errors[sheet.name])
+        for sheet in _load(data, errors, reading)
     }
     headers = {name: best_header(grid()) for name, grid in grids.items()}
     usable = [name for name, header in headers.items() if not header.missing]
@@ -40,7 +42,7 @@ def read_workbook(data: bytes, reading: FileReading) -> Iterator[Row]:
     return read_records(tables, reading)
 
 
-def _load(data: bytes, surveyed: dict[str, Errors]) -> list[CalamineSheet]:
+def _load(data: bytes, surveyed: dict[str, Errors], reading: FileReading) -> list[CalamineSheet]:
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
             names = [
@@ -49,6 +51,10 @@ def _load(data: bytes, surveyed: dict[str, Errors]) -> list[CalamineSheet]:
                 if sheet.visible == SheetVisibleEnum.Visible
                 and sheet.typ == SheetTypeEnum.WorkSheet
             ]
+            for sheet in workbook.sheets_metadata:
+                if sheet.visible != SheetVisibleEnum.Visible:
+                    template = N_('The sheet "%(name)s" is hidden and was ignored.')
+                    reading.note(template, name=sheet.name)
             if surveyed.keys() >= set(names):
                 return [workbook.get_sheet_by_name(name) for name in names]
     except (KeyboardInterrupt, SystemExit):

@@ -15,7 +15,7 @@ from zipfile import BadZipFile, ZipFile
 
 from handrail_sites.events.files.importing import limits
 from handrail_sites.events.files.importing.problems import N_, refusal
-from handrail_sites.events.files.importing.values import NOT_CALCULATED
+from handrail_sites.events.files.importing.text import NOT_CALCULATED
 
 Errors = dict[int, dict[int, str]]  # by row and column, counted from 0
 Attributes = dict[str, str]
