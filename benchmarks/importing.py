@@ -1,9 +1,10 @@
 """Time and peak memory of `handrail events import`, and whether time grows linearly.
 
-    python benchmarks/importing.py [--rows 100000] [--formats csv xlsx]
+    python benchmarks/importing.py [--rows 100000] [--formats csv xlsx] [--numbered]
 
 Each import is the real command in a process of its own, into a new SQLite database. The same
-file is then imported again, which matches every row against the events that are there.
+file is then imported again, which matches every row against the events that are there. Last
+comes a copy with one title in ten corrected, under `--similar update`.
 """
 
 import argparse
@@ -30,13 +31,14 @@ SENTENCES = [
 FIRST = datetime.fromisoformat("2031-01-01 09:00")
 
 
-def rows(count):
+def rows(count, numbered, corrected):
     pick = random.Random(1)
-    yield HEADER
+    yield ["id", *HEADER] if numbered else HEADER
     for number in range(count):
         start = FIRST + timedelta(days=pick.randrange(1000), minutes=30 * pick.randrange(24))
-        yield [
-            f"{pick.choice(TOPICS)} #{number}",
+        correction = " (updated)" if corrected and number % 10 == 0 else ""
+        cells = [
+            f"{pick.choice(TOPICS)} #{number}{correction}",
             start.date(),
             start.time(),
             pick.choice(["臺北", "台中", "高雄", "線上", "Berlin"]),
@@ -46,25 +48,34 @@ def rows(count):
             pick.randrange(10, 200),
             " ".join(pick.sample(SENTENCES, 3)),
         ]
+        yield [number + 1, *cells] if numbered else cells
 
 
-def write(path, count):
+def write(path, count, numbered=False, corrected=False):
+    records = rows(count, numbered, corrected)
     if path.suffix == ".csv":
         with path.open("w", encoding="utf-8-sig", newline="") as file:
-            csv.writer(file).writerows(rows(count))
+            csv.writer(file).writerows(records)
         return
     import openpyxl
 
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
-    for row in rows(count):
+    for row in records:
         sheet.append(row)
     book.save(path)
 
 
-def run_import(path):
+def write_elsewhere(*arguments):
+    """Because a child's peak memory starts at its parent's."""
+    writer = multiprocessing.Process(target=write, args=arguments)
+    writer.start()
+    writer.join()
+
+
+def run_import(path, *options):
     """Seconds on the clock, seconds of processor time, and peak megabytes."""
-    command = ["handrail", "events", "import", path, "--db", f"{path}.db"]
+    command = ["handrail", "events", "import", path, "--db", f"{path}.db", *options]
     began = time.perf_counter()
     process = subprocess.Popen([sys.executable, "-m", *command], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
@@ -78,6 +89,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rows", type=int, default=100_000)
     parser.add_argument("--formats", nargs="+", choices=["csv", "xlsx"], default=["csv", "xlsx"])
+    parser.add_argument("--numbered", action="store_true", help="give the rows IDs from 1")
     options = parser.parse_args()
     print(f"{'format':6} {'rows':>8} {'import':6} {'seconds':>8} {'cpu':>6} {'peak MB':>8}")
     for kind in options.formats:
@@ -85,12 +97,12 @@ def main():
         for count in (options.rows // 4, options.rows):
             with tempfile.TemporaryDirectory() as folder:
                 path = Path(folder, f"events.{kind}")
-                # Elsewhere, because a child's peak memory starts at its parent's.
-                writer = multiprocessing.Process(target=write, args=(path, count))
-                writer.start()
-                writer.join()
-                for attempt in ("first", "again"):
-                    seconds, used, megabytes = run_import(path)
+                for attempt in ("first", "again", "edited"):
+                    is_edited = attempt == "edited"
+                    if attempt != "again":
+                        write_elsewhere(path, count, options.numbered, is_edited)
+                    similar = ["--similar", "update"] if is_edited else []
+                    seconds, used, megabytes = run_import(path, *similar)
                     cpu.setdefault(count, used)
                     figures = f"{seconds:8.1f} {used:6.1f} {megabytes:8.0f}"
                     print(f"{kind:6} {count:8,} {attempt:6} {figures}", flush=True)
