@@ -48,6 +48,17 @@ def test_a_refusal_of_the_recipient_is_final(reply):
         "554 Transaction failed",
         "503 Bad sequence of commands",
         "450 4.1.1 User unknown",
+        "550 5.2.1 The user is receiving mail at a rate that prevents more from being delivered",
+        "550 5.2.1 Mailbox temporarily disabled",
+        "552 5.1.1 Mailbox is full",
+        "550 Out of credits",
+        "550 Sending is paused",
+        "550 Your account is locked",
+        "550 Service unavailable",
+        "550 User has no permission",
+        "550 Maximum number of recipients for today",
+        "553 Domain is not registered with us",
+        "550 發信頻率過高",
     ],
 )
 def test_any_other_refusal_is_not(reply):
