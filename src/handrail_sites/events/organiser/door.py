@@ -21,7 +21,8 @@ from handrail_sites.text import fold, matches
 
 _DOOR_OPENS = timedelta(hours=12)  # before the start; earlier, a ticket is probably the wrong one
 _WELCOME = timedelta(seconds=30)  # after that, a tab that is reloaded shows a used ticket too
-_BETWEEN_NAMES = re.compile(r"[\s·・‧•'-]")
+# Spaces and punctuation, and the vowel marks that Arabic and Hebrew may be written without.
+_NO_LETTERS = re.compile(r"[\W_]*")
 
 
 def ticket_page(call: EventsCall, request: Request) -> Response:
@@ -59,7 +60,7 @@ def attendees_page(call: EventsCall, request: Request) -> Response:
         found = [each for each in everyone if _is_found(words, each)]
     else:
         found = [each for each in everyone if each.status != "waiting"]
-    found.sort(key=lambda each: (each.status == "cancelled", fold(each.attendee_name)))
+    found.sort(key=lambda each: (each.status == "cancelled", _filed_under(each.attendee_name)))
     paging = paging_of(request, len(found))
     return html(
         call,
@@ -85,4 +86,9 @@ def _is_found(words: str, person: Registration | Place) -> bool:
 
 
 def _run_together(text: str) -> str:
-    return _BETWEEN_NAMES.sub("", fold(text))
+    return _NO_LETTERS.sub("", fold(text))
+
+
+def _filed_under(name: str) -> str:
+    """From its first letter on."""
+    return _NO_LETTERS.sub("", fold(name), count=1)

@@ -132,6 +132,17 @@ def test_names_are_sorted_and_found_whatever_their_spaces_case_width_and_accents
     assert listed(boss.open(f"{LIST}?q=-")) == []
 
 
+def test_punctuation_and_vowel_marks_neither_hide_a_name_nor_sort_it(site):
+    add_event(site)
+    names = ["A.J. Ng", "(Bo) Li", "Cy", "مُحَمَّد", "瓦歷斯．諾幹"]
+    for number, name in enumerate(names):
+        register(site.person(), MEETUP, attendeeName=name, email=f"{number}@example.com")
+    boss = organiser(site, LIST)
+    assert listed(boss) == names
+    for words, wanted in {"aj ng": 0, "محمد": 3, "瓦歷斯諾幹": 4}.items():
+        assert listed(boss.open(f"{LIST}?q={words}")) == [names[wanted]]
+
+
 def test_someone_who_holds_an_offer_or_waits_is_found_but_not_checked_in(site):
     add_event(site, capacity=0)
     join(site.person(), "first@example.com", name="陳 大文")
