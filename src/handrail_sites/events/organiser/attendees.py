@@ -12,7 +12,7 @@ from handrail_sites.events.files.exporting import spreadsheet
 from handrail_sites.events.mail import outbox
 from handrail_sites.events.organiser.access import is_organiser
 from handrail_sites.events.registering import registrations
-from handrail_sites.events.registering.bookings import locked_booking
+from handrail_sites.events.registering.bookings import locked_booking, seat_is_released
 from handrail_sites.events.registering.registrations import Registration
 from handrail_sites.events.site import EventsCall, site
 from handrail_sites.events.waiting import places
@@ -68,7 +68,7 @@ def remove_attendee(call: EventsCall, choice: AttendeeChoice) -> Summary | None:
     registration, event = locked_booking(call, choice.registration_id)
     if not registration.is_active:
         return None
-    note = call.say("The seat is released, and someone else can take it.")
+    note = seat_is_released(call, event)
     if call.settings.sends_mail:
         note += " " + call.say("1 person will be told by mail.")
     return Summary(

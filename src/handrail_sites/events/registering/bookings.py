@@ -50,6 +50,13 @@ def locked_booking(call: EventsCall, id: str) -> Booking:
     return found
 
 
+def seat_is_released(call: EventsCall, event: Event) -> str:
+    """For the summary of giving a seat up."""
+    if event.status == "published" and event.state(call.now) != "closed":
+        return call.say("The seat is released, and someone else can take it.")
+    return call.say("The seat is released, but registration is closed, so nobody can take it.")
+
+
 def no_such_registration() -> Refusal:
     return Refusal(
         "NOT_FOUND",

@@ -15,6 +15,7 @@ from handrail_sites.events.registering.bookings import (
     locked_booking,
     no_such_registration,
     own_bookings,
+    seat_is_released,
 )
 from handrail_sites.events.site import EventsCall, site
 from handrail_sites.events.waiting.offers import offer_seats
@@ -68,7 +69,7 @@ def prepare_registration_cancellation(
             call.say("When"): display.when(call, event),
             call.say("Name"): registration.attendee_name,
         },
-        call.say("The seat is released, and someone else can take it."),
+        seat_is_released(call, event),
         confirm=call.say("Confirm cancellation"),
         decline=call.say("Keep my seat"),
         resolved=RegistrationChoice(registration_id=registration.id),

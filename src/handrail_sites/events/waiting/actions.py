@@ -16,6 +16,7 @@ from handrail_sites.events.registering.actions import (
     seat_lines,
     seat_summary,
 )
+from handrail_sites.events.registering.bookings import seat_is_released
 from handrail_sites.events.site import EventsCall, site
 from handrail_sites.events.waiting import places
 from handrail_sites.events.waiting.offers import offer_seats
@@ -105,10 +106,12 @@ def leave_waiting_list(call: EventsCall, choice: PlaceChoice) -> Summary | dict[
     if not place.is_in_line:
         call.tell(call.say("You were no longer on the waiting list."))
         return {"placeId": place.id}
-    if place.status == "offered":
-        note = call.say("The seat that is held for you goes to the next in line.")
-    else:
+    if place.status == "waiting":
         note = call.say("If you join again, you start at the end.")
+    elif event.state(call.now) == "closed":
+        note = seat_is_released(call, event)
+    else:
+        note = call.say("The seat that is held for you goes to the next in line.")
     return Summary(
         call.say("Leave the waiting list?"),
         {call.say("Event"): event.title, call.say("Name"): place.attendee_name},

@@ -10,7 +10,7 @@ from handrail.hosts.starlette import Host
 from handrail_sites.events.event import Event
 from handrail_sites.events.organiser.explaining import differences, what_follows
 from handrail_sites.events.site import site as events_site
-from support.events import register
+from support.events import CANCEL, register
 from support.organising import MEETUP, add_event, change_event, join, organiser, stored_event
 
 PAGE = f"/organiser/events/{MEETUP}"
@@ -72,6 +72,26 @@ def test_added_seats_say_whether_the_line_is_offered_them(site):
     assert "offered no seat, because registration closed on" in said
     reopened = explained(site, what_follows, capacity=2, deadline=None)
     assert reopened == ["Registration opens again.", offered]
+
+
+@pytest.mark.parametrize("change", [{"deadline": YESTERDAY}, {"status": "cancelled"}])
+def test_a_seat_that_nobody_can_take_is_not_promised_to_someone_else(site, change):
+    add_event(site)
+    register(person := site.person(), MEETUP)
+    assert "someone else can take it" in summary_of(site, "remove_attendee", f"{PAGE}/attendees")
+    change_event(site, **change)
+    person.open("/registrations").call(CANCEL)
+    for text in (person.summary.text, summary_of(site, "remove_attendee", f"{PAGE}/attendees")):
+        assert "nobody can take it" in text and "someone else" not in text
+
+
+def test_an_offer_declined_after_the_deadline_is_not_promised_to_the_next_in_line(site):
+    add_event(site, capacity=0)
+    join(person := site.person(), "first@example.com")
+    change_event(site, capacity=1)
+    change_event(site, deadline=YESTERDAY)
+    person.open("/registrations").submit("leave_waiting_list")
+    assert "nobody can take it" in person.summary.text
 
 
 def test_a_status_is_put_in_words(site):
