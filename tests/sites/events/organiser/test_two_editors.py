@@ -146,3 +146,14 @@ def test_not_now_without_javascript_keeps_the_typing_and_the_others_change(live,
     page.locator("button[value=confirm]").click()
     page.wait_for_url(f"**/events/{MEETUP}")
     assert (stored_event(live).title, stored_event(live).venue) == ("Mine", "Room 2")
+
+
+def test_a_draft_published_under_its_form_is_saved_by_review_and_undoes_nothing(live, new_tab):
+    add_event(live, status="draft")
+    page = open_form(live, new_tab, scripts=False)
+    change_event(live, status="published", venue="Room 2")
+    page.get_by_text("Save draft").click()
+    page.get_by_role("button", name="Review changes").click()
+    page.locator("button[value=confirm]").click()
+    page.wait_for_url(f"**/events/{MEETUP}")
+    assert (stored_event(live).title, stored_event(live).venue) == ("Mine", "Room 2")
