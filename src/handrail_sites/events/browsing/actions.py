@@ -108,6 +108,7 @@ def save_event(call: EventsCall, choice: EventChoice) -> SavedEvent:
     event = public_event(call, choice.event_id)
     is_new = saves.add(call.db, call.person, event.id, call.now)
     if not is_new:
+        public_event(call, event.id)  # refuses one that was deleted meanwhile
         call.tell(call.say("This event was saved already."))
     return SavedEvent(event_id=event.id, already_saved=not is_new)
 

@@ -6,18 +6,26 @@ from sqlalchemy import Connection, bindparam, delete, select
 from sqlalchemy.dialects.postgresql import insert
 
 from handrail.ledgers.sqlalchemy import Query
-from handrail_sites.events.tables import saves
+from handrail_sites.events.tables import events, saves
 
 _THEIRS = saves.c.person == bindparam("person")
 _THIS_ONE = _THEIRS & (saves.c.event_id == bindparam("event_id"))
-_ADD = Query(insert(saves).on_conflict_do_nothing())
+# FOR KEY SHARE waits for a deletion of the event, and for nothing else.
+_NEW = (
+    select(bindparam("person"), events.c.id, bindparam("saved_at"))
+    .where(events.c.id == bindparam("event_id"))
+    .with_for_update(read=True, key_share=True)
+)
+_ADD = Query(
+    insert(saves).from_select(["person", "event_id", "saved_at"], _NEW).on_conflict_do_nothing()
+)
 _REMOVE = Query(delete(saves).where(_THIS_ONE))
 _HAS = Query(select(saves.c.event_id).where(_THIS_ONE))
 _EVENT_IDS = Query(select(saves.c.event_id).where(_THEIRS))
 
 
 def add(db: Connection, person: str, event_id: str, now: datetime) -> bool:
-    """Says whether it is new."""
+    """Says whether it was added: not if it was there, or if the event has just been deleted."""
     return _ADD.run(db, person=person, event_id=event_id, saved_at=now.timestamp()) == 1
 
 

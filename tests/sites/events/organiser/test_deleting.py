@@ -1,9 +1,14 @@
 """An event can be deleted until someone registers or waits for it."""
 
-import pytest
+from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+from sqlalchemy import delete
+
+from handrail_sites.events import search, tables
 from support.events import outcome, register
 from support.organising import MEETUP, add_event, join, organiser, stored_event
+from support.sites import eventually
 
 PAGE = f"/organiser/events/{MEETUP}"
 
@@ -37,3 +42,15 @@ def test_someone_who_comes_while_the_summary_is_open_keeps_the_event(demo, waits
     assert outcome(boss.confirm()) == ("CONFLICT", "EVENT_HAS_ATTENDEES")
     assert stored_event(demo) is not None
     assert "Delete event</button>" not in boss.open(PAGE).response.text
+
+
+@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+def test_saving_an_event_just_as_it_is_deleted_finds_no_event(demo):
+    add_event(demo)
+    visitor = demo.person(f"/events/{MEETUP}")
+    with ThreadPoolExecutor(1) as pool, demo.database.transaction() as db:
+        search.forget(db, MEETUP)
+        db.execute(delete(tables.events).filter_by(id=MEETUP))
+        saving = pool.submit(visitor.call, "save_event", {"event_id": MEETUP})
+        eventually(lambda: demo.count("pg_locks WHERE NOT granted"))
+    assert outcome(saving.result()) == ("NOT_FOUND", "EVENT_NOT_FOUND")
