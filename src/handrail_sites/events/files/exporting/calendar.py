@@ -1,5 +1,6 @@
 """iCalendar: one event's `.ics`, the feed of all, and the entry or cancellation in a mail."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -118,10 +119,15 @@ def _city_after_venue(event: Event, language: str) -> str:
     city = location_name(event.location, language)
     if not event.venue:
         return city
-    if event.location == "online" or fold(city) in fold(event.venue):
+    if event.location == "online" or _names(event.venue, city):
         return ""
     # A comma would become part of a link.
     return f" · {city}" if "://" in event.venue else f", {city}"
+
+
+def _names(venue: str, city: str) -> bool:
+    """Bathurst Hall does not name Bath. Chinese has no spaces to go by."""
+    return bool(re.search(rf"(?<![a-z]){re.escape(fold(city))}(?![a-z])", fold(venue)))
 
 
 def _mailto(address: str) -> str:

@@ -54,6 +54,7 @@ def test_entry_keeps_its_uid_when_the_event_or_the_site_changes():
         ("大禮堂", "taipei", "zh-TW", "大禮堂, 台北"),
         ("Main hall, Taipei", "taipei", "en", "Main hall, Taipei"),
         ("臺北市松仁路 1 號", "taipei", "zh-TW", "臺北市松仁路 1 號"),
+        ("Bathurst Hall", "bath", "en", "Bathurst Hall, Bath"),
         ("", "taipei", "zh-TW", "台北"),
         ("Main hall", None, "en", "Main hall"),
         ("https://example.org/Room", "online", "en", "https://example.org/Room"),
