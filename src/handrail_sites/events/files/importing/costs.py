@@ -1,7 +1,7 @@
 """Whether an event is free, and its fee as written."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from handrail_sites.events import event, vocabulary
 from handrail_sites.events.files.importing.problems import N_, Unreadable, two_values
@@ -27,7 +27,7 @@ def read_cost(price: str | None, fee: str | None) -> dict[str, str]:
     """Either cell alone may hold a word or an amount. Beside a price, the fee is any text."""
     field, written = ("price", price) if price else ("fee", fee)
     try:
-        cost = _cost(written) if written else {}
+        cost = dict(_cost(written)) if written else {}
         if price and fee is not None:
             field = "fee"
             fee = clean_text(fee, limit=event.MAX_FEE)
@@ -40,6 +40,7 @@ def read_cost(price: str | None, fee: str | None) -> dict[str, str]:
     return cost
 
 
+@lru_cache(maxsize=1024)
 def _cost(text: str) -> dict[str, str]:
     text = without_exponent(clean_text(text, limit=event.MAX_FEE))
     words = folded(text)

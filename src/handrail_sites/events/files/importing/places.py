@@ -15,7 +15,7 @@ _CHINESE_ADDRESS = re.compile(
 _PARTS = re.compile(r"[,，()（）·\n]")
 _POSTCODE = re.compile(r"\b\d{3,6}\b")
 _CONTINENTS = ("Africa", "America", "Asia", "Australia", "Europe", "Pacific")
-_LINK_OR_HOUSE = re.compile(r"://|\w\.\w{2,}/|^www\.|\d ?[號号]")
+_LINK_OR_HOUSE = re.compile(r"://|\w\.\w{2,}/|^www\.|\d ?[號号]|[路街巷]")
 _PLAIN_NAME = re.compile(r"[^\W\d_]+(?:[ -][^\W\d_]+){0,2}")
 _A_BUILDING = re.compile(
     r"\b(?:hall|room|library|cent(?:er|re)|building|campus|school|university|church|museum|hotel"
@@ -23,6 +23,7 @@ _A_BUILDING = re.compile(
     r"|[館室樓廳堂店場校院]|中心|大學",
     re.IGNORECASE,
 )
+_city_named = lru_cache(maxsize=1024)(city_named)
 
 
 @lru_cache(maxsize=1024)
@@ -52,7 +53,7 @@ def city_in(address: str) -> str | None:
     parts = _PARTS.split(address)
     if len(parts) > 1:
         names += [_POSTCODE.sub("", part) for part in parts]
-    cities = set(map(city_named, names)) - {None}
+    cities = set(map(_city_named, names)) - {None}
     return cities.pop() if len(cities) == 1 else None
 
 

@@ -47,9 +47,10 @@ _WORDS: dict[str, dict[Any, str]] = {
     "status": {
         "draft": "draft, unpublished, private, 草稿, 未發布",
         "published": "published, 已發布, 已發佈",
-        "cancelled": "cancelled, canceled, 已取消, 取消",
+        "cancelled": "cancelled, canceled, eventcancelled, 已取消, 取消",
         # An organiser's own notes on progress neither publish nor cancel.
         "": "open, full, closed, confirmed, active, scheduled, upcoming, sold out, past, "
+        "tentative, eventscheduled, eventrescheduled, eventmovedonline, "
         "completed, ended, finished, 報名中, 開放報名, 額滿, 已額滿, 已截止, 已結束",
     },
 }
@@ -59,6 +60,10 @@ def read(field: str, text: str) -> dict[str, Any]:
     """What one cell states: its field and value, or nothing."""
     value = _READERS[field](text)
     return {} if value == "" else {field: value}
+
+
+def yes_or_no(text: str) -> bool | None:
+    return _meanings("all_day").get(folded(text[:80]))
 
 
 @cache

@@ -109,3 +109,22 @@ def test_own_zone_with_no_offsets_is_refused():
 def test_time_with_dashes_and_colons_is_read():
     (event,) = events_of(calendar("SUMMARY:Talk DTSTART:2031-03-03T01:00:00Z"))
     assert event.starts_at.isoformat() == "2031-03-03T09:00:00+08:00"
+
+
+@pytest.mark.parametrize("broken", ["ORGANIZER;CN=Club", "ATTENDEE:mailto:a@exam ple.org"])
+def test_broken_line_that_is_never_read_is_passed_over(broken):
+    assert [event.title for event in events_of(calendar(f"{TALK} {broken}"))] == ["Talk"]
+
+
+@pytest.mark.parametrize("broken", ["ORGANIZER:x CLASS=PRIVATE", "DESCRIPTION:Bring a-lamp"])
+def test_broken_line_that_could_matter_is_refused(broken):
+    assert "not valid iCalendar" in problem_of(calendar(f"{TALK} {broken}")).message
+
+
+def test_count_of_minus_one_sets_no_limit():
+    assert len(events_of(calendar(f"{TALK} RRULE:FREQ=WEEKLY;UNTIL=20310318;COUNT=-1"))) == 3
+
+
+def test_untitled_entry_may_still_update_its_event():
+    (row,) = rows_of(calendar("UID:b DTSTART:20310304"))
+    assert row.only_if_known

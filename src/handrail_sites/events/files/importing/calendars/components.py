@@ -26,6 +26,7 @@ _WANTED = re.compile(
 )
 # What an organiser could miss, unlike a calendar's own bookkeeping.
 _MISSED = {"URL", "ATTACH", "ATTENDEE", "CONFERENCE", "X-GOOGLE-CONFERENCE", "VTODO", "VJOURNAL"}
+_OFTEN_BROKEN = re.compile("ORGANIZER|ATTENDEE|REFRESH|X-APPLE-")
 _DEEPEST = 10
 
 
@@ -56,8 +57,11 @@ class Component:
 def components(text: str, ignored: set[str]) -> Iterator[Component]:
     """Each VEVENT and VTIMEZONE, wherever it stands. What else matters is named in `ignored`."""
     stack: list[Component] = []
+    name = ""
     for number, line in _lines(text):
         found = _PROPERTY.fullmatch(line)
+        if found is None and stack and _is_harmless(line, name):
+            continue
         name = intern(found[1].upper()) if found else ""
         if found is None or not (stack or name in ("BEGIN", "X-COMMENT")):
             raise _malformed(number, line)
@@ -91,6 +95,13 @@ def components(text: str, ignored: set[str]) -> Iterator[Component]:
             row=stack[-1].line,
             name=stack[-1].name,
         )
+
+
+def _is_harmless(broken: str, previous: str) -> bool:
+    """Whether a broken line is a property that is never read, or the lost end of one."""
+    if _WANTED.match(broken.upper()):
+        return False
+    return bool(_OFTEN_BROKEN.match(broken) or _OFTEN_BROKEN.match(previous))
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:

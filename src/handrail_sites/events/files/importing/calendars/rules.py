@@ -18,7 +18,7 @@ _BUDGET = 3_000_000
 _STEPS = {"HOURLY": 24.0, "DAILY": 1.0, "WEEKLY": 0.2, "MONTHLY": 0.1, "YEARLY": 0.05}
 _MOST_IN_A_DAY = 24
 _DAY_NAME = re.compile(r"(MON|TUES?|WED(?:NES)?|THU(?:RS?)?|FRI|SAT(?:UR)?|SUN)(?:DAY)?")
-_DEFAULTS = {("RSCALE", "GREGORIAN"), ("SKIP", "OMIT")}
+_DEFAULTS = {("RSCALE", "GREGORIAN"), ("SKIP", "OMIT"), ("COUNT", "-1")}
 
 
 class Rules:

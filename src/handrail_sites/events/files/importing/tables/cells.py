@@ -10,6 +10,7 @@ from handrail_sites.events.files.importing.costs import read_cost
 from handrail_sites.events.files.importing.problems import N_, FileReading, Unreadable
 from handrail_sites.events.files.importing.row import DayOrder
 from handrail_sites.events.files.importing.tables.durations import read_length
+from handrail_sites.events.files.importing.tables.flags import FLAGS, read_flag
 from handrail_sites.events.files.importing.tables.header import START_FIELDS, TIME_FIELDS
 from handrail_sites.events.files.importing.tables.moments import read_when
 from handrail_sites.events.files.importing.tables.ranges import read_range
@@ -39,6 +40,7 @@ _AS_EMPTY = N_('Cells such as "-" and "TBD" were taken as empty. Rows: %(rows)s'
 _AS_VENUE = N_("A location that is no known city was kept as the venue. Rows: %(rows)s")
 _AS_CITY = N_("A location beside a venue was taken as its city. Rows: %(rows)s")
 _NO_LENGTH = N_('A duration that is not like "90 min" or "2 hours" was ignored. Rows: %(rows)s')
+_NO_ANSWER = N_("A cell that should say yes or no was ignored. Rows: %(rows)s")
 _NO_STATUS = N_("A status that neither publishes nor cancels was ignored. Rows: %(rows)s")
 
 
@@ -55,6 +57,7 @@ class Cells:
         self._length: timedelta | None = None
         self._costs: dict[str, str] = {}
         self._venue: list[str] = []
+        self._flags: dict[str, str] = {}
         self._private = False
         for field, text in record.cells.items():
             try:
@@ -73,6 +76,7 @@ class Cells:
                     settle()
             except Unreadable as fault:
                 record.faults.append(fault)
+        self.stated |= self._flags
         if self._private:
             self.stated["status"] = "draft"
             self._remark(values.KEPT_PRIVATE)
@@ -102,6 +106,8 @@ class Cells:
             self._read_place(field, clean_text(text, limit=MAX_VENUE, between_lines=", "))
         elif field in ("private", "visibility"):
             self._private |= values.read(field, text)[field]
+        elif field in FLAGS:
+            self._read_flag(field, text)
         elif field == "summary" and not self._exported and markup.is_html(text):
             self.stated |= values.read(field, markup.plain_text(text))
             self._remark(markup.WAS_HTML)
@@ -115,6 +121,15 @@ class Cells:
             return field in _MAY_BE_UNDECIDED
         is_text = field in ("summary", "fee", "topics", "id", *_PLACE_FIELDS)
         return text in _NOTHING and field != "title" and not (is_text and self._exported)
+
+    def _read_flag(self, field: str, text: str) -> None:
+        stated = read_flag(field, text)
+        if stated is None:
+            self._remark(_NO_ANSWER)
+        elif stated.get("status") == "draft":
+            self._private = True
+        elif "status" in stated or self._record.cells.keys().isdisjoint(("price", "fee")):
+            self._flags |= stated
 
     def _read_place(self, field: str, text: str) -> None:
         if field in ("location", "city") and self._is_city(field, text):

@@ -17,9 +17,10 @@ _OFFSET = re.compile(
     r" ?\(?(?P<name>z|utc|gmt)?"
     r"(?: ?(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>[0-5]\d))?(?::(?P<seconds>\d\d))?)?\)?$"
 )
+_MAIL_OFFSET = re.compile(r":\d\d -0\d[03]0$")
 _RANGE = re.compile(r" ?(?:->|--|[-–—~〜→至到]|to|until|till|bis) ?")
 _OPEN_END = re.compile(
-    r" ?(?:[-–—~〜]|to|until|till) ?(?:\?+|late|tb[acd])$| ?(?:start|起|開始)$|~$"
+    r" ?(?:[-–—~〜]|to|until|till) ?(?:\?+|late|tb[acd])$| ?(?:start|起|開始)$| ?[-–—~〜]$"
 )
 _SHORT_PERIOD = re.compile(r"(?<=\d) ?([ap])\b")
 _FOUR_DIGITS = re.compile(r"^(\d\d)([0-5][05]) ?- ?(\d\d)([0-5][05])$")
@@ -62,6 +63,7 @@ def _take_offset(text: str) -> tuple[str, tzinfo | None]:
         return clock, UTC
     # "09:00-11:00" is a range; only programs, which write a T or seconds, mean an offset by it.
     by_program = clock.startswith("t") or (clock.count(":") == 2 and not found["seconds"])
+    by_program = by_program or bool(_MAIL_OFFSET.search(text))
     if found["sign"] == "-" and not found["name"] and not by_program:
         return text, None
     hours, minutes, seconds = (int(found[part] or 0) for part in ("hours", "minutes", "seconds"))

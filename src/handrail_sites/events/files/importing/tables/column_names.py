@@ -59,6 +59,11 @@ _LOOSER_NAMES = {
     "topics": "category, keywords, 類別, 分類, 關鍵字, kategorien",
     "capacity": "max participants, max capacity, spots, attendee limit, 人數限制, 招生人數, plätze",
     "deadline": "register by, rsvp by, registration closes, 截止日期, anmeldeschluss",
+    "public": "public, is public, published, is published, visible, 公開, 是否公開",
+    "draft": "draft, is draft, hidden, 草稿",
+    "cancelled": "cancelled, canceled, is cancelled, is canceled, 已取消, 是否取消",
+    "paid": "paid, is paid, 是否收費",
+    "free": "free, is free, is accessible for free, 免費, 是否免費",
     "all_day": "is all day, 全天事件, 全天活動, 全日, ganztägiges ereignis",
 }
 _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
@@ -75,6 +80,8 @@ _RIVALS = {
     "end_time": ("ends_at",),
     "price": ("fee",),
     "fee": ("price",),
+    "paid": ("price", "fee"),
+    "free": ("price", "fee"),
 }
 
 

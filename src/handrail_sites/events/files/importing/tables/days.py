@@ -28,7 +28,7 @@ _WITHOUT_DOUBT = [
     )
 ]
 _CHINESE_WEEKDAY = re.compile(r"\(?(?:星期|週|周|禮拜|(?<=\())([一二三四五六日天])\)?")
-_NAMED_WEEKDAY = re.compile(r"^\(?([^\W\d_]{2,10})\b\.?\)?,?")
+_NAMED_WEEKDAY = re.compile(r"^\(?([^\W\d_]{2,10})\b\.?\)?(?:,| [-–](?= |$))?")
 
 
 @lru_cache(maxsize=4096)

@@ -1,11 +1,13 @@
 """Where other programs' JSON keeps its events, and their nested values."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from typing import Any
 
+from handrail_sites.events.files.importing import markup
 from handrail_sites.events.files.importing.tables.column_names import fields_named
 from handrail_sites.events.files.importing.tables.header import START_FIELDS, TIME_FIELDS
 
@@ -53,6 +55,8 @@ def flattened(item: dict[str, Any]) -> dict[str, Any]:
             flat[name] = value
     if item.get("kind") == "calendar#event":
         _as_google_means(item, flat)
+    if "@type" in item:
+        _as_schema_org_means(item, flat)
     return flat
 
 
@@ -62,6 +66,8 @@ def _parts(name: str, field: str, value: dict[str, Any]) -> dict[str, Any]:
     taken = next((key for key in _VALUE_KEYS if key in rest), None)
     if taken and not (field in TIME_FIELDS and "time" in rest):
         parts[name] = rest.pop(taken)
+    if taken in ("rendered", "html") and isinstance(parts.get(name), str):
+        parts[name] = markup.plain_text(parts[name])
     lifted: dict[str, str]
     if field in ("location", "venue"):
         lifted = {key: key for key in ("venue", "address", "city") if key in rest}
@@ -83,6 +89,21 @@ def _as_google_means(item: dict[str, Any], flat: dict[str, Any]) -> None:
         flat["title"] = flat.pop("summary")
     with suppress(LookupError, TypeError, ValueError, OverflowError):
         flat["end"] = str(date.fromisoformat(item["end"]["date"]) - timedelta(days=1))
+
+
+def _as_schema_org_means(item: dict[str, Any], flat: dict[str, Any]) -> None:
+    """Its status is a link, and its prices are in its offers."""
+    if isinstance(item.get("eventStatus"), str):
+        flat["eventStatus"] = item["eventStatus"].rpartition("/")[2]
+    offers = item.get("offers")
+    amounts = [
+        f"{offer.get('priceCurrency') or ''} {offer['price']}".strip()
+        for offer in (offers if isinstance(offers, list) else [offers])
+        if isinstance(offer, dict) and re.fullmatch(r"[\d.]+", str(offer.get("price")))
+    ]
+    if amounts and "price" not in flat:
+        flat["price"] = " / ".join(dict.fromkeys(amounts))
+        del flat["offers"]
 
 
 def _from_unix(number: int) -> object:
