@@ -11,13 +11,15 @@ from handrail_sites.events.tables import events, saves
 _THEIRS = saves.c.person == bindparam("person")
 _THIS_ONE = _THEIRS & (saves.c.event_id == bindparam("event_id"))
 # FOR KEY SHARE waits for a deletion of the event, and for nothing else.
-_NEW = (
-    select(bindparam("person"), events.c.id, bindparam("saved_at"))
-    .where(events.c.id == bindparam("event_id"))
-    .with_for_update(read=True, key_share=True)
-)
 _ADD = Query(
-    insert(saves).from_select(["person", "event_id", "saved_at"], _NEW).on_conflict_do_nothing()
+    insert(saves)
+    .from_select(
+        ["person", "event_id", "saved_at"],
+        select(bindparam("person"), events.c.id, bindparam("saved_at"))
+        .where(events.c.id == bindparam("event_id"))
+        .with_for_update(read=True, key_share=True),
+    )
+    .on_conflict_do_nothing()
 )
 _REMOVE = Query(delete(saves).where(_THIS_ONE))
 _HAS = Query(select(saves.c.event_id).where(_THIS_ONE))
