@@ -45,6 +45,11 @@ def change_event(call: EventsCall, form: EventEdit) -> Summary | dict[str, str]:
         call.tell(call.say("Nothing was changed."))
         return go_to_event(call, before)
     notes = [*what_follows(call, before, after), who_is_told(call, [(before, after)])]
+    # Someone else may have done that since the form was opened.
+    if before.status == "cancelled":
+        notes.insert(0, call.say("This event is cancelled."))
+    elif before.status == "draft":
+        notes.insert(0, call.say("This event is not published."))
     if overruled:
         parts = ", ".join(each.label for each in overruled)
         notes.insert(0, call.say("This replaces someone else's change to: %(parts)s.", parts=parts))

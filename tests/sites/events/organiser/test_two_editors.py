@@ -96,6 +96,18 @@ def test_a_change_under_an_open_summary_is_kept_or_else_asked_about(site):
     assert boss.confirm()["ok"] and stored_event(site).capacity == 5
 
 
+@pytest.mark.parametrize(
+    ("status", "said"), [("cancelled", "is cancelled"), ("draft", "is not published")]
+)
+def test_the_summary_says_that_the_event_was_called_off_meanwhile(site, status, said):
+    add_event(site)
+    boss = editor(site)
+    change_event(site, status=status)
+    boss.submit("change_event", boss.controls | {"venue": "Room 2"})
+    assert f"This event {said}." in boss.summary.text
+    assert boss.confirm()["ok"] and stored_event(site).status == status
+
+
 def test_a_post_of_the_released_fields_states_the_event_and_keeps_its_topics(site):
     add_event(site, topics=("Jazz",), venue="The Hall", status="draft")
     boss = editor(site)
