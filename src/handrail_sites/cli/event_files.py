@@ -1,5 +1,6 @@
 """`handrail events import` and `handrail events export`."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -59,6 +60,7 @@ def import_events(
     from handrail_sites.cli import import_report
     from handrail_sites.events.files import importing
 
+    gc.set_threshold(50_000)  # or the collector keeps sweeping rows that are all still needed
     now = datetime.now(UTC)
     answers = importing.Answers(others=similar)
     notices: list[importing.FileProblem] = []
@@ -156,8 +158,10 @@ def _apply(location: str, rows: Sequence["Row"], answers: "Answers", now: dateti
     from handrail_sites.events.files.importing import plan_import, remember_aliases
     from handrail_sites.events.organiser.changes import apply_changes
 
-    # A refused file must leave no database behind. An empty one can refuse only rows with an ID.
-    if not _exists(location) and any("id" in row.stated for row in rows):
+    # A refused file must leave no database behind. An empty one refuses only a partial row, or
+    # two rows for one event of which one has an ID.
+    is_mixed = len({"id" in row.stated for row in rows}) > 1
+    if not _exists(location) and (is_mixed or not all(row.is_whole for row in rows)):
         plan_import(None, rows)
     with open_database(location, create=True) as database, database.transaction() as db:
         plan = plan_import(db, rows, answers=answers, lock=True)

@@ -10,6 +10,8 @@ _CHUNK = 2000
 
 
 def gather_candidates(draft: Draft, questions: list[Question]) -> None:
+    if draft.stock.is_empty:
+        return
     for question in questions:
         drop_claimed(draft, question)
     add_forerunners(questions, draft.stock, draft.taken)

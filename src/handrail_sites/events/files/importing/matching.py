@@ -8,7 +8,7 @@ from handrail_sites.events.files.importing.candidates import drop_claimed, gathe
 from handrail_sites.events.files.importing.deciding import decide, presumptions
 from handrail_sites.events.files.importing.drafting import Draft
 from handrail_sites.events.files.importing.identity import Identity, NearMatches, plain
-from handrail_sites.events.files.importing.merging import new_event
+from handrail_sites.events.files.importing.merging import start_if_new
 from handrail_sites.events.files.importing.questions import (
     Answers,
     Candidate,
@@ -23,7 +23,7 @@ def match_rows(draft: Draft, rows: Sequence[Row], answers: Answers) -> int:
     named = _by_id(draft, [row for row in rows if "id" in row.stated])
     unnamed = _by_identity(draft, [row for row in rows if "id" not in row.stated])
     # A row with no ID may repeat one that has an ID, and then goes where that one goes.
-    leaders = {each.identity: each for each in named} if unnamed else {}
+    leaders = {each.identity: each for each in named if each.identity} if unnamed else {}
     repeats = [each for each in unnamed if each.identity in leaders]
     doubtful = named + [each for each in unnamed if each.identity not in leaders]
 
@@ -104,7 +104,7 @@ def _by_identity(draft: Draft, rows: list[Row]) -> list[Question]:
         for event_id in ids
         if identity[:2] in occasions and event_id not in draft.taken
     )
-    doubtful = []
+    doubtful = [each for each in questions if each.identity is None]
     for question, identity in unmatched.items():
         if ids := near.take(identity):
             draft.update_the_only(question.row, ids)
@@ -114,7 +114,9 @@ def _by_identity(draft: Draft, rows: list[Row]) -> list[Question]:
 
 
 def _question(row: Row) -> Question:
-    if not row.is_whole and "id" in row.stated:
+    if not row.is_whole:
         return Question(row, None, None)
-    event = new_event(row, "")
-    return Question(row, Identity.of(event), event.starts_at.date())
+    start, stated = start_if_new(row), row.stated
+    place = stated.get("location"), stated.get("venue", "")
+    identity = Identity.made_of(stated["title"], int(start.timestamp()), *place)
+    return Question(row, identity, start.date())

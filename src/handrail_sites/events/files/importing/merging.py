@@ -45,6 +45,10 @@ def new_event(row: Row, event_id: str, status: Status = "published") -> Event:
     return _checked(Event(**{"status": status, **stated, **settled}))
 
 
+def start_if_new(row: Row) -> datetime:
+    return _stated_time(row, "starts_at", ZoneInfo(row.stated.get("timezone", row.default_zone)))
+
+
 def updated_event(row: Row, before: Event) -> Event:
     stated = row.stated | {"id": before.id}  # the row may know it by an alias
     zone = ZoneInfo(stated.get("timezone", before.timezone))

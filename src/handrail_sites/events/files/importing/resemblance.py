@@ -7,7 +7,7 @@ from itertools import product
 
 from handrail_sites.events.event import Event
 from handrail_sites.events.files.importing.identity import Identity
-from handrail_sites.events.files.importing.questions import Candidate, Question
+from handrail_sites.events.files.importing.questions import TWIN, Candidate, Question
 from handrail_sites.events.files.importing.stock import Stock
 
 _MOST = 5  # listed for one row
@@ -40,6 +40,8 @@ def agreement(question: Question, event: Event) -> int:
     row, other = question.identity, Identity.of(event)
     if row is None:
         return 0
+    if row == other:
+        return TWIN
     same_title, same_start = row.title == other.title, row.start == other.start
     if not same_start and question.day != event.starts_at.date():
         return int(same_title)

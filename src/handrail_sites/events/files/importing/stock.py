@@ -30,8 +30,13 @@ class Stock:
     """With no `db`, it is empty."""
 
     def __init__(self, db: Connection | None) -> None:
-        self._db = db
+        has_events = db is not None and db.scalar(select(events.c.id).limit(1)) is not None
+        self._db = db if has_events else None  # which spares a first import every search
         self.events: dict[str, Event] = {}
+
+    @property
+    def is_empty(self) -> bool:
+        return self._db is None
 
     def load(self, ids: Iterable[str]) -> None:
         if self._db is not None:
