@@ -23,7 +23,8 @@ def match_rows(draft: Draft, rows: Sequence[Row], answers: Answers) -> int:
     named = _by_id(draft, [row for row in rows if "id" in row.stated])
     unnamed = _by_identity(draft, [row for row in rows if "id" not in row.stated])
     # A row with no ID may repeat one that has an ID, and then goes where that one goes.
-    leaders = {each.identity: each for each in named if each.identity} if unnamed else {}
+    leaders = {each.identity: each for each in named} if unnamed else {}
+    leaders.pop(None, None)
     repeats = [each for each in unnamed if each.identity in leaders]
     doubtful = named + [each for each in unnamed if each.identity not in leaders]
 
