@@ -15,7 +15,7 @@ _CHINESE_ADDRESS = re.compile(
 _PARTS = re.compile(r"[,，()（）·\n]")
 _POSTCODE = re.compile(r"\b\d{3,6}\b")
 _CONTINENTS = ("Africa", "America", "Asia", "Australia", "Europe", "Pacific")
-_LINK_OR_HOUSE = re.compile(r"://|\w\.\w{2,}/|^www\.|\d ?[號号]|[路街巷]")
+_LINK_OR_HOUSE = re.compile(r"://|\w\.\w{2,}/|^www\.|\d ?[號号]|\w\w[路街巷]")
 _PLAIN_NAME = re.compile(r"[^\W\d_]+(?:[ -][^\W\d_]+){0,2}")
 _A_BUILDING = re.compile(
     r"\b(?:hall|room|library|cent(?:er|re)|building|campus|school|university|church|museum|hotel"

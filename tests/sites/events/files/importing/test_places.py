@@ -36,6 +36,7 @@ def test_address_gives_its_city_and_stays_whole(column, address):
     [
         ({"Location": "臺中市"}, ("taichung", "")),
         ({"Location": "Berlin"}, ("berlin", "")),
+        ({"City": "路竹"}, ("路竹", "")),
         ({"Location": "7 Xinyi Rd, Taipei City 110"}, ("taipei", "7 Xinyi Rd, Taipei City 110")),
         ({"Location": "Leipzig", "Venue": "Mill"}, ("leipzig", "Mill")),
         ({"Location": "圖書館", "Venue": "3F"}, (None, "圖書館, 3F")),
