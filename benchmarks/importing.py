@@ -4,7 +4,7 @@
 
 Each import is the real command in a process of its own, into a new SQLite database. The same
 file is then imported again, which matches every row against the events that are there. Last
-comes a copy with one title in ten corrected, under `--similar update`.
+comes a copy with one venue in ten corrected, under `--similar update`.
 """
 
 import argparse
@@ -36,13 +36,13 @@ def rows(count, numbered, corrected):
     yield ["id", *HEADER] if numbered else HEADER
     for number in range(count):
         start = FIRST + timedelta(days=pick.randrange(1000), minutes=30 * pick.randrange(24))
-        correction = " (updated)" if corrected and number % 10 == 0 else ""
+        floor = 3 if corrected and number % 10 == 0 else 2
         cells = [
-            f"{pick.choice(TOPICS)} #{number}{correction}",
+            f"{pick.choice(TOPICS)} #{number}",
             start.date(),
             start.time(),
             pick.choice(["臺北", "台中", "高雄", "線上", "Berlin"]),
-            f"第 {pick.randrange(50)} 教室, 2 樓",
+            f"第 {pick.randrange(50)} 教室, {floor} 樓",
             pick.choice(["免費", "NT$1,200", 300]),
             pick.choice(["入門", "中階", "進階"]),
             pick.randrange(10, 200),

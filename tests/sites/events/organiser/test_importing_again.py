@@ -95,7 +95,7 @@ def test_two_rows_cannot_be_given_one_event(site, load):
     load(site, SHEET)
     boss = upload(organiser(site), CORRECTED + "Talk,2031-03-08 19:00,Hall\n")
     answer(boss, "&".join(f"{name}=0" for name in radio_names(boss)))
-    assert "Only one row can update an event." in boss.text
+    assert boss.text.count("Only one row can update an event.") == 2
 
 
 @pytest.mark.parametrize("change", [{"status": "cancelled"}, {"venue": "Cellar"}])

@@ -1,7 +1,7 @@
 """Every event that a doubtful row could be, and which of them it is presumed to be."""
 
 from handrail_sites.events.files.importing.continuing import add_forerunners
-from handrail_sites.events.files.importing.drafting import Draft
+from handrail_sites.events.files.importing.drafting import PlanDraft
 from handrail_sites.events.files.importing.identity import plain
 from handrail_sites.events.files.importing.questions import Candidate, Question
 from handrail_sites.events.files.importing.resemblance import add_lookalikes, agreement
@@ -9,7 +9,7 @@ from handrail_sites.events.files.importing.resemblance import add_lookalikes, ag
 _CHUNK = 2000
 
 
-def gather_candidates(draft: Draft, questions: list[Question]) -> None:
+def gather_candidates(draft: PlanDraft, questions: list[Question]) -> None:
     if draft.stock.is_empty:
         return
     for question in questions:
@@ -22,11 +22,11 @@ def gather_candidates(draft: Draft, questions: list[Question]) -> None:
     _presume_earlier_answers(draft, questions)
 
 
-def drop_claimed(draft: Draft, question: Question) -> None:
+def drop_claimed(draft: PlanDraft, question: Question) -> None:
     question.candidates = [each for each in question.candidates if each.event.id not in draft.taken]
 
 
-def _add_respelled(draft: Draft, questions: list[Question]) -> None:
+def _add_respelled(draft: PlanDraft, questions: list[Question]) -> None:
     """Saving a sheet can turn 001 into 1, which must not hide that its event has moved."""
     spellings = {each: each.row.other_spellings for each in questions if not each.candidates}
     known = draft.stock.known_as([name for names in spellings.values() for name in names])
@@ -38,7 +38,7 @@ def _add_respelled(draft: Draft, questions: list[Question]) -> None:
                 question.candidates.append(Candidate(event, agreement(question, event), "spelling"))
 
 
-def _presume_first_ids(draft: Draft, questions: list[Question]) -> None:
+def _presume_first_ids(draft: PlanDraft, questions: list[Question]) -> None:
     """A row that has been given an ID is the event that it would be without one."""
     named = [each for each in questions if each.candidates and "id" in each.row.stated]
     unnamed = draft.stock.never_named(each.event.id for one in named for each in one.candidates)
@@ -49,7 +49,7 @@ def _presume_first_ids(draft: Draft, questions: list[Question]) -> None:
                 question.candidates[position] = candidate._replace(tie="id", presumed=True)
 
 
-def _presume_earlier_answers(draft: Draft, questions: list[Question]) -> None:
+def _presume_earlier_answers(draft: PlanDraft, questions: list[Question]) -> None:
     names = {
         each: each.identity.alias
         for each in questions

@@ -16,7 +16,7 @@ from handrail_sites.events.files.importing.row import Row, derived_id
 from handrail_sites.events.files.importing.stock import Stock, looks_made_here
 
 
-class Draft:
+class PlanDraft:
     def __init__(self, stock: Stock, new_status: Status) -> None:
         self.stock = stock
         self.taken: dict[str, tuple[Row, Event]] = {}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from handrail_sites.events.event import Event
 from handrail_sites.events.files.importing.candidates import drop_claimed, gather_candidates
 from handrail_sites.events.files.importing.deciding import decide, presumptions
-from handrail_sites.events.files.importing.drafting import Draft
+from handrail_sites.events.files.importing.drafting import PlanDraft
 from handrail_sites.events.files.importing.identity import Identity, NearMatches, plain
 from handrail_sites.events.files.importing.merging import start_if_new
 from handrail_sites.events.files.importing.questions import (
@@ -18,7 +18,7 @@ from handrail_sites.events.files.importing.resemblance import agreement
 from handrail_sites.events.files.importing.row import Row
 
 
-def match_rows(draft: Draft, rows: Sequence[Row], answers: Answers) -> int:
+def match_rows(draft: PlanDraft, rows: Sequence[Row], answers: Answers) -> int:
     """Puts every row into the draft, and says for how many it needed the answers."""
     named = _by_id(draft, [row for row in rows if "id" in row.stated])
     unnamed = _by_identity(draft, [row for row in rows if "id" not in row.stated])
@@ -54,7 +54,7 @@ def match_rows(draft: Draft, rows: Sequence[Row], answers: Answers) -> int:
     return len(asked)
 
 
-def _by_id(draft: Draft, rows: list[Row]) -> list[Question]:
+def _by_id(draft: PlanDraft, rows: list[Row]) -> list[Question]:
     known = draft.stock.known_as([row.stated["id"] for row in rows])
     doubtful = []
     for row in rows:
@@ -83,7 +83,7 @@ def _by_number(question: Question, event: Event) -> Candidate:
     return Candidate(event, agreement(question, event), "number", believed)
 
 
-def _by_identity(draft: Draft, rows: list[Row]) -> list[Question]:
+def _by_identity(draft: PlanDraft, rows: list[Row]) -> list[Question]:
     questions = [_question(row) for row in rows]
     identities = {each: each.identity for each in questions if each.identity}
     draft.stock.load_starting_at(identity.start for identity in identities.values())

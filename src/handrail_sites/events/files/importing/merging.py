@@ -50,7 +50,8 @@ def start_if_new(row: Row) -> datetime:
 
 
 def updated_event(row: Row, before: Event) -> Event:
-    stated = dict(row.stated, id=before.id)  # the row may know it by an alias
+    stated = dict(row.stated)
+    stated["id"] = before.id  # the row may know it by an alias
     zone = ZoneInfo(stated.get("timezone", before.timezone))
     for field in ("starts_at", "ends_at", "deadline"):
         if stated.get(field):

@@ -9,7 +9,7 @@ from handrail.ledgers import sqlalchemy as ledger
 from handrail_sites.events import event_store
 from handrail_sites.events.event import Event, Status
 from handrail_sites.events.files.importing.aliases import Alias
-from handrail_sites.events.files.importing.drafting import Draft
+from handrail_sites.events.files.importing.drafting import PlanDraft
 from handrail_sites.events.files.importing.matching import match_rows
 from handrail_sites.events.files.importing.questions import Answers
 from handrail_sites.events.files.importing.row import Row
@@ -55,7 +55,7 @@ def plan_import(
 def _plan(
     db: Connection | None, rows: Sequence[Row], new_status: Status, answers: Answers
 ) -> ImportPlan:
-    draft = Draft(Stock(db), new_status)
+    draft = PlanDraft(Stock(db), new_status)
     answered = match_rows(draft, rows, answers)
     plan = ImportPlan(aliases=draft.stock.unknown(draft.aliases), answered=answered)
     for _, after in draft.taken.values():
