@@ -74,7 +74,7 @@ def _opening_or_closing(call: EventsCall, before: Event, after: Event) -> Iterat
     if is_closed and not was_closed:
         yield call.say("Registration closes at once.")
     elif was_closed and not is_closed:
-        yield call.say("Registration opens again.")
+        yield why_nobody_can_register(call, after) or call.say("Registration opens again.")
 
 
 def _for_the_line(call: EventsCall, before: Event, after: Event) -> Iterator[str]:

@@ -31,9 +31,9 @@ _ALIKE = text("""
 
 
 def add(db: Connection, events: Iterable[Event]) -> None:
-    words: set[str] = set()
-    for event in events:
-        words.update(_WORD.findall(fold(text_of(event))))
+    # Folding is the cost, and events share most of their words.
+    written = {piece for event in events for piece in text_of(event).split()}
+    words = {word for piece in written for word in _WORD.findall(fold(piece))}
     # In one order, so that two imports cannot deadlock here.
     _ADD.run_many(db, ({"word": word, **_ends(word)} for word in sorted(words)))
 

@@ -38,7 +38,12 @@ _EVERYTHING = Term(facet(), "word")
 
 _DROP_TOKENS = Query(text("DELETE FROM search_tokens WHERE rowid = :number"))
 _LAST_NUMBER = Query(text("SELECT max(number) FROM search_entries WHERE number < :below"))
-_NUMBER = Query(text("SELECT number FROM search_entries WHERE id = :id"))
+_NUMBERS = Query(
+    text("""
+        SELECT number FROM search_entries
+        WHERE id IN (SELECT value FROM json_each(:ids)) ORDER BY number
+    """)
+)
 _DROP = Query(text("DELETE FROM search_entries WHERE number = :number"))
 _ADD = Query(
     text(
@@ -89,8 +94,7 @@ _MATCHING_NUMBERS = Query(
 def write(db: Connection, public: Sequence[Event], drafts: Sequence[str]) -> None:
     # FTS5 writes a new segment whenever a number is lower than the last, so they go in order.
     ids = [*drafts, *(event.id for event in public)]
-    numbers = {_NUMBER.value(db, id=id) for id in ids} - {None}
-    old = [{"number": number} for number in sorted(numbers)]
+    old = [{"number": number} for (number,) in _NUMBERS.all(db, ids=json.dumps(ids))]
     _DROP_TOKENS.run_many(db, old)
     _DROP.run_many(db, old)
 

@@ -133,3 +133,10 @@ def test_a_long_description_is_quoted_where_it_differs(site):
     add_event(site, summary="x" * 500 + " in room 3. " + "y" * 500)
     (line,) = explained(site, differences, summary="x" * 500 + " in room 4. " + "y" * 500)
     assert "room 3" in line.old and "room 4" in line.new and len(line.new) < 130
+
+
+def test_a_later_deadline_does_not_open_a_full_event(site):
+    with_a_line(site)
+    change_event(site, deadline=YESTERDAY)
+    (said,) = explained(site, what_follows, deadline=None)
+    assert "only join the waiting list" in said
