@@ -57,6 +57,9 @@ class Action(Generic[In, Out]):
     enrols: Callable[[Any], str] | None = field(default=None, init=False)
     commit_half: Callable[..., Any] | None = field(default=None, init=False)
     view_function: Callable[..., "Update | None"] | None = field(default=None, init=False)
+    effect_function: Callable[..., Any] | None = field(default=None, init=False)
+    success_function: Callable[..., Any] | None = field(default=None, init=False)
+    refusal_function: Callable[..., Any] | None = field(default=None, init=False)
 
     def __repr__(self) -> str:
         return f"<{self.risk} action {self.name}>"
@@ -82,6 +85,24 @@ class Action(Generic[In, Out]):
             raise SetupError(f"{function.name} is an action, and cannot also be a commit half.")
         self._require_takes_input(plain(function))
         self.commit_half = function
+        return function
+
+    def effect(self, function: Function) -> Function:
+        """Declare what is done outside the database, after the commit and with no lock held."""
+        self._require_first("an effect", self.effect_function)
+        self.effect_function = function
+        return function
+
+    def on_success(self, function: Function) -> Function:
+        """Declare what is recorded when the effect has worked."""
+        self._require_first("on_success", self.success_function)
+        self.success_function = function
+        return function
+
+    def on_refusal(self, function: Function) -> Function:
+        """Declare how the commit half is undone when the effect is refused."""
+        self._require_first("on_refusal", self.refusal_function)
+        self.refusal_function = function
         return function
 
     def view(
@@ -114,8 +135,16 @@ class Action(Generic[In, Out]):
                 f'The home of {self.name} must be a path on this site, such as "/cart".'
             )
 
-    def invoke(self, function: Callable[..., Any], call: object, given: Input) -> Any:
-        return function(call) if self.model is NoInput else function(call, given)
+    def arguments(self, call: Any, given: Input) -> tuple[object, ...]:
+        """What the action's functions take after the call."""
+        return () if self.model is NoInput else (given,)
+
+    def _require_first(self, part: str, declared: object) -> None:
+        if self.risk != "consequential" or declared is not None:
+            raise SetupError(
+                f"{self.name} cannot take {part}: only an action declared with "
+                "@site.consequential() has it, and only once."
+            )
 
     def _require_takes_input(self, half: Callable[..., Any]) -> None:
         """Otherwise the mistake would first show when a person has confirmed."""

@@ -198,14 +198,14 @@ def _attempt(
     if not turn.ledger.settle(intent.id, "spent"):
         raise refusals.intent_invalid()
     assurance = passkeys.approve(turn, action, intent, passkey, live=live)
-    answer = action.invoke(action.handler, turn.call, given)
+    answer = turn.invoke(action, action.handler, given)
     if isinstance(answer, Summary):
         if intents.summary_digest(turn, action, answer) != intent.digest:
             raise _Changed(answer)
         if action.enrols:
             passkeys.enrol(turn, intent, passkey, live=live)
         assert action.commit_half is not None
-        answer = action.invoke(action.commit_half, turn.call, given)
+        answer = turn.invoke(action, action.commit_half, given)
     return succeeded(turn, action, given, answer, live=live), assurance
 
 

@@ -16,7 +16,7 @@ def path_of(turn: Turn, action: Action, given: Input) -> str | None:
     if isinstance(action.home, str):
         path = action.home.format_map({name: quote(str(value), safe="") for name, value in given})
     else:
-        path = action.invoke(action.home, turn.call, given)
+        path = turn.invoke(action, action.home, given)
     if path is not None:
         action.require_local(path)
     return path

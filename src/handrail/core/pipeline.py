@@ -139,7 +139,7 @@ def _input(turn: Turn, ask: Ask) -> Input:
 def _read(turn: Turn, ask: Ask, given: Input) -> Reply:
     action = ask.action
     try:
-        output = action.invoke(action.handler, turn.call, given)
+        output = turn.invoke(action, action.handler, given)
         reply = succeeded(turn, action, given, output, live=ask.live)
     except Refusal as refusal:
         reply = refused(action, refusal)
@@ -181,7 +181,7 @@ def _write(turn: Turn, ask: Ask, given: Input) -> Reply:
         if action.prepares and ask.shown:
             raise refusals.confirmation_open()
         with turn.ledger.savepoint():
-            output = action.invoke(action.handler, turn.call, given)
+            output = turn.invoke(action, action.handler, given)
             reply = succeeded(turn, action, given, output, live=ask.live)
     except Refusal as refusal:
         reply = refused(action, refusal)

@@ -20,7 +20,7 @@ def rehearse(turn: Turn, action: Action, given: Input) -> object:
     answer = None
     try:
         with suppress(_Rollback), turn.ledger.savepoint():
-            answer = action.invoke(action.handler, turn.call, given)
+            answer = turn.invoke(action, action.handler, given)
             raise _Rollback
         if isinstance(answer, Summary):
             passkeys.demanded(turn, action)

@@ -64,7 +64,7 @@ def succeeded(turn: Turn, action: Action, given: Input, output: object, *, live:
     result = fit(success(as_data(output)), offset_of(given))
     turn.call.data = result["data"]
     view = action.view_function if live else None
-    update = view(turn.call, given, output) if view else None
+    update = turn.invoke(action, view, given, output) if view else None
     return Reply(result, action, given, update=update, landing=turn.remarks.landing)
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import inspect
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, cast
 
@@ -12,6 +12,7 @@ from handrail.core.actions import Action, Out
 from handrail.core.call import Call, Remarks, backing_of
 from handrail.core.errors import SetupError
 from handrail.core.inputs import gather, validate
+from handrail.core.models import Input
 from handrail.core.ports import Entry, Ledger, Step, Via, Visitor
 from handrail.core.results import Result
 from handrail.core.site import Mount
@@ -100,12 +101,21 @@ class Turn:
         if not allowed:
             raise refusals.permission_denied()
 
+    def invoke(
+        self, action: Action, function: Callable[..., Any], given: Input, *output: object
+    ) -> Any:
+        """Run one of the action's functions. A view is also given the handler's output."""
+        arguments = action.arguments(self.call, given)
+        if output:
+            arguments = (*(arguments or [given]), *output)
+        return function(self.call, *arguments)
+
     def read(self, action: Action[Any, Out], values: Mapping[str, Any]) -> Out:
         if action.risk != "read":
             raise SetupError(f"{action.name} makes changes, so a page must post a form to it.")
         self.authorise(action)
         given = validate(action.model, gather(action.model, values, {}), strict=False)
-        output: Out = action.invoke(action.handler, self.call, given)
+        output: Out = self.invoke(action, action.handler, given)
         if values:
             self.reads.append(self.entry(action, "read", {"code": "SUCCESS"}))
         return output
