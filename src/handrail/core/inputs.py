@@ -5,20 +5,21 @@ import re
 from collections.abc import Mapping
 from functools import cache
 from itertools import accumulate
-from typing import Any, NoReturn, TypeVar, get_args
+from typing import Any, NoReturn, TypeVar
 
 from pydantic import AliasChoices, AliasPath, BaseModel, ValidationError
 from pydantic_core import to_json, to_jsonable_python
-from pydantic_core.core_schema import ErrorType
 
 from handrail.core import refusals
+from handrail.core.invalid import PROBLEMS as PROBLEMS
+from handrail.core.invalid import InvalidField as InvalidField
+from handrail.core.invalid import all_of, faults_in
+from handrail.core.invalid import invalid_fields as invalid_fields
 from handrail.core.models import Input
-from handrail.core.results import Refusal
 from handrail.core.schemas import input_schema
 
 MAX_BODY = 64 * 1024
 MAX_DEPTH = 32
-_LONGEST_PROBLEM = 400
 
 Model = TypeVar("Model", bound=Input)
 
@@ -26,48 +27,6 @@ Model = TypeVar("Model", bound=Input)
 _ALL_BUT_BRACKETS = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[^\[\]{}"]+', re.DOTALL)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _NUMBER = re.compile(r"[-+]?[\d.]+")
-_PLAIN_NAME = re.compile(r"[A-Za-z0-9_.-]{1,40}")
-
-# The other two carry the words of a site's own validator.
-_PYDANTICS_OWN = frozenset(get_args(ErrorType)) - {"value_error", "assertion_error"}
-
-_NO_DATE = "Enter a date that exists, as YYYY-MM-DD."
-# The mistakes that people make in forms, in words that can be translated. Others keep Pydantic's.
-PROBLEMS = {
-    "missing": "This field is required.",
-    "string_too_short": "This needs at least %(min_length)s character(s).",
-    "string_too_long": "Use at most %(max_length)s characters.",
-    "greater_than_equal": "This must be at least %(ge)s.",
-    "less_than_equal": "This must be at most %(le)s.",
-    "int_parsing": "Enter a whole number.",
-    "int_parsing_size": "This number is too large.",
-    "float_parsing": "Enter a number.",
-    "finite_number": "Enter a number.",
-    "date_parsing": _NO_DATE,
-    "date_from_datetime_parsing": _NO_DATE,
-    "date_from_datetime_inexact": _NO_DATE,
-    # Pydantic's words for these repeat the caller's own.
-    "union_tag_invalid": "This must be one of %(expected_tags)s.",
-    "uuid_parsing": "This must be a UUID.",
-}
-
-
-class InvalidField(Refusal):
-    """`problem` is kept apart from the field's name so that a page can show it by the control."""
-
-    def __init__(self, field: str, problem: str, **limits: object) -> None:
-        # An unknown field's name is the caller's own text, so only a plain one is repeated.
-        self.field = field if _PLAIN_NAME.fullmatch(field) else "input"
-        self.problem = problem
-        self.limits = limits
-        self.is_pydantics = False  # whether `problem` is in Pydantic's words, which are English
-        super().__init__(
-            "INVALID_INPUT",
-            "INVALID_FIELD",
-            f"{self.field}: {problem % limits if limits else problem}",
-            "Correct that field to match the tool's schema, and call again.",
-            data={"field": self.field},
-        )
 
 
 def _no_constant(name: str) -> NoReturn:
@@ -116,14 +75,7 @@ def validate(model: type[Model], source: str, *, strict: bool) -> Model:
     try:
         return model.model_validate_json(source, strict=strict)
     except ValidationError as error:
-        first = error.errors(include_url=False, include_input=False)[0]
-        field = ".".join(map(str, first["loc"]))
-        if first["type"] in PROBLEMS:
-            raise InvalidField(field, PROBLEMS[first["type"]], **first.get("ctx", {})) from None
-        problem = first["msg"].removeprefix("Value error, ")
-        refusal = InvalidField(field, problem[:_LONGEST_PROBLEM])
-        refusal.is_pydantics = first["type"] in _PYDANTICS_OWN
-        raise refusal from None
+        raise all_of(faults_in(error)) from None
 
 
 def as_given(value: object) -> Any:
