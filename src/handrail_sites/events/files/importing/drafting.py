@@ -33,7 +33,7 @@ class PlanDraft:
             else:
                 after = new_event(row, event_id, self._new_status)
         except Unreadable as fault:
-            self._problems.add(fault.in_row(row))
+            self.note_fault(row, fault)
             return
         if before and same_event(before, after):
             after = before  # which frees the copy
@@ -50,7 +50,7 @@ class PlanDraft:
             field="title",
             ids=", ".join(sorted(ids)),
         )
-        self._problems.add(fault.in_row(row))
+        self.note_fault(row, fault)
 
     def adopt(self, row: Row, identity: Identity | None, event_id: str) -> None:
         """Update an event, and see to it that the same row finds it again."""
@@ -79,6 +79,9 @@ class PlanDraft:
         """The events that were read, as the rows so far leave them."""
         for event_id, event in self.stock.events.items():
             yield self.taken[event_id][1] if event_id in self.taken else event
+
+    def note_fault(self, row: Row, fault: Unreadable) -> None:
+        self._problems.add(fault.in_row(row))
 
     def refuse_if_faulty(self) -> None:
         if self._problems:

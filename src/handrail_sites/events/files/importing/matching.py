@@ -9,6 +9,7 @@ from handrail_sites.events.files.importing.deciding import decide, presumptions
 from handrail_sites.events.files.importing.drafting import PlanDraft
 from handrail_sites.events.files.importing.identity import Identity, NearMatches, plain
 from handrail_sites.events.files.importing.merging import start_if_new
+from handrail_sites.events.files.importing.problems import Unreadable
 from handrail_sites.events.files.importing.questions import (
     Answers,
     Candidate,
@@ -62,7 +63,9 @@ def _by_id(draft: PlanDraft, rows: list[Row]) -> list[Question]:
         if len(ids) == 1 and not (row.is_whole and row.is_numbered):
             draft.update(row, ids[0])
         elif ids or row.split or not row.only_if_known:
-            question = _question(row)
+            question = _question(draft, row)
+            if question is None:
+                continue
             question.candidates = [_by_number(question, draft.stock.events[id]) for id in ids]
             twins = [each for each in question.candidates if each.is_twin]
             if len(twins) == 1:
@@ -84,7 +87,7 @@ def _by_number(question: Question, event: Event) -> Candidate:
 
 
 def _by_identity(draft: PlanDraft, rows: list[Row]) -> list[Question]:
-    questions = [_question(row) for row in rows]
+    questions = list(filter(None, (_question(draft, row) for row in rows)))
     identities = {each: each.identity for each in questions if each.identity}
     draft.stock.load_starting_at(identity.start for identity in identities.values())
     exact: dict[Identity, list[str]] = defaultdict(list)
@@ -114,10 +117,15 @@ def _by_identity(draft: PlanDraft, rows: list[Row]) -> list[Question]:
     return doubtful
 
 
-def _question(row: Row) -> Question:
+def _question(draft: PlanDraft, row: Row) -> Question | None:
+    """None for a row whose start is no moment, such as one in the hour that clocks skip."""
     if not row.is_whole:
         return Question(row, None, None)
-    start, stated = start_if_new(row), row.stated
+    try:
+        start, stated = start_if_new(row), row.stated
+    except Unreadable as fault:
+        draft.note_fault(row, fault)
+        return None
     place = stated.get("location"), stated.get("venue", "")
     identity = Identity.made_of(stated["title"], int(start.timestamp()), *place)
     return Question(row, identity, start.date())

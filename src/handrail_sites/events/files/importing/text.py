@@ -51,11 +51,12 @@ def clean_text(text: str, *, limit: int, between_lines: str = " ") -> str:
             raise Unreadable(N_("The text has half of a character, so it is damaged."))
         text = _LINE_BREAK.sub("\n", _UNSEEN.sub("", text)).replace("\xa0", " ")
         if between_lines != "\n":
-            lines = (
+            *lines, last = (
                 " ".join(filter(None, map(str.strip, line.split("\t"))))
                 for line in text.split("\n")
             )
-            text = between_lines.join(filter(None, (line.rstrip(between_lines) for line in lines)))
+            lines = [line.rstrip(between_lines) for line in lines]
+            text = between_lines.join(filter(None, [*lines, last]))
     text = text.strip()
     # Composing shortens a text by three quarters at most, and is slow on a huge one.
     text = unicodedata.normalize("NFC", text) if len(text) <= limit * 4 else text

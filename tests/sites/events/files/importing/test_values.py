@@ -67,3 +67,8 @@ def test_id_that_could_not_stand_in_a_url_gets_a_lasting_one_that_can():
     ids = [events_of(table("編號", written))[0].id for written in ("活動/1", "活動/1", "活動/2")]
     assert ids[0] == ids[1] != ids[2]
     assert re.match(ID_PATTERN, ids[0])
+
+
+def test_a_venue_with_a_joined_emoji_keeps_its_last_comma():
+    (event,) = events_of('title,start,venue\nTalk,2031-03-08 14:00,"👩\u200d🔬 Lab,"\n')
+    assert event.venue == "👩\u200d🔬 Lab,"
