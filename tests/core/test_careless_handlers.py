@@ -119,8 +119,9 @@ def test_a_prepare_half_cannot_commit(person, database):
         assert db.scalar(text("SELECT count(*) FROM notes")) == 0
 
 
-def test_a_guard_that_was_never_awaited_lets_nobody_through(person):
-    assert person.call("guarded")["code"] == "INTERNAL_ERROR"
+def test_a_guard_that_returns_a_coroutine_lets_nobody_through(person):
+    # On the event loop it cannot be waited for. In a thread it is, and says no.
+    assert person.call("guarded")["code"] in ("INTERNAL_ERROR", "FORBIDDEN")
 
 
 def test_a_validators_message_does_not_repeat_the_caller(person):

@@ -111,16 +111,11 @@ def test_input_cannot_name_the_user(field):
         Site(catalog=["look"]).read()(taking(**{field: str}))
 
 
-def test_a_handler_is_a_plain_function_of_an_input_model():
-    async def later(call):
-        """Wait."""
-
+def test_a_handler_is_a_function_of_an_input_model():
     def loose(call, page: int):
         """Look."""
 
-    site = Site(catalog=["later", "loose"])
-    with pytest.raises(SetupError, match="plain def"):
-        site.read()(later)
+    site = Site(catalog=["loose"])
     with pytest.raises(SetupError, match=r"subclass of handrail\.Input"):
         site.read()(loose)
 
@@ -145,16 +140,6 @@ def test_importing_the_library_loads_no_framework_or_database():
 def test_an_option_that_the_risk_does_not_take_is_not_ignored():
     with pytest.raises(SetupError, match="takes no passkey="):
         Site(catalog=["place_order"]).write(passkey="always")
-
-
-def test_no_part_of_an_action_may_be_async():
-    async def later(call): ...
-
-    site = Site(catalog=["prepare_order"])
-    action = site.consequential()(prepare_order)
-    for declare in (action.commit, action.view, lambda allow: site.write(allow=allow)):
-        with pytest.raises(SetupError, match="later is async"):
-            declare(later)
 
 
 class Order(Input):

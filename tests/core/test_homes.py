@@ -45,10 +45,6 @@ def visit(tmp_path):
     database.close()
 
 
-async def later(call, shelf):
-    return "/"
-
-
 @pytest.mark.parametrize(
     ("home", "complaint"),
     [
@@ -58,7 +54,6 @@ async def later(call, shelf):
         ("shelves", "a path on this site"),
         ("//example.org/", "a path on this site"),
         ("https://example.org/", "a path on this site"),
-        (later, "is async"),
     ],
 )
 def test_a_home_that_cannot_work_stops_the_start(home, complaint):

@@ -56,9 +56,9 @@ def test_a_site_with_no_sign_in_tells_its_anonymous_visitors_apart(url):
     assert app.test_cli_runner().invoke(args=["handrail", "clean"]).output == "Rows cleaned: 0.\n"
 
 
-def test_flask_wtfs_time_limit_applies(url):
+def test_tools_outlast_flask_wtfs_time_limit(url):
     with on_flask.app(url, WTF_CSRF_TIME_LIMIT=-1) as app:
-        assert signed_in(app).call("add_note", {"text": "a"})["reason"] == "CSRF_INVALID"
+        assert signed_in(app).call("add_note", {"text": "a"})["ok"]
 
 
 def test_a_form_works_after_a_hook_of_the_sites_has_read_it(url):

@@ -8,6 +8,7 @@ from typing import Any, Generic, Literal, get_args, get_type_hints, overload
 from pydantic_core import to_json
 from typing_extensions import TypeVar
 
+from handrail.core.dependencies import own_signature
 from handrail.core.errors import SetupError
 from handrail.core.inputs import as_given, wire_names
 from handrail.core.models import Input, NoInput
@@ -21,14 +22,6 @@ Out = TypeVar("Out", default=Any, covariant=True)
 SomeCall = TypeVar("SomeCall")
 Outcome = TypeVar("Outcome")
 View = TypeVar("View", bound="Update | None")
-
-
-def plain(function: Function) -> Function:
-    if inspect.iscoroutinefunction(function):
-        raise SetupError(
-            f"{function.__name__} is async. Write it with plain def: it runs in one transaction."
-        )
-    return function
 
 
 @dataclass(eq=False, repr=False)
@@ -83,7 +76,7 @@ class Action(Generic[In, Out]):
             )
         if isinstance(function, Action):
             raise SetupError(f"{function.name} is an action, and cannot also be a commit half.")
-        self._require_takes_input(plain(function))
+        self._require_takes_input(function)
         self.commit_half = function
         return function
 
@@ -112,7 +105,7 @@ class Action(Generic[In, Out]):
 
         Without one, the browser fetches the page again after a change and swaps its regions.
         """
-        self.view_function = plain(function)
+        self.view_function = function
         return function
 
     def bind(self, **values: Any) -> "Offer":
@@ -135,6 +128,20 @@ class Action(Generic[In, Out]):
                 f'The home of {self.name} must be a path on this site, such as "/cart".'
             )
 
+    @property
+    def functions(self) -> list[Callable[..., Any]]:
+        """All of the site's own that run in the action's transactions."""
+        own = (self.handler, self.allow, self.home, self.commit_half, self.view_function)
+        return [
+            part for part in (*own, self.success_function, self.refusal_function) if callable(part)
+        ]
+
+    def keeps_changes_of(self, function: Callable[..., Any]) -> bool:
+        """Whether it is one of those that are there to make a change."""
+        if self.risk == "write":
+            return function is self.handler
+        return function in (self.commit_half, self.success_function, self.refusal_function)
+
     def arguments(self, call: Any, given: Input) -> tuple[object, ...]:
         """What the action's functions take after the call."""
         return () if self.model is NoInput else (given,)
@@ -152,8 +159,7 @@ class Action(Generic[In, Out]):
         models = _models_taken_by(half)
         fits = not models or any(model in self.model.__mro__ for model in models)
         try:
-            # A decorator may supply arguments of its own, so it is the one that is asked.
-            inspect.signature(half, follow_wrapped=False).bind(*arguments)
+            own_signature(half).bind(*arguments)
         except TypeError:
             fits = False
         if not fits:

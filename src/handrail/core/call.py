@@ -12,6 +12,7 @@ from handrail.core.inputs import InvalidField
 from handrail.core.ports import Visitor
 from handrail.core.results import Refusal
 from handrail.core.signing import Signer
+from handrail.core.surroundings import Surroundings
 from handrail.core.translations import Translations
 
 User = TypeVar("User", default=Any)
@@ -35,6 +36,7 @@ class Backing(Protocol):
 
     remarks: Remarks
     signer: Signer
+    surroundings: Surroundings
     translations: Translations
 
     def read(self, action: Action[Any, Out], values: Mapping[str, Any]) -> Out: ...
@@ -63,6 +65,11 @@ class Call(Generic[User, Db, Config]):
         self.state: Mapping[str, str] = {}
         self.confirmation: str | None = None
         self.data: Mapping[str, Any] = {}
+
+    @property
+    def request(self) -> Any:
+        """The framework's own request. Its body is Handrail's, and not the action's input."""
+        return self._backing.surroundings.request
 
     def about(self, target: object, title: str = "") -> None:
         """Name what the call concerns, for the audit trail and timeline. Not personal data."""

@@ -1,12 +1,12 @@
 """Mistakes in one action's declaration, refused at start-up with their remedy."""
 
-import inspect
 import re
 from collections.abc import Callable, Collection
 from string import Formatter
 from typing import Any, get_type_hints
 
-from handrail.core.actions import Action, plain
+from handrail.core.actions import Action
+from handrail.core.dependencies import own_parameters
 from handrail.core.errors import SetupError
 from handrail.core.inputs import accepted_names, wire_names
 from handrail.core.models import Input, NoInput
@@ -64,7 +64,7 @@ def check_home(action: Action) -> None:
 
 def input_model(handler: Callable[..., Any]) -> type[Input]:
     name = handler.__name__
-    parameters = list(inspect.signature(plain(handler)).parameters)
+    parameters = own_parameters(handler)
     if len(parameters) == 1:
         return NoInput
     model = get_type_hints(handler).get(parameters[1]) if len(parameters) == 2 else None

@@ -10,11 +10,12 @@ from typing import TypeVar
 from pydantic_core import to_json
 
 from handrail.core import confirmations, homes, intents, refusals
+from handrail.core.actions import Update
 from handrail.core.inputs import InvalidField, gather, validate
 from handrail.core.models import Input
 from handrail.core.ports import Job, Ledger, Receipt, Step
 from handrail.core.replies import Ask, Reply, audited, refused, succeeded
-from handrail.core.results import Refusal
+from handrail.core.results import Refusal, success
 from handrail.core.turns import Turn
 
 T = TypeVar("T")
@@ -67,6 +68,18 @@ def outcome_for_earlier_session(
             raise ending from None
 
     return Job(work, writes=False)
+
+
+def offers(turn: Turn, route: str) -> Job[Reply]:
+    """Ask the site which tools a single-page app has on this route."""
+    function = turn.mount.site.offers_function
+    if function is None:
+        raise refusals.no_such_action()
+
+    def work() -> Reply:
+        return Reply(success({}), update=Update(tools=tuple(turn.run(function, route))))
+
+    return look(turn, work, slow=True)
 
 
 def look(turn: Turn, page: Callable[[], T], *, slow: bool = False) -> Job[T]:

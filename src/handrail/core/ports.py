@@ -22,6 +22,7 @@ class Visitor:
     signed_in: bool = True
     user: Any = None
     browser: str = ""  # where a host has one, an ID that outlasts signing in and out
+    alias: str = ""  # what the site calls the person, if that is not a lasting name
 
     def verify(self, db: Any) -> None:
         """Raise a refusal if the session is no longer good. Runs inside the transaction."""
@@ -97,6 +98,9 @@ class Ledger(Protocol):
 
     def lock(self, person: str) -> None:
         """Make this person's other writes wait until the transaction ends."""
+
+    def changed(self) -> None:
+        """Hear that a function has ended whose changes are to be kept."""
 
     def receipt(self, person: str, id: str) -> Receipt | None: ...
 

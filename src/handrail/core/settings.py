@@ -16,14 +16,26 @@ class Settings(BaseSettings):
     wait: float = Field(25, ge=0, le=86_400)
     rate_limit: bool = True
     origin_trial: str | None = None
+    # A text too, so that the environment need not hold JSON.
+    allowed_origins: tuple[str, ...] | str = ()
 
     @field_validator("base_url")
     @classmethod
     def _an_origin(cls, url: str | None) -> str | None:
-        if url is None:
-            return None
-        parts = urlsplit(url)
-        if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/"):
-            raise ValueError("give an origin with no path, such as https://events.example.org")
-        default_port = ":443" if parts.scheme == "https" else ":80"
-        return f"{parts.scheme}://{parts.netloc.lower().removesuffix(default_port)}"
+        return None if url is None else _origin(url)
+
+    @field_validator("allowed_origins")
+    @classmethod
+    def _origins(cls, urls: tuple[str, ...] | str) -> tuple[str, ...]:
+        return tuple(
+            map(_origin, urls.replace(",", " ").split() if isinstance(urls, str) else urls)
+        )
+
+
+def _origin(url: str) -> str:
+    parts = urlsplit(url)
+    is_named = parts.scheme in ("http", "https") and parts.hostname and "*" not in url
+    if not is_named or parts.path.strip("/"):
+        raise ValueError("give an origin with no path, such as https://events.example.org")
+    default_port = ":443" if parts.scheme == "https" else ":80"
+    return f"{parts.scheme}://{parts.netloc.lower().removesuffix(default_port)}"

@@ -1,20 +1,24 @@
 """A site: its actions, declared once, and its product catalog."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from pathlib import Path
 from typing import Any, Protocol, TypedDict, TypeVar, Unpack, overload
 
-from handrail.core.actions import Action, Home, PasskeyRule, Risk, plain
+from handrail.core.actions import Action, Home, Offer, PasskeyRule, Risk
 from handrail.core.call import Call
 from handrail.core.declarations import check_home, check_tool, input_model
+from handrail.core.dependencies import dependencies_of
 from handrail.core.errors import SetupError, require_extra
 from handrail.core.models import Input, NoInput
+from handrail.core.results import Refusal
 from handrail.core.settings import Settings
 from handrail.core.signing import Signer
 from handrail.core.translations import Translations
 
 Given = TypeVar("Given", bound=Input)
 Returned = TypeVar("Returned")
+Error = TypeVar("Error", bound=Exception)
+Offers = TypeVar("Offers", bound=Callable[[Any, str], Iterable[Action | Offer] | Awaitable[Any]])
 
 
 class Options(TypedDict, total=False):
@@ -60,6 +64,8 @@ class Site:
         self.catalog = tuple(catalog)
         self.actions: dict[str, Action] = {}
         self.translations = Translations(locales)
+        self.offers_function: Callable[..., Any] | None = None
+        self._refusals: dict[type[Exception], Callable[[Any], Refusal]] = {}
 
     def read(self, **options: Unpack[Options]) -> Declare:
         """Declare an action that changes nothing."""
@@ -96,6 +102,31 @@ class Site:
             raise SetupError(f'passkey is "always" or "enrolled", not {passkey!r}.')
         return self._declare("consequential", options, prepares=True, waits=waits, passkey=passkey)
 
+    def manifest(self, function: Offers) -> Offers:
+        """Declare `function(call, route)`, which gives the tools of a single-page app's route."""
+        if self.offers_function is not None:
+            raise SetupError("A site has one @site.manifest. Choose by its route in that one.")
+        self.offers_function = function
+        return function
+
+    def refusal(
+        self, kind: type[Error]
+    ) -> Callable[[Callable[[Error], Refusal]], Callable[[Error], Refusal]]:
+        """Declare `function(error) -> Refusal` for one of the application's own exceptions."""
+        if not (isinstance(kind, type) and issubclass(kind, Exception)):
+            raise SetupError("Name the exception: @site.refusal(OutOfStock).")
+
+        def declare(function: Callable[[Error], Refusal]) -> Callable[[Error], Refusal]:
+            self._refusals[kind] = function
+            return function
+
+        return declare
+
+    def refusal_for(self, error: Exception) -> Refusal | None:
+        """By the nearest of its classes that was declared."""
+        declared = [kind for kind in type(error).__mro__ if kind in self._refusals]
+        return self._refusals[declared[0]](error) if declared else None
+
     def check(self) -> None:
         """Raise `SetupError` for a declaration that is not whole. Hosts call it at start-up."""
         commits = {}
@@ -120,14 +151,20 @@ class Site:
                 "that declares it, or take it out of the catalog."
             )
 
+    def refuse_dependencies(self) -> None:
+        """For every host but FastAPI's, at start-up."""
+        for action in self.actions.values():
+            for function in filter(dependencies_of, action.functions):
+                raise SetupError(
+                    f"{function.__name__} takes {dependencies_of(function)[0].name}, which only "
+                    "FastAPI supplies. Remove it, and use call.request."
+                )
+
     def _declare(self, risk: Risk, options: Options, **own: Any) -> Callable[..., Action]:
         # An option that was ignored could be a guard that its author relies on.
         unknown = sorted(options.keys() - Options.__optional_keys__)
         if unknown:
             raise SetupError(f"@site.{risk}() takes no {unknown[0]}=. See the reference's options.")
-        for option in options.values():
-            if callable(option):
-                plain(option)
 
         def declare(handler: Callable[..., Any]) -> Action:
             name = handler.__name__

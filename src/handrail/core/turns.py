@@ -3,19 +3,23 @@
 import hashlib
 import inspect
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, cast
 
 from handrail.core import refusals
 from handrail.core.actions import Action, Out
 from handrail.core.call import Call, Remarks, backing_of
+from handrail.core.dependencies import call_with
 from handrail.core.errors import SetupError
 from handrail.core.inputs import gather, validate
 from handrail.core.models import Input
 from handrail.core.ports import Entry, Ledger, Step, Via, Visitor
-from handrail.core.results import Result
+from handrail.core.results import Refusal, Result
 from handrail.core.site import Mount
+from handrail.core.surroundings import Surroundings
+
+_NO_REQUEST = Surroundings()
 
 
 class Upload(NamedTuple):
@@ -51,6 +55,7 @@ class Turn:
         self.visitor = visitor
         self.via = via
         self.location = location
+        self.surroundings = _NO_REQUEST
         self.remarks = Remarks()
         self.source = ""  # the input, as `inputs.gather` gave it
         self.upload: Upload | None = None
@@ -58,6 +63,7 @@ class Turn:
         self.reads: list[Entry] = []  # those that a page has made, for its timeline
         self.call: Call = Call(self, visitor, mount.settings, None, _now())
         self._ledger: Ledger | None = None
+        self._afterwards: list[Callable[[], None]] | None = None
 
     @staticmethod
     def of(call: Call) -> "Turn":
@@ -91,24 +97,43 @@ class Turn:
     def authorise(self, action: Action) -> None:
         if not (self.visitor.signed_in or action.anonymous):
             raise refusals.sign_in_required()
-        if action.allow is None:
-            return
-        allowed = action.allow(self.call)
-        # A coroutine is true whatever it would have answered.
-        if inspect.iscoroutine(allowed):
-            allowed.close()
-            raise SetupError(f"The allow= of {action.name} is async. Write it with plain def.")
-        if not allowed:
+        if action.allow and not self.run(action.allow):
             raise refusals.permission_denied()
 
     def invoke(
         self, action: Action, function: Callable[..., Any], given: Input, *output: object
     ) -> Any:
         """Run one of the action's functions. A view is also given the handler's output."""
-        arguments = action.arguments(self.call, given)
+        is_kept = action.keeps_changes_of(function)
+        try:
+            supplied = self.surroundings.supply(function, given, is_kept=is_kept)
+            arguments = action.arguments(self.call, given)
+        except Exception as error:
+            self._raise_if_refusal(error)
+            raise
         if output:
             arguments = (*(arguments or [given]), *output)
-        return function(self.call, *arguments)
+        outcome = self.run(function, *arguments, supplied=supplied)
+        if is_kept:
+            self.ledger.changed()
+        return outcome
+
+    def run(
+        self, function: Callable[..., Any], *arguments: object, supplied: Mapping[str, Any] = {}
+    ) -> Any:
+        """Run a function of the site's to its end, async or not. Its ways of saying no refuse."""
+        try:
+            outcome = call_with(function, (self.call, *arguments), supplied)
+            return self._wait(outcome) if inspect.isawaitable(outcome) else outcome
+        except Exception as error:
+            self._raise_if_refusal(error)
+            raise
+
+    def refusal_for(self, error: Exception) -> Refusal | None:
+        """The site's own word on an error comes before its framework's."""
+        if isinstance(error, Refusal):
+            return None
+        return self.mount.site.refusal_for(error) or self.surroundings.refusal_for(error)
 
     def read(self, action: Action[Any, Out], values: Mapping[str, Any]) -> Out:
         if action.risk != "read":
@@ -121,7 +146,10 @@ class Turn:
         return output
 
     def forget(self) -> None:
-        self.ledger.forget(self.call.person)
+        if self._afterwards is None:
+            self.ledger.forget(self.call.person)
+        else:
+            self._afterwards.append(self.forget)
 
     def entry(self, action: Action, step: Step, result: Result, assurance: str = "") -> Entry:
         return Entry(
@@ -137,6 +165,22 @@ class Turn:
             self.call.confirmation or "",
             assurance,
         )
+
+    def _raise_if_refusal(self, error: Exception) -> None:
+        refusal = self.refusal_for(error)
+        if refusal:
+            raise refusal from error
+
+    def _wait(self, pending: Awaitable[Any]) -> Any:
+        """The ledger cannot be reached from inside a coroutine, so what that asks of it waits."""
+        asked = self._afterwards = []
+        try:
+            outcome = self.surroundings.wait(pending, self.call)
+        finally:
+            self._afterwards = None
+        for step in asked:
+            step()
+        return outcome
 
 
 def _now() -> datetime:

@@ -1,4 +1,4 @@
-"""Reading a request's body, for the hosts that are built on Starlette."""
+"""What the hosts that are built on Starlette share: reading a request, and its refusals."""
 
 from urllib.parse import quote
 
@@ -6,8 +6,10 @@ from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartException
 from starlette.requests import ClientDisconnect, Request
-from starlette.types import Receive, Scope
+from starlette.types import Message, Receive, Scope
 
+from handrail.core.results import Refusal
+from handrail.hosts.statuses import refusal_of_status
 from handrail.web.sizes import CEILING
 from handrail.web.uploads import FIELD, Multipart, file_broken
 
@@ -19,6 +21,21 @@ def query_of(scope: Scope) -> str:
 def location_of(scope: Scope) -> str:
     path, query = quote(scope["path"], safe="/@", errors="replace"), query_of(scope)
     return f"{path}?{query}" if query else path
+
+
+def refusal_for(error: Exception) -> Refusal | None:
+    if not isinstance(error, HTTPException):
+        return None
+    return refusal_of_status(error.status_code, error.detail)
+
+
+def replaying(body: bytes) -> Receive:
+    """So that the site's own code can read a body that Handrail has read."""
+
+    async def receive() -> Message:
+        return {"type": "http.request", "body": body}
+
+    return receive
 
 
 async def read_body(receive: Receive, limit: int) -> bytes:

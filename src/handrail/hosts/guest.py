@@ -23,6 +23,7 @@ from handrail.web.assets import RUNTIME
 from handrail.web.cookies import kept_typed
 from handrail.web.exchange import Exchange
 from handrail.web.messages import Body, Document, HttpRequest, Redirect
+from handrail.web.origins import FOR_BEARER, bearer_of, cors_headers
 from handrail.web.policy import negotiate_language, webmcp_headers
 from handrail.web.tokens import seal
 from handrail.web.widgets import Widgets
@@ -33,11 +34,6 @@ PREFIX = "/_handrail"
 
 # A token starts with whether its page was signed in, so that a lost sign-in can be told as that.
 _SIGNED_IN, _ANONYMOUS = "s", "a"
-_USUAL_REFUSALS = {
-    401: refusals.sign_in_required,
-    403: refusals.permission_denied,
-    404: refusals.not_found,
-}
 _DOCUMENT_HEADERS = {"content-type": "text/html; charset=utf-8", "x-frame-options": "DENY"}
 
 
@@ -65,6 +61,10 @@ class GuestVisit(Visit):
     def account(self) -> Account: ...
 
     @abstractmethod
+    def cookie_session(self) -> str:
+        """The secret behind the site's CSRF token, or "" if this browser has none."""
+
+    @abstractmethod
     def issue_token(self) -> str:
         """The site's own CSRF token. Starts a session if there is none."""
 
@@ -73,27 +73,32 @@ class GuestVisit(Visit):
         """For reading, in whatever transaction the site's own views would have."""
 
     @abstractmethod
-    def status_of(self, error: Exception) -> int:
-        """The HTTP status that the framework would give this exception."""
-
-    @abstractmethod
     def render_own(self, name: str, context: dict[str, Any]) -> str | None:
         """The site's own template of that name, if it has one."""
 
     @abstractmethod
     def render_default(self, name: str, context: dict[str, Any]) -> str: ...
 
+    def session(self) -> str:
+        return self.bearer or self.cookie_session()
+
+    def start_session(self) -> None:
+        self.issue_token()
+
     def visitor(self) -> Visitor:
         signer = self.mount.signer
-        account = self.account()
-        theirs = self.issue_token()
-        browser = signer.digest("browser", self.session())
+        if self.bearer:
+            # Tokens are refreshed while a summary is open, so its session is the person's alone.
+            account, theirs, browser = self._bearers_account(), "", FOR_BEARER
+        else:
+            account, theirs = self.account(), self.issue_token()
+            browser = signer.digest("browser", self.session())
         signed_in = account.id is not None
         person = str(account.id) if signed_in else f"anonymous:{browser}"
         session = f"{browser} {person}"
         # Our part ties the token to the person, so that a page left open cannot act as the next.
         state = _SIGNED_IN if signed_in else _ANONYMOUS
-        ours = seal(signer, state + signer.digest("csrf", session))
+        ours = seal(signer, (FOR_BEARER if self.bearer else state) + signer.digest("csrf", session))
         token = f"{ours}.{theirs}"
         return GuestVisitor(session, person, token, self._language(), signed_in, account.user)
 
@@ -116,8 +121,7 @@ class GuestVisit(Visit):
         job.work(self.ledger())
 
     def failed(self, error: Exception) -> Exception:
-        usual = _USUAL_REFUSALS.get(self.status_of(error))
-        return usual() if usual else as_refusal(error)
+        return as_refusal(error)
 
     def render(self, call: Call | None, name: str, context: dict[str, Any]) -> str:
         try:
@@ -131,10 +135,24 @@ class GuestVisit(Visit):
 
     def widgets(self, notice: str = "") -> Widgets:
         turn = Turn(self.mount, self.visitor(), "page", self.location)
+        turn.surroundings = self
         turn.use(self.ledger())
         turn.remarks.notice = notice
         turn.refill = kept_typed(turn, self.cookies)
         return Widgets(turn.call)
+
+    def _bearers_account(self) -> Account:
+        """Sites refuse a bad token with any status, and its holder is never taken for anonymous."""
+        try:
+            account = self.account()
+        except Exception as error:
+            refusal = self.mount.site.refusal_for(error) or self.refusal_for(error)
+            if refusal is None or refusal.code == "TEMPORARY_FAILURE":
+                raise
+            raise refusals.sign_in_required() from error
+        if account.id is None:
+            raise refusals.sign_in_required()
+        return account
 
     def _language(self) -> str:
         return negotiate_language(self.mount.site.translations, self.language)
@@ -165,6 +183,15 @@ class Guest:
         kind, _, name = request.path.partition("/")
         if kind == "static":
             return RUNTIME.serve(name)
+        is_preflight = request.method == "OPTIONS"
+        answer = Body(204, b"", {}) if is_preflight else self._serve(visit, request)
+        cors = cors_headers(request, self.settings)
+        if cors and isinstance(answer, Body):
+            return answer._replace(headers={**answer.headers, **cors})
+        return answer
+
+    def _serve(self, visit: GuestVisit, request: HttpRequest) -> Body | Redirect:
+        visit.bearer = bearer_of(request)
         # A page of the site's may be shown only through the site's own middleware.
         exchange = Exchange(visit.mount, request, shows_forms=False)
         response = _without_a_loop(serve(visit, exchange, self._throttle))

@@ -9,25 +9,30 @@ from handrail.core.call import Call
 from handrail.core.ports import Job, Visitor
 from handrail.core.replies import Reply
 from handrail.core.results import Refusal
+from handrail.core.surroundings import Surroundings
 from handrail.core.turns import Turn
 from handrail.hosts.throttle import Throttle
 from handrail.web.exchange import Exchange
 from handrail.web.messages import HttpRequest, HttpResponse
-from handrail.web.policy import is_same_origin
+from handrail.web.origins import is_allowed_origin, is_same_origin
 from handrail.web.tokens import is_current, is_sealed
 from handrail.web.uploads import Multipart, UploadRoute
 
 T = TypeVar("T")
 
 
-class Visit(ABC):
+class Visit(Surroundings, ABC):
     """One request, as its host knows it. An adapter fills this in with its framework's ways."""
 
     address: str  # the client's
+    bearer = ""  # the token that it goes by, if it does not go by cookies
 
     @abstractmethod
     def session(self) -> str:
         """A secret that only this browser's requests carry, or "" if it has none."""
+
+    @abstractmethod
+    def start_session(self) -> None: ...
 
     @abstractmethod
     def visitor(self) -> Visitor:
@@ -77,9 +82,12 @@ async def serve(visit: Visit, exchange: Exchange, throttle: Throttle | None) -> 
     try:
         if throttle:
             throttle.admit(visit.session(), visit.address)
+        if exchange.asks_manifest:
+            _admit_as_a_page(visit, exchange)
         if not visit.session():
             raise refusals.session_expired()
         turn = exchange.turn_of(visit.visitor())
+        turn.surroundings = visit
         exchange.check_size()
         ending = _check_origin_and_token(visit, exchange, turn)
         if ending:
@@ -91,23 +99,42 @@ async def serve(visit: Visit, exchange: Exchange, throttle: Throttle | None) -> 
         reply = await visit.run(job)
         return exchange.respond(turn, reply, partial(visit.render, turn.call))
     except Exception as error:
-        reply = exchange.failure(visit.failed(error))
         turn = turn or exchange.turn_of(visit.nobody())
+        turn.surroundings = visit
+        reply = exchange.failure(visit.failed(turn.refusal_for(error) or error))
         return exchange.respond(turn, reply, partial(visit.render, turn.call))
+
+
+def _admit_as_a_page(visit: Visit, exchange: Exchange) -> None:
+    """The manifest holds the CSRF token, so no other origin reads it, whatever the site's CORS."""
+    headers, settings = exchange.request.headers, exchange.mount.settings
+    if not _is_from_the_site(visit, exchange):
+        lacks_token = is_allowed_origin(headers, settings)
+        raise refusals.sign_in_required() if lacks_token else refusals.csrf_invalid()
+    if not visit.session():
+        visit.start_session()
+
+
+def _is_from_the_site(visit: Visit, exchange: Exchange) -> bool:
+    headers, settings = exchange.request.headers, exchange.mount.settings
+    if visit.bearer and is_allowed_origin(headers, settings):
+        return True
+    return is_same_origin(headers, settings)
 
 
 def _check_origin_and_token(visit: Visit, exchange: Exchange, turn: Turn) -> Refusal | None:
     """Raise for a forged post. For a page of an earlier session, give how that session ended."""
     request = exchange.request
     posts = request.method == "POST"
-    if posts and not is_same_origin(request.headers, turn.mount.settings):
+    if posts and not _is_from_the_site(visit, exchange):
         raise refusals.csrf_invalid()
     given, expected = exchange.tokens(turn)
     # A token is ours, and then a dot and the site's own, where the site has one.
     ours, _, theirs = given.partition(".")
     if is_current(ours, expected.partition(".")[0]):
         # An upload's token stands alone, since the site's own is in the body, which is unread.
-        if posts and not exchange.upload and not visit.accepts_token(theirs):
+        needs_theirs = posts and not (exchange.upload or visit.bearer)
+        if needs_theirs and not visit.accepts_token(theirs):
             raise refusals.csrf_invalid()
         return None
     ending = None

@@ -1,6 +1,7 @@
 """One browser tab, with its agent and its person, played over HTTP."""
 
 import json
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -21,10 +22,13 @@ class Client:
 
     Two clients on one are two tabs. After each request, `response` is the raw one, and `summary`
     is the open summary or None. `path` is the page's address, which a tool with a home changes.
+    `headers` go with every request.
     """
 
-    def __init__(self, http: Any) -> None:
+    def __init__(self, http: Any, headers: Mapping[str, str] | None = None) -> None:
         self.http = http
+        self._headers = dict(headers or {})
+        self._base: str | None = None  # where the manifest is, if there is no page
         self.response: Any = None
         self.summary: OpenSummary | None = None
         self.path = ""
@@ -46,8 +50,16 @@ class Client:
         return self._page.text
 
     def open(self, path: str) -> "Client":
-        self.response, self.summary = transport.get(self.http, path), None
+        self.response, self.summary = transport.get(self.http, path, self._headers), None
         self._show(path, self.response)
+        self._base = None
+        return self
+
+    def connect(self, route: str = "/", *, base: str = "/_handrail") -> "Client":
+        """Take a single-page app's catalog for this route, in place of opening a page."""
+        self._base, self.summary = base, None
+        self.response = self._go_to_route(route)
+        assert self.response.status_code == 200, f"No manifest, but {self.response.text}"
         return self
 
     def call(self, tool: str, input: object = None, *, key: str | None = None) -> Result:
@@ -85,6 +97,7 @@ class Client:
 
     def _post(self, url: str, body: str, content_type: str, key: str | None = None) -> Result:
         headers = {
+            **self._headers,
             "Accept": "application/json",
             "Content-Type": content_type,
             "X-CSRF-Token": self.csrf_token,
@@ -117,11 +130,20 @@ class Client:
         query |= reply.get("params", {})
         given = {name: value for name, value in query.items() if value is not None}
         path = home._replace(query=urlencode(given), fragment="").geturl()
-        page = transport.get(self.http, path)
+        if self._base is not None:
+            return bool(self._go_to_route(path).status_code == 200)
+        page = transport.get(self.http, path, self._headers)
         if page.status_code != 200:
             return False
         self._show(path, page)
         return True
+
+    def _go_to_route(self, route: str) -> Any:
+        url = f"{self._base}/manifest?{urlencode({'route': route})}"
+        response = transport.get(self.http, url, self._headers)
+        if response.status_code == 200:
+            self.path, self._page, self._manifest = route, Markup(""), json.loads(response.text)
+        return response
 
     def _show(self, path: str, page: Any) -> None:
         self.path, self._page = path, Markup(page.text)

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 
-def get(http: Any, path: str) -> Any:
+def get(http: Any, path: str, headers: Mapping[str, str] | None = None) -> Any:
     if _comes_from(http, "django"):
-        return http.get(path, follow=True)
-    return http.get(path, follow_redirects=True)
+        return http.get(path, follow=True, headers=headers)
+    return http.get(path, follow_redirects=True, headers=headers)
 
 
 def post(http: Any, url: str, body: str, headers: Mapping[str, str]) -> Any:

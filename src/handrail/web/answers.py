@@ -5,13 +5,14 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from handrail.core.actions import Update
 from handrail.core.inputs import InvalidField
 from handrail.core.replies import Reply
 from handrail.core.results import Result, http_status
 from handrail.core.turns import Turn
 from handrail.web.manifest import manifest
 from handrail.web.messages import Body, Render
-from handrail.web.summaries import summary_html
+from handrail.web.summaries import summary_data, summary_html
 from handrail.web.timeline import entry_html
 from handrail.web.widgets import Widgets, notice_html
 
@@ -32,6 +33,7 @@ def for_runtime(turn: Turn, reply: Reply, render: Render) -> Body:
         envelope["confirmation"] = {
             "id": reply.opened.intent.id,
             "html": summary_html(turn, reply, reply.opened, render),
+            "summary": summary_data(turn, reply.opened),
             "wait": turn.mount.settings.wait,
             "expiresIn": reply.opened.intent.expires_at - turn.now,
         }
@@ -59,6 +61,11 @@ def for_runtime(turn: Turn, reply: Reply, render: Render) -> Body:
         catalog = manifest(turn, update.tools, update.state).encode()
         content = b'%b,"manifest":%b}' % (content[:-1], catalog)
     return Body(http_status(result), content, _JSON_RETRY if result.get("retryable") else _JSON)
+
+
+def for_app(turn: Turn, offered: Update) -> Body:
+    """The manifest alone, as a page would hold it."""
+    return Body(200, manifest(turn, offered.tools or (), offered.state).encode(), _JSON)
 
 
 def _went_well(reply: Reply) -> bool:

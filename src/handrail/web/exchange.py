@@ -16,10 +16,12 @@ from handrail.web import answers, cookies, sizes, uploads
 from handrail.web.documents import Documents, PostedForm
 from handrail.web.manifest import read_binding
 from handrail.web.messages import HttpRequest, HttpResponse, Render
+from handrail.web.origins import MANIFEST
 from handrail.web.uploads import Multipart, UploadRoute
 from handrail.web.widgets import BACK_FIELD, CSRF_FIELD, KEY_FIELD, PASSWORDS_FIELD
 
 MAX_KEY = 255
+MAX_ROUTE = 2000
 
 
 class Exchange:
@@ -37,20 +39,22 @@ class Exchange:
         upload: UploadRoute | None = None,
     ) -> None:
         self.request = request
-        self._mount = mount
+        self.mount = mount
         self._shows_forms = shows_forms
         self._kind, _, self._name = request.path.partition("/")
         self._action = mount.site.actions.get(self._name)
         self._limit = sizes.body_limit(mount.site, request.path)
         self._is_tool = self._kind == "tools"
-        self._wants_json = self._is_tool or "application/json" in request.headers.get("accept", "")
+        self.asks_manifest = request.method == "GET" and request.path == MANIFEST
+        accepts_json = "application/json" in request.headers.get("accept", "")
+        self._wants_json = self._is_tool or self.asks_manifest or accepts_json
         self._typed: dict[str, Any] = {}  # to be shown again if the form is refused
         self._multipart: Multipart | None = None
         self.upload = upload or self._own_upload_route()
 
     def turn_of(self, visitor: Visitor) -> Turn:
         location = "" if self._wants_json else self._back()
-        return Turn(self._mount, visitor, "tool" if self._is_tool else "page", location)
+        return Turn(self.mount, visitor, "tool" if self._is_tool else "page", location)
 
     def tokens(self, turn: Turn) -> tuple[str, str]:
         """The CSRF token that came with the request, and the one that this session's pages have."""
@@ -73,7 +77,7 @@ class Exchange:
             raise sizes.past(self._limit)
 
     def binding(self) -> Binding:
-        return read_binding(self._mount, self._name, self._parameter("b"))
+        return read_binding(self.mount, self._name, self._parameter("b"))
 
     def take_multipart(self, turn: Turn, body: Multipart) -> None:
         """From here on an upload is a form like any other, which names the page that it was on."""
@@ -87,6 +91,8 @@ class Exchange:
             return pipeline.act(turn, self._ask(turn))
         if method == "POST" and kind == "confirmations" and not self._name:
             return pipeline.decide(turn, dict(self._form), live=self._wants_json)
+        if self.asks_manifest:
+            return pipeline.offers(turn, self._route())
         if method == "GET" and kind == "confirmations":
             return pipeline.outcome(turn, self._name)
         if method == "GET" and kind == "summaries" and not self._wants_json:
@@ -95,6 +101,8 @@ class Exchange:
         raise refusals.no_such_action()
 
     def respond(self, turn: Turn, reply: Reply, render: Render) -> HttpResponse:
+        if self.asks_manifest and reply.update:
+            return answers.for_app(turn, reply.update)
         if self._wants_json:
             body = answers.for_runtime(turn, reply, render)
             # Or else the page would go on showing a form as it was last refused.
@@ -115,7 +123,7 @@ class Exchange:
         action = self._action
         if self._kind != "uploads" or action is None or action.max_upload is None:
             return None
-        return UploadRoute(f"{self._mount.prefix}/{self.request.path}", action, action.max_upload)
+        return UploadRoute(f"{self.mount.prefix}/{self.request.path}", action, action.max_upload)
 
     def _ask(self, turn: Turn) -> Ask:
         action, headers = self._action, self.request.headers
@@ -136,6 +144,12 @@ class Exchange:
         shown = headers.get("handrail-shown", "")
         awaited = headers.get("handrail-awaited", "")
         return Ask(action, values, binding, key, shown, awaited, self._wants_json)
+
+    def _route(self) -> str:
+        route = dict(parse_qsl(self.request.query)).get("route", "/")
+        if len(route) > MAX_ROUTE or not route.isprintable():
+            raise InvalidField("route", "Give a path of at most 2,000 printable characters.")
+        return route
 
     def _tool_values(self) -> dict[str, Any]:
         values = parse_json(self.request.body).get("input")
@@ -184,7 +198,7 @@ class Exchange:
         except ValueError:
             return "/"
         path = url.path + (f"?{url.query}" if url.query else "")
-        local = path.startswith("/") and not path.startswith(("//", "/\\", self._mount.prefix))
+        local = path.startswith("/") and not path.startswith(("//", "/\\", self.mount.prefix))
         return path if local and path.isascii() and path.isprintable() else "/"
 
 

@@ -1,20 +1,10 @@
-"""What a host checks and sends around every request."""
+"""The headers that a host sends with every page, and the language that it answers in."""
 
 from collections.abc import Mapping
 from functools import lru_cache
 
 from handrail.core.settings import Settings
 from handrail.core.translations import SOURCE_LANGUAGE, Translations
-
-
-def is_same_origin(headers: Mapping[str, str], settings: Settings) -> bool:
-    """False if the browser says that another origin sent the request."""
-    if headers.get("sec-fetch-site", "same-origin") not in ("same-origin", "none"):
-        return False
-    origin = headers.get("origin")
-    if origin is None or origin == settings.base_url:
-        return True
-    return origin.partition("://")[2] == headers.get("host")
 
 
 def is_https(scheme: str, headers: Mapping[str, str], settings: Settings) -> bool:

@@ -38,6 +38,25 @@ def summary_html(turn: Turn, reply: Reply, opened: Opened, render: Render) -> st
     return render("handrail/summary.html", context)
 
 
+def summary_data(turn: Turn, opened: Opened) -> dict[str, object]:
+    """For an app that draws the summary itself."""
+    wording = intents.wording(opened.intent)
+    assert wording is not None, "an intent that was just opened has its wording"
+    earlier = {(change.label, change.new): change.old for change in wording.changes}
+    lines = []
+    for label, value in wording.lines.items():
+        was = {"was": earlier[label, value]} if (label, value) in earlier else {}
+        lines.append({"label": label, "value": value, **was})
+    return {
+        "title": wording.title,
+        "lines": lines,
+        "note": wording.note,
+        "confirm": wording.confirm or turn.call.say("Confirm"),
+        "decline": wording.decline or turn.call.say("Not now"),
+        "intent": opened.token,
+    }
+
+
 def passkey_script(turn: Turn, reply: Reply) -> str:
     """A browser with JavaScript reaches a summary's page too, from a form with `data_plain`."""
     if not reply.passkey:

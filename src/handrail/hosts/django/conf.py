@@ -6,6 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.core.signals import setting_changed
 from django.dispatch import receiver
+from django.http import HttpRequest
 from django.utils.module_loading import import_string
 
 from handrail.core.errors import SetupError
@@ -23,8 +24,15 @@ def guest() -> Guest:
         raise SetupError(f"{_HINT} Importing it failed: {error}") from error
     if not isinstance(site, Site):
         raise SetupError(_HINT)
+    site.refuse_dependencies()
     given = settings_from(lambda name: getattr(settings, name, None))
     return Guest(site, given, settings.SECRET_KEY)
+
+
+def bearers_user(request: HttpRequest) -> Any:
+    """Who the site's `HANDRAIL_BEARER_USER` says that it is, or else who its middleware does."""
+    named = getattr(settings, "HANDRAIL_BEARER_USER", "")
+    return import_string(named)(request) if named else getattr(request, "user", None)
 
 
 @receiver(setting_changed)

@@ -19,7 +19,7 @@ from handrail.web.uploads import is_upload
 @csrf_exempt
 def _endpoint(request: HttpRequest, path: str) -> HttpResponse:
     query = request.META.get("QUERY_STRING", "")
-    body = b"" if is_upload(path) else request.read(body_limit(guest().site, path) + 1)
+    body = b"" if is_upload(path) else _body(request, body_limit(guest().site, path))
     method, headers = request.method or "", request.headers
     asked = wire.HttpRequest(method, path, query, headers, request.COOKIES, body)
     answer = guest().answer(DjangoVisit(request), asked)
@@ -32,6 +32,14 @@ def _endpoint(request: HttpRequest, path: str) -> HttpResponse:
     secure = is_https(request.scheme or "", headers, guest().settings)
     set_cookies(response, answer.cookies, secure=secure)
     return response
+
+
+def _body(request: HttpRequest, limit: int) -> bytes:
+    """Only as much as shows it to be too large. It is put back, for the site's own code."""
+    if hasattr(request, "_body"):
+        return request.body
+    body = request._body = request.read(limit + 1)  # noqa: SLF001
+    return body
 
 
 # Each action decides who may call it, not LoginRequiredMiddleware.

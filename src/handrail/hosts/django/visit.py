@@ -1,10 +1,12 @@
 """One request to a Django site."""
 
+from collections.abc import Awaitable
 from typing import Any, TypeVar
 
+from asgiref.sync import async_to_sync
 from django.conf import settings
-from django.core.exceptions import ObjectDoesNotExist, PermissionDenied, SuspiciousOperation
-from django.http import Http404, HttpRequest, HttpResponseForbidden, UnreadablePostError
+from django.core.exceptions import ObjectDoesNotExist, SuspiciousOperation
+from django.http import HttpRequest, HttpResponseForbidden, UnreadablePostError
 from django.http.multipartparser import MultiPartParserError
 from django.middleware.csrf import CsrfViewMiddleware, get_token
 from django.template import Context, Engine, TemplateDoesNotExist, loader
@@ -12,11 +14,15 @@ from django.urls import reverse
 from django.utils.translation import get_language
 
 from handrail.core import refusals
+from handrail.core.call import Call
 from handrail.core.ports import Job, Ledger
-from handrail.hosts.django.conf import guest
+from handrail.core.results import Refusal
+from handrail.hosts.django import errors
+from handrail.hosts.django.conf import bearers_user, guest
 from handrail.hosts.guest import Account, GuestVisit
 from handrail.ledgers.django.ledger import DjangoLedger
 from handrail.web.messages import TEMPLATES
+from handrail.web.origins import hides_own_origin
 from handrail.web.uploads import FIELD, Multipart, file_broken
 
 T = TypeVar("T")
@@ -29,6 +35,9 @@ def prefix() -> str:
 
 
 class _Csrf(CsrfViewMiddleware):
+    def _origin_verified(self, request: HttpRequest) -> bool:
+        return hides_own_origin(request.headers) or super()._origin_verified(request)  # type: ignore[misc]
+
     def _reject(self, request: HttpRequest, reason: str) -> HttpResponseForbidden:
         # The site's failure view would make a page that nobody is sent.
         return HttpResponseForbidden()
@@ -46,12 +55,29 @@ class DjangoVisit(GuestVisit):
         self.address = request.META.get("REMOTE_ADDR", "")
         self.language = get_language() or ""
         self.cookies = request.COOKIES
+        self._knows_bearer = False
+
+    @property
+    def request(self) -> HttpRequest:
+        return self._request
+
+    def wait(self, pending: Awaitable[T], call: Call) -> T:
+        async def outcome() -> T:
+            return await pending
+
+        # The ORM's async methods then come back to this thread, and so to its transaction.
+        return async_to_sync(outcome)()
+
+    def refusal_for(self, error: Exception) -> Refusal | None:
+        return errors.refusal_for(error)
 
     def account(self) -> Account:
+        if self.bearer:
+            self._sign_in_bearer()
         user = getattr(self._request, "user", None)
         return Account(user, user.pk if user and user.is_authenticated else None)
 
-    def session(self) -> str:
+    def cookie_session(self) -> str:
         # The CSRF secret: Django renews it at each sign-in, and it costs a visitor no row.
         return str(self._request.META.get("CSRF_COOKIE", ""))
 
@@ -77,10 +103,11 @@ class DjangoVisit(GuestVisit):
         fields = [(name, value) for name, values in form.lists() for value in values]
         return Multipart(fields, file.name or "", file.read()) if file else Multipart(fields)
 
-    def status_of(self, error: Exception) -> int:
-        if isinstance(error, PermissionDenied):
-            return 403
-        return 404 if isinstance(error, Http404) else 500
+    def _sign_in_bearer(self) -> None:
+        """For this request alone, so that the site's own code finds them where it looks."""
+        if not self._knows_bearer:
+            self._request.user = bearers_user(self._request)
+            self._knows_bearer = True
 
     def _reload_user(self) -> None:
         """It was loaded before the lock, and the person's other requests may have changed it."""

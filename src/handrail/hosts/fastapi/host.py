@@ -1,10 +1,12 @@
 """The router, and the dependency that gives a page its widgets."""
 
 from collections.abc import AsyncIterator, Callable, Coroutine
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import cache, partial
 from operator import attrgetter
 from typing import Annotated, Any
 
+from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
@@ -14,24 +16,25 @@ from sqlalchemy import Engine
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession
 from sqlalchemy.util import greenlet_spawn
 from starlette.exceptions import HTTPException
-from starlette.types import Message
 
-from handrail.core import refusals
 from handrail.core.errors import SetupError
 from handrail.core.settings import Settings
 from handrail.core.site import Site
-from handrail.hosts.asgi import query_of, read_body
+from handrail.hosts.asgi import query_of, read_body, replaying
+from handrail.hosts.fastapi.dependencies import Dependencies
 from handrail.hosts.fastapi.middleware import OUTGOING, Middleware
 from handrail.hosts.fastapi.visit import FastApiVisit
 from handrail.hosts.guest import PREFIX, Account, Guest
 from handrail.ledgers.sqlalchemy.upkeep import require_ledger
 from handrail.web.assets import RUNTIME
 from handrail.web.messages import Body, HttpRequest, Redirect
+from handrail.web.origins import cors_headers
 from handrail.web.sizes import body_limit
 from handrail.web.uploads import is_upload
 from handrail.web.widgets import Widgets
 
 _REMEDY = "Call handrail.ledgers.sqlalchemy.upgrade_ledger(engine) in the app's lifespan."
+_THREADS = 40  # as many as FastAPI has
 
 
 class Handrail:
@@ -72,15 +75,32 @@ class Handrail:
             request: Request,
             visit: Annotated[FastApiVisit, Depends(visit)],
             session: Annotated[Any, Depends(db)],
+            current: Annotated[Any, Depends(user)],
         ) -> Response:
-            asked = request.state.handrail
-            if isinstance(session, AsyncSession):
-                return await session.run_sync(lambda _: self._answer(visit, asked))
-            return await run_in_threadpool(self._answer, visit, asked)
+            answer = partial(self._answer, visit, request.state.handrail)
+            async with AsyncExitStack() as stack:
+                visit.dependencies = Dependencies(request, stack, {db: session, user: current})
+                if isinstance(session, AsyncSession):
+                    response = await session.run_sync(lambda _: answer())
+                else:
+                    response = await to_thread.run_sync(answer, limiter=threads())
+            if visit.has_succeeded:
+                response.background = visit.dependencies.tasks
+            return response
+
+        # Not FastAPI's own, or calls that wait for their dependencies could take every thread.
+        threads = cache(lambda: CapacityLimiter(_THREADS))
 
         self.widgets = widgets
-        self._router = APIRouter(prefix=PREFIX, lifespan=self._start, include_in_schema=False)
+        self._router = APIRouter(
+            prefix=PREFIX,
+            lifespan=self._start,
+            include_in_schema=False,
+            # The app's own function may expect tags, or a name that is fit for its API's client.
+            generate_unique_id_function=lambda route: f"handrail_{route.name}",
+        )
         self._router.add_api_route("/static/{path:path}", _static)
+        self._router.add_api_route("/{path:path}", self._preflight, methods=["OPTIONS"])
         self._router.add_api_route(
             "/{path:path}",
             endpoint,
@@ -116,6 +136,11 @@ class Handrail:
             return RedirectResponse(answer.location, 303)
         return _response(answer)
 
+    async def _preflight(self, request: Request) -> Response:
+        """It carries no token, so it is answered without the site's dependencies."""
+        asked = HttpRequest(request.method, "", "", request.headers, {}, b"")
+        return Response(status_code=204, headers=cors_headers(asked, self._guest.settings))
+
     def _answer_failure(self, request: Request, failure: Exception) -> Response:
         visit = self._visit(request, _translated(failure.args[0]), None)
         return self._answer(visit, request.state.handrail)
@@ -135,7 +160,7 @@ class _Route(APIRoute):
             # Read first, so that a slow client holds no connection to the database.
             asked = request.state.handrail = await _read(self.site, request)
             if not is_upload(asked.path):
-                request = _with_body(request, asked.body)
+                request = Request(request.scope, replaying(asked.body))
             try:
                 return await handle(request)
             except Exception as error:
@@ -150,15 +175,6 @@ async def _read(site: Site, request: Request) -> HttpRequest:
     return HttpRequest(request.method, path, query, request.headers, request.cookies, body)
 
 
-def _with_body(request: Request, body: bytes) -> Request:
-    """The request, with its body to be read again if one of the site's dependencies asks."""
-
-    async def receive() -> Message:
-        return {"type": "http.request", "body": body}
-
-    return Request(request.scope, receive)
-
-
 async def _static(path: str) -> Response:
     return _response(RUNTIME.serve(path))
 
@@ -168,9 +184,6 @@ def _response(body: Body) -> Response:
 
 
 def _translated(error: Exception) -> Exception:
-    if not isinstance(error, HTTPException):
-        return error
-    if error.status_code == 403:
-        return refusals.permission_denied()
-    sends_to_sign_in = error.status_code == 401 or 300 <= error.status_code < 400
-    return refusals.sign_in_required() if sends_to_sign_in else error
+    """A dependency that redirects is sending the visitor to sign in."""
+    redirects = isinstance(error, HTTPException) and 300 <= error.status_code < 400
+    return HTTPException(401) if redirects else error

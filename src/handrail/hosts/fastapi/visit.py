@@ -1,22 +1,31 @@
 """One request to a FastAPI site. FastAPI has no sessions or CSRF tokens, so a cookie stands in."""
 
 import secrets
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, TypeVar
 from urllib.parse import quote
 
 from anyio import from_thread
 from fastapi import Request
+from fastapi.exceptions import RequestValidationError
 from jinja2 import Environment, TemplateNotFound
+from pydantic import BaseModel
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Session
 from sqlalchemy.util import await_only
-from starlette.exceptions import HTTPException
 
+from handrail.core.call import Call
+from handrail.core.dependencies import dependencies_of
+from handrail.core.errors import SetupError
+from handrail.core.inputs import as_given, invalid_fields
 from handrail.core.ports import Job, Ledger
+from handrail.core.replies import Reply
+from handrail.core.results import Refusal
 from handrail.hosts import asgi, jinja
+from handrail.hosts.fastapi.dependencies import Dependencies
 from handrail.hosts.fastapi.middleware import OUTGOING, Outgoing
 from handrail.hosts.guest import PREFIX, Account, Guest, GuestVisit
-from handrail.ledgers.sqlalchemy.session import SessionLedger, transact
+from handrail.ledgers.sqlalchemy.session import SessionLedger, load_expired, transact
 from handrail.web.messages import Cookie
 from handrail.web.uploads import Multipart, file_broken
 
@@ -40,6 +49,8 @@ class FastApiVisit(GuestVisit):
         self._account = account
         self._db = db
         self._templates = templates
+        self.dependencies: Dependencies | None = None
+        self.has_succeeded = False
         self._outgoing: Outgoing = request.scope[OUTGOING]
         self.mount = guest.mount_at(quote(request.scope.get("root_path", "")) + PREFIX)
         self.location = asgi.location_of(request.scope)
@@ -47,19 +58,54 @@ class FastApiVisit(GuestVisit):
         self.language = request.headers.get("accept-language", "")
         self.cookies = request.cookies
 
+    @property
+    def request(self) -> Request:
+        return self._request
+
+    def wait(self, pending: Awaitable[T], call: Call) -> T:
+        """An async function gets the `AsyncSession`, and a plain one the `Session` behind it."""
+        if not isinstance(self._db, AsyncSession) or call.db is None:
+            return self._on_loop(pending)
+        load_expired(self._session())
+        plain, call.db = call.db, self._db
+        try:
+            return self._on_loop(pending)
+        finally:
+            call.db = plain
+
+    def supply(
+        self, function: Callable[..., Any], given: BaseModel, *, is_kept: bool
+    ) -> Mapping[str, Any]:
+        if not dependencies_of(function):
+            return {}
+        if self.dependencies is None:
+            raise SetupError(f"{function.__name__} has dependencies, so a page cannot call it.")
+        load_expired(self._session())
+        values = {name: value for name, value in as_given(given).items() if value is not None}
+        return self._on_loop(self.dependencies.solve(function, values, is_kept))
+
+    def refusal_for(self, error: Exception) -> Refusal | None:
+        if not isinstance(error, RequestValidationError):
+            return asgi.refusal_for(error)
+        by_field: dict[str, list[str]] = {}
+        for problem in error.errors():
+            # The first part says where in the request it was looked for.
+            by_field.setdefault(".".join(map(str, problem["loc"][1:])), []).append(problem["msg"])
+        return invalid_fields(by_field)
+
     def account(self) -> Account:
         if isinstance(self._account, Exception):
             raise self._account
         return self._account
 
-    def session(self) -> str:
+    def cookie_session(self) -> str:
         new = self._outgoing.cookies.get(SESSION_COOKIE)
         return new.value if new else self.cookies.get(SESSION_COOKIE, "")
 
     def issue_token(self) -> str:
         """Our own part of the token, tied to the cookie and the person, is the whole of it here."""
         self._outgoing.holds_token = True
-        if not self.session():
+        if not self.cookie_session():
             self.send_cookies(Cookie(SESSION_COOKIE, secrets.token_urlsafe(24), "/", None))
         return ""
 
@@ -80,19 +126,16 @@ class FastApiVisit(GuestVisit):
         return SessionLedger(self._session())
 
     async def run(self, job: Job[T]) -> T:
-        return transact(self._session(), job)
+        outcome = transact(self._session(), job)
+        if isinstance(outcome, Reply):
+            self.has_succeeded = outcome.result["code"] in ("SUCCESS", "IN_PROGRESS")
+        return outcome
 
     async def read_multipart(self, max_body: int) -> Multipart:
         # The server reads only as much as the request declares, or else all of it.
         if "content-length" not in self._request.headers:
             raise file_broken()
-        # The visit runs in `AsyncSession.run_sync` or in a thread, and the body is the loop's.
-        if isinstance(self._db, AsyncSession):
-            return await_only(asgi.read_multipart(self._request))
-        return from_thread.run(asgi.read_multipart, self._request)
-
-    def status_of(self, error: Exception) -> int:
-        return error.status_code if isinstance(error, HTTPException) else 500
+        return self._on_loop(asgi.read_multipart(self._request))
 
     def render_own(self, name: str, context: dict[str, Any]) -> str | None:
         if self._templates is None:
@@ -105,6 +148,16 @@ class FastApiVisit(GuestVisit):
 
     def render_default(self, name: str, context: dict[str, Any]) -> str:
         return jinja.render_default(name, context)
+
+    def _on_loop(self, pending: Awaitable[T]) -> T:
+        """The visit runs in `AsyncSession.run_sync`, or else in a thread."""
+
+        async def outcome() -> T:
+            return await pending
+
+        if isinstance(self._db, AsyncSession):
+            return await_only(outcome())
+        return from_thread.run(outcome)
 
     def _session(self) -> Session:
         assert self._db is not None

@@ -33,6 +33,7 @@ class Handrail:
             self.init_app(app)
 
     def init_app(self, app: Flask) -> None:
+        self._site.refuse_dependencies()
         guest = Guest(self._site, settings_from(app.config.get), app.secret_key)
         if _is_about_to_serve(app):
             with app.app_context():
@@ -57,7 +58,7 @@ class Handrail:
             if protection:
                 protection.exempt(blueprint)
 
-        @blueprint.route("/<path:path>", methods=["GET", "POST"])
+        @blueprint.route("/<path:path>", methods=["GET", "POST", "OPTIONS"])
         def endpoint(path: str) -> Response:
             asked = _asked(guest.site, path)
             answer = guest.answer(FlaskVisit(guest, self._db), asked)

@@ -1,5 +1,7 @@
 """One request to a Flask site."""
 
+import math
+from collections.abc import Awaitable
 from typing import Any, TypeVar
 
 import flask
@@ -12,9 +14,12 @@ from werkzeug.exceptions import BadRequest, HTTPException, RequestEntityTooLarge
 from werkzeug.urls import iri_to_uri
 from wtforms import ValidationError
 
+from handrail.core.call import Call
 from handrail.core.ports import Job, Ledger
+from handrail.core.results import Refusal
 from handrail.hosts import jinja
 from handrail.hosts.guest import PREFIX, Account, Guest, GuestVisit
+from handrail.hosts.statuses import refusal_of_status
 from handrail.ledgers.sqlalchemy.session import SessionLedger, transact
 from handrail.web.uploads import FIELD, Multipart, file_broken, file_too_large
 
@@ -30,13 +35,28 @@ class FlaskVisit(GuestVisit):
         self.language = request.headers.get("accept-language", "")
         self.cookies = request.cookies
 
+    @property
+    def request(self) -> flask.Request:
+        return request._get_current_object()  # type: ignore[attr-defined,no-any-return]
+
+    def wait(self, pending: Awaitable[T], call: Call) -> T:
+        async def outcome() -> T:
+            return await pending
+
+        return current_app.ensure_sync(outcome)()  # type: ignore[no-any-return]
+
+    def refusal_for(self, error: Exception) -> Refusal | None:
+        if not isinstance(error, HTTPException):
+            return None
+        return refusal_of_status(error.code or 500, error.description)
+
     def account(self) -> Account:
         if not hasattr(current_app, "login_manager"):
             return Account(None, None)
         user = current_user._get_current_object()
         return Account(user, user.get_id() if user.is_authenticated else None)
 
-    def session(self) -> str:
+    def cookie_session(self) -> str:
         field = current_app.config.get("WTF_CSRF_FIELD_NAME", "csrf_token")
         return str(flask.session.get(field, ""))
 
@@ -45,7 +65,8 @@ class FlaskVisit(GuestVisit):
 
     def accepts_token(self, token: str) -> bool:
         try:
-            validate_csrf(token)
+            # A page's tools last as long as its session, which the token is tied to.
+            validate_csrf(token, time_limit=math.inf)
         except ValidationError:
             return False
         return True
@@ -68,9 +89,6 @@ class FlaskVisit(GuestVisit):
             raise file_broken() from None
         file = request.files.get(FIELD)
         return Multipart(fields, file.filename or "", file.read()) if file else Multipart(fields)
-
-    def status_of(self, error: Exception) -> int:
-        return (isinstance(error, HTTPException) and error.code) or 500
 
     def render_own(self, name: str, context: dict[str, Any]) -> str | None:
         try:

@@ -46,7 +46,10 @@ class Endpoints:
         if kind in self._folders:
             return _response(self._folders[kind].serve(name))
         limit = body_limit(self._site, path)
-        body = b"" if is_upload(path) else await asgi.read_body(receive, limit)
+        body = b""
+        if not is_upload(path):
+            body = await asgi.read_body(receive, limit)
+            receive = asgi.replaying(body)
         visit = self._open_visit(scope, receive)
         query = asgi.query_of(scope)
         request = HttpRequest(scope["method"], path, query, visit.headers, visit.cookies, body)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from inspect import iscoroutinefunction
 
 from markupsafe import Markup
 from sqlalchemy import Connection
@@ -43,6 +44,10 @@ class Host:
     ) -> None:
         settings = settings or Settings()
         templates = templates or Templates()
+        site.refuse_dependencies()
+        for action in site.actions.values():
+            # The transaction waits in a thread, while the coroutine runs on the event loop.
+            action.slow |= any(map(iscoroutinefunction, action.functions))
         database.migrate()
         self._base = base.rstrip("/")
         secret = settings.secret or database.signing_secret()

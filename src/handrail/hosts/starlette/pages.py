@@ -48,6 +48,7 @@ async def show_page(visit: StarletteVisit, page: Page, request: Request, slow: b
 
     async def attempt() -> Response:
         turn = Turn(visit.mount, visit.visitor(), "page", asgi.location_of(request.scope))
+        turn.surroundings = visit
         turn.refill = refused.refill if refused else kept_typed(turn, visit.cookies)
         turn.remarks.notice = notice
         if visit.came_back_late:
@@ -76,6 +77,7 @@ async def show_page(visit: StarletteVisit, page: Page, request: Request, slow: b
 async def show_document(visit: StarletteVisit, document: Document) -> Response:
     """In the site's own frame if that can be had, or else in the library's plain one."""
     turn = Turn(visit.mount, visit.visitor(), "page", document.back)
+    turn.surroundings = visit
     framed = partial(visit.render, turn.call, "handrail/page.html", document.context)
     try:
         html = await visit.run(pipeline.look(turn, framed))
@@ -115,7 +117,9 @@ async def _show(route: Route, scope: Scope, _post: Scope, receive: Receive, send
 
 
 def _error_document(visit: StarletteVisit, error: Exception) -> Document:
-    turn, result = Turn(visit.mount, visit.visitor()), failure(error)
+    turn = Turn(visit.mount, visit.visitor())
+    turn.surroundings = visit
+    result = failure(turn.refusal_for(error) or error)
     missing = result["code"] == "NOT_FOUND"
     title = turn.call.say("Not found") if missing else turn.call.say("That did not work")
     render = partial(visit.render, turn.call)

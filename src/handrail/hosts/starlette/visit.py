@@ -1,5 +1,10 @@
 """One request to a Starlette site: its session, and its cookies coming in and going out."""
 
+import asyncio
+import inspect
+import threading
+from collections.abc import Awaitable
+from functools import cached_property
 from typing import Any, TypeVar
 
 from starlette.requests import Request, cookie_parser
@@ -7,6 +12,7 @@ from starlette.responses import Response
 from starlette.types import Message, Receive, Scope
 
 from handrail.core.call import Call
+from handrail.core.errors import SetupError
 from handrail.core.ports import Job, Visitor
 from handrail.core.replies import Reply
 from handrail.core.results import Refusal
@@ -48,12 +54,32 @@ class StarletteVisit(Visit):
         self.headers = {k.decode("latin-1"): v.decode("latin-1") for k, v in scope["headers"]}
         self.cookies = cookie_parser(self.headers.get("cookie", ""))
         self.address = (scope.get("client") or ("",))[0]
+        self._loop, self._loops_thread = asyncio.get_running_loop(), threading.get_ident()
         self._outgoing: list[Cookie] = []
         self._visitor: CookieVisitor | None = None
         self._session = sessions.resume(self.cookies)
         self.came_back_late = self._session is None and sessions.recognises(self.cookies)
         wish = self.cookies.get(_LANGUAGE) or self.headers.get("accept-language", "")
         self._language = negotiate_language(mount.site.translations, wish)
+
+    @cached_property
+    def request(self) -> Request:
+        return Request(self.scope, self._receive)
+
+    def wait(self, pending: Awaitable[T], call: Call) -> T:
+        """From the job's thread, on the loop that the site's own async clients belong to."""
+        if threading.get_ident() == self._loops_thread:
+            if inspect.iscoroutine(pending):
+                pending.close()
+            raise SetupError("Give slow=True to the action or page that runs an async function.")
+
+        async def outcome() -> T:
+            return await pending
+
+        return asyncio.run_coroutine_threadsafe(outcome(), self._loop).result()
+
+    def refusal_for(self, error: Exception) -> Refusal | None:
+        return asgi.refusal_for(error)
 
     def session(self) -> str:
         return self._session.id if self._session else ""

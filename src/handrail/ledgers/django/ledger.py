@@ -55,6 +55,9 @@ class DjangoLedger:
                 cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [name])
         self._after_lock()
 
+    def changed(self) -> None:
+        """Django's ORM holds nothing back."""
+
     def receipt(self, person: str, id: str) -> Receipt | None:
         row = self._receipts.filter(person=person, id=id).values_list(*Receipt._fields).first()
         return None if row is None else Receipt(*row)

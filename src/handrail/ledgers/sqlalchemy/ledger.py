@@ -53,6 +53,9 @@ class SqlLedger:
     def lock(self, person: str) -> None:
         lock(self._connection, f"person:{person}")
 
+    def changed(self) -> None:
+        """A connection holds nothing back."""
+
     def receipt(self, person: str, id: str) -> Receipt | None:
         row = _RECEIPT.one(self._connection, person=person, id=id)
         return None if row is None else Receipt(*row)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
-from sqlalchemy import Connection, Transaction
+from sqlalchemy import Connection, Transaction, inspect
 
 from handrail.core.errors import SetupError
 from handrail.core.ports import Job
@@ -83,6 +83,14 @@ def transact(session: "Session", job: Job[T]) -> T:
     finally:
         session.rollback()
     return outcome
+
+
+def load_expired(session: "Session") -> None:
+    """The lock expires the user and all else that was loaded, and async code cannot load lazily."""
+    for instance in list(session.identity_map.values()):
+        state = inspect(instance)
+        if state.expired:
+            session.get(type(instance), state.identity)
 
 
 def _run_guarded(session: "Session", job: Job[T]) -> T:
