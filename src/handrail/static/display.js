@@ -1,7 +1,8 @@
 // Decides where a reply is shown: on this page, on its home, or nowhere.
 import { currentPage } from "./address.js";
 import { inTurn, shownId } from "./confirm.js";
-import { goHome, isAt } from "./handoff.js";
+import { goHome } from "./handoff.js";
+import { isAt } from "./homes.js";
 import { catchUp, isOvertaken, refresh, show } from "./regions.js";
 import { retype, whatIsTyped } from "./typed.js";
 

@@ -1,19 +1,13 @@
 // Moves the tab to a tool's home, and back. The document stays, so the call keeps its result.
 import { currentPage, noteArrival, noteDeparture, pushAddress, restoreEntry, withParams } from "./address.js";
-import { decideFrom, inTurn, shownId } from "./confirm.js";
+import { decide, inTurn, shownId } from "./confirm.js";
+import { nextTicket } from "./front.js";
+import { isAt } from "./homes.js";
 import { announce } from "./notices.js";
 import { fetchPage, replacePage } from "./page.js";
-import { claimScreen, focusRegion, isOvertaken, nextTicket, refresh } from "./regions.js";
-import { activeTools, adopt, readManifest } from "./registry.js";
+import { claimScreen, focusRegion, isOvertaken, refresh } from "./regions.js";
+import { activeTools, adopt, readManifest, takeFromPages } from "./registry.js";
 import { restoreTimeline } from "./timeline.js";
-
-/** @param {string} home */
-export function isAt(home) {
-  const wanted = new URL(home, location.href);
-  const here = new URL(location.href);
-  const hasParams = [...wanted.searchParams].every(([name, value]) => here.searchParams.get(name) === value);
-  return wanted.pathname === here.pathname && hasParams;
-}
 
 /**
  * Move to the reply's home, and say whether the tab moved. The caller must have the turn,
@@ -51,7 +45,7 @@ export async function onTraverse({ state }) {
     return restoreEntry();
   }
   // To leave a summary's page is to say "not now".
-  await decideFrom(document.querySelector("dialog[data-handrail] [value=decline]"));
+  await decide("decline");
   await inTurn(showEntry);
 }
 
@@ -68,12 +62,13 @@ async function showEntry() {
 async function enter(fetched, ticket) {
   const manifest = readManifest(fetched.page);
   claimScreen(ticket);
+  takeFromPages();
   // The page would list its own reads beside the call that asked for it.
   fetched.page.querySelectorAll("[data-handrail-activity] [data-tab]").forEach((read) => read.remove());
   // A form tool takes its name as soon as it is on the page, so a script of that name goes first.
   const forms = manifest.tools.filter(({ declarative }) => declarative).map(({ name }) => name);
   adopt({ ...manifest, tools: activeTools().filter(({ name }) => !forms.includes(name)) });
-  const notice = document.querySelector("[data-live] > [data-tone=done]");
+  const notice = document.querySelector("[data-live] > :is([data-tone=done], [data-tone=waiting])");
   replacePage(fetched);
   announce(notice?.outerHTML);
   restoreTimeline(manifest.scope);

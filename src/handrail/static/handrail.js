@@ -1,11 +1,15 @@
 // The runtime's entry point: it wires the page's forms and history to the other modules.
 import { noteArrival, restoreEntry } from "./address.js";
-import { callTool, submitForm } from "./call.js";
-import { decideFrom } from "./confirm.js";
+import { callTool } from "./call.js";
+import { isOurs, submitForm } from "./forms.js";
+import { useFront } from "./front.js";
 import { onTraverse } from "./handoff.js";
 import { announceArrival } from "./notices.js";
+import { pages } from "./pages.js";
+import { allConfirmed } from "./progress.js";
 import { refresh } from "./regions.js";
-import { activeTools, adopt, readManifest, start } from "./registry.js";
+import { activeTools, readManifest, start, take } from "./registry.js";
+import { resume } from "./resuming.js";
 import { guardTaps } from "./taps.js";
 import { restoreTimeline } from "./timeline.js";
 
@@ -20,10 +24,7 @@ function onSubmit(event) {
     event.respondWith?.(result);
     // A field that the next call omits keeps its value, and a reset during the call cancels it.
     result.then(() => setTimeout(() => form.reset()));
-  } else if (form.closest("dialog[data-handrail]")) {
-    event.preventDefault();
-    decideFrom(event.submitter);
-  } else if (form.dataset.handrailAction && !("plain" in form.dataset)) {
+  } else if (isOurs(form)) {
     event.preventDefault();
     submitForm(form, event.submitter);
   }
@@ -44,14 +45,15 @@ function formInput(form) {
 if (!window.handrail) {
   window.handrail = {
     /** Take a new catalog: the one given, or else the one now in the document. */
-    update(manifest = readManifest(document)) {
+    update(manifest) {
       noteArrival();
-      restoreTimeline(manifest.scope);
-      return adopt(manifest);
+      restoreTimeline((manifest ?? readManifest(document)).scope);
+      return take(manifest);
     },
     tools: activeTools,
     call: callTool,
   };
+  useFront(pages);
   document.addEventListener("submit", onSubmit);
   addEventListener("popstate", onTraverse);
   addEventListener("pageshow", (event) => event.persisted && refresh());
@@ -60,4 +62,5 @@ if (!window.handrail) {
   window.handrail.update();
   restoreEntry();
   announceArrival();
+  allConfirmed().forEach(resume);
 }

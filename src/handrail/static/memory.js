@@ -15,12 +15,21 @@ export function useScope(scope) {
   }
 }
 
+/** The person has signed out. */
+export function forgetScope() {
+  try {
+    sessionStorage.removeItem(key);
+  } catch {}
+  memory = {};
+  key = "";
+}
+
 /** @param {string} name */
 export const recall = (name) => memory[name];
 
 /** @param {string} name @param {unknown} value undefined forgets it */
 export function remember(name, value) {
-  if (memory[name] === value) return;
+  if (!key || memory[name] === value) return;
   memory[name] = value;
   try {
     sessionStorage.setItem(key, JSON.stringify(memory));

@@ -1,10 +1,11 @@
 // Tells the person what happened: in a live region, in the dialog, or beside a control.
 
 /** @param {string} english @param {string} chinese */
-export function localNotice(english, chinese, tone = "refused") {
-  const text = document.documentElement.lang.startsWith("zh") ? chinese : english;
-  return `<div class="handrail-notice" data-tone="${tone}"><p>${text}</p></div>`;
-}
+export const inLanguage = (english, chinese) => (document.documentElement.lang.startsWith("zh") ? chinese : english);
+
+/** @param {string} english @param {string} chinese */
+const localNotice = (english, chinese, tone = "refused") =>
+  `<div class="handrail-notice" data-tone="${tone}"><p>${inLanguage(english, chinese)}</p></div>`;
 
 export const offlineNotice = () =>
   localNotice("No answer came from the site, so this may or may not be done. It is safe to try again.",

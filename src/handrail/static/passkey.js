@@ -41,7 +41,7 @@ function toJson(credential) {
 
 /**
  * What the authenticator gave, or the name of its error: only the server says if that is enough.
- * @param {Ceremonies} ceremonies @param {HTMLDialogElement} [dialog] closing it ends the prompt
+ * @param {Ceremonies} ceremonies @param {EventTarget} [dialog] its `close` event ends the prompt
  */
 export async function ask({ get, create }, dialog) {
   if (!window.PublicKeyCredential || !navigator.credentials) return '{"error":"NotSupportedError"}';

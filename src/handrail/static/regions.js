@@ -1,17 +1,14 @@
 // Puts the server's HTML on the page. There is no second model of the state here.
 import { pushAddress, withParams } from "./address.js";
 import { fetchPage } from "./page.js";
-import { adopt, readManifest } from "./registry.js";
+import { adopt, followPage } from "./registry.js";
 import { addEntry, mergeReads } from "./timeline.js";
 import { retype, whatIsTyped } from "./typed.js";
 
-let sent = 0; // the number of the latest request
-let shown = 0; // and of the one whose reply is on screen
+let shown = 0; // the number of the request whose reply is on screen
 let changes = 0; // tells a refresh that the page moved on while it was being fetched
 /** @type {Promise<boolean> | null} */
 let refreshing = null;
-
-export const nextTicket = () => ++sent;
 
 /** @param {number} ticket */
 export const isOvertaken = (ticket) => ticket < shown;
@@ -64,7 +61,7 @@ async function fetchAndSwap(highlight) {
       if (swap(name, region.innerHTML, highlight && !isTimeline) && !isTimeline) found = true;
     }
     mergeReads();
-    await adopt(readManifest(page));
+    await followPage(page);
   }
   return before === changes ? found : fetchAndSwap(highlight);
 }
@@ -86,6 +83,7 @@ function swap(name, html, highlight) {
     // With the next frame, which lays the page out anyway.
     requestAnimationFrame(() => region.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" }));
   }
+  region.dispatchEvent(new CustomEvent("handrail:region", { bubbles: true, detail: { name } }));
   return true;
 }
 

@@ -8,6 +8,9 @@ let manifest = { csrf: "", scope: "", tools: [] };
 const registered = new Map();
 /** @type {Execute} */
 let execute;
+/** @type {number | undefined} */
+let looking;
+let isHandedIn = false; // by the site's own script, so that a page's catalog is not the one in force
 
 export const activeTools = () => manifest.tools;
 export const csrfToken = () => manifest.csrf;
@@ -17,14 +20,20 @@ const findContext = () => [document.modelContext, navigator.modelContext].find((
 /** @param {Execute} callTool */
 export function start(callTool) {
   execute = callTool;
+  clearInterval(looking);
   if (findContext()) return;
   // An extension may bring WebMCP at any time. No event says so, and a setter of ours on the
   // document would make it think that the browser has WebMCP already.
-  const looking = setInterval(() => {
+  looking = setInterval(() => {
     if (!findContext()) return;
     clearInterval(looking);
     adopt(manifest);
   }, LOOK_AGAIN);
+}
+
+export function stop() {
+  clearInterval(looking);
+  adopt({ csrf: "", scope: "", tools: [] });
 }
 
 /** @param {Document} page @returns {Manifest} */
@@ -32,6 +41,22 @@ export function readManifest(page) {
   const text = page.getElementById("handrail-manifest")?.textContent;
   return text ? JSON.parse(text) : { ...manifest, tools: [] };
 }
+
+/** The catalog that the site's script hands in, or else the document's. @param {Manifest} [given] */
+export function take(given) {
+  const inPage = readManifest(document);
+  const differs = (/** @type {Manifest} */ other) => JSON.stringify(other) !== JSON.stringify(inPage);
+  if (given && differs(given)) isHandedIn = true;
+  else if (differs(manifest)) isHandedIn = false;
+  return adopt(given ?? inPage);
+}
+
+export function takeFromPages() {
+  isHandedIn = false;
+}
+
+/** @param {Document} page the one on screen, as the server has it now */
+export const followPage = (page) => isHandedIn || adopt(readManifest(page));
 
 /** @param {Manifest} next */
 export async function adopt(next) {

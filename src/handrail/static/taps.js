@@ -15,13 +15,15 @@ const NEAR = [[0, 0], [-12, 0], [12, 0], [0, -12], [0, 12]];
 
 /** @type {Set<Element>} */
 const held = new Set();
-const observer = new MutationObserver(holdNewcomers);
+/** @type {MutationObserver} */
+let observer;
 /** @type {{x: number, y: number, at: number, ours: boolean, known: Set<Element>, ignored: boolean} | undefined} */
 let press;
 /** @type {Element | null | undefined} */
 let lastClicked;
 
 export function guardTaps() {
+  observer ??= new MutationObserver(holdNewcomers);
   document.addEventListener("pointerdown", onPress, true);
   document.addEventListener("click", onClick, true);
 }

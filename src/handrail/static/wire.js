@@ -34,8 +34,34 @@ export const declined = () => ({
   data: { status: "cancelled" },
 });
 
+export const notOffered = () =>
+  failure("NOT_FOUND", "ACTION_NOT_FOUND", "This page does not offer that tool.",
+    "Use only the tools that the page offers.");
+
+export const signedOut = () =>
+  failure("UNAUTHORIZED", "SESSION_EXPIRED",
+    "The person signed out. A change that was under way may have been made.",
+    "Ask the person to sign in again and check the page.");
+
+/** @type {Line} */
+let line = { headers: () => ({}) };
+
+/** Whatever is waiting on the earlier line stops there for good. @param {Line} next */
+export function useLine(next) {
+  line = next;
+}
+
+/**
+ * Never settles if the person signs out meanwhile, so nothing of theirs is shown or sent again.
+ * @template T @param {Promise<T>} promise @returns {Promise<T>}
+ */
+export function whileConnected(promise) {
+  const mine = line;
+  return promise.then((value) => (line === mine ? value : new Promise(() => {})));
+}
+
 /** @param {number} milliseconds @returns {Promise<void>} */
-export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+export const pause = (milliseconds) => whileConnected(new Promise((done) => setTimeout(done, milliseconds)));
 
 export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
@@ -43,28 +69,43 @@ export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-")
  * One attempt. Null means that no reply of ours came back.
  * @param {string} url @param {Sending} [request] @returns {Promise<Reply | null>}
  */
-export async function send(url, { body, headers, signal, limit = TIME_LIMIT } = {}) {
+export async function send(url, request) {
+  const reply = await fetchJson(url, request);
+  return reply?.result?.code ? reply : null;
+}
+
+/** Null if no JSON came back in time. @param {string} url @param {Sending} [request] @returns {Promise<any>} */
+export function fetchJson(url, { body, headers, signal, limit = TIME_LIMIT } = {}) {
   // Not AbortSignal.any, which Safari lacks before 17.4.
   const controller = new AbortController();
   const abort = () => controller.abort();
   const timer = setTimeout(abort, limit);
   if (signal?.aborted) abort();
   signal?.addEventListener("abort", abort);
-  try {
-    const response = await fetch(url, {
-      method: body === undefined ? "GET" : "POST",
-      body,
-      headers: { Accept: "application/json", "X-CSRF-Token": csrfToken(), ...headers },
-      signal: controller.signal,
-    });
-    const reply = await response.json();
-    return reply.result?.code ? reply : null;
-  } catch {
-    return null;
-  } finally {
+  async function ask() {
+    line.lastHeaders = await whileConnected(Promise.resolve(line.headers()));
+    return (await start(url, { body, signal: controller.signal }, headers)).json();
+  }
+  // The app's own function for headers may never return.
+  const gaveUp = new Promise((done) => controller.signal.addEventListener("abort", () => done(null)));
+  return whileConnected(Promise.race([ask().catch(() => null), gaveUp]).finally(() => {
     clearTimeout(timer);
     signal?.removeEventListener("abort", abort);
-  }
+  }));
+}
+
+/** With the headers last used, since the app may have dropped its token already. @param {string} url @param {URLSearchParams} body */
+export const sendInParting = (url, body) => start(url, { body, keepalive: true }).catch(() => {});
+
+/** @param {string} url @param {RequestInit} init @param {Record<string, string>} [own] */
+function start(url, init, own) {
+  const headers = new Headers(line.lastHeaders);
+  const ours = { Accept: "application/json", "X-CSRF-Token": csrfToken(), ...own };
+  // An app's usual headers may name JSON, which a form's body is not.
+  headers.delete("Content-Type");
+  for (const [name, value] of Object.entries(ours)) headers.set(name, value);
+  const method = init.body === undefined ? "GET" : "POST";
+  return fetch(line.base ? new URL(url, line.base).href : url, { ...init, method, headers });
 }
 
 /**
