@@ -19,9 +19,11 @@ def execute(site, sql):
         db.execute(text(sql))
 
 
-@pytest.mark.parametrize("host", GUESTS)
+@pytest.mark.parametrize("host", [*GUESTS, "asyncpg"])
 def test_a_failed_commit_or_a_lost_database_is_never_a_success_or_a_crash_page(host, postgres):
     options = {}
+    if host == "asyncpg":
+        host, options = "fastapi_async", {"driver": "asyncpg"}
     if host == "django":
         from support.hosts.on_django import MIDDLEWARE
 

@@ -1,14 +1,17 @@
 import pytest
 from django.core.checks import run_checks
+from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.db import IntegrityError, transaction
 from django.shortcuts import get_object_or_404
-from django.template import Context, RequestContext, Template
+from django.template import Context, RequestContext, Template, engines
 from django.test import Client as Browser
 from django.test import RequestFactory, override_settings
+from rest_framework.exceptions import ValidationError as RestError
 
-from handrail import Call, SetupError, Site, Summary
+from handrail import Call, SetupError, Site, Summary, Update
 from handrail.testing import Client
+from handrail.testing.markup import Markup
 from support.hosts import on_django
 
 TRAIL = "/admin/handrail/auditentry/"
@@ -223,3 +226,42 @@ def test_the_tags_bind_fields_and_name_a_mistake():
     ):
         with pytest.raises(SetupError, match=remedy):
             render(tags, context)
+
+
+@pytest.mark.parametrize("library", ["django", "rest_framework"])
+def test_a_validation_error_names_every_field(url, library):
+
+    site = Site(catalog=["rename"])
+
+    @site.write()
+    def rename(call):
+        """Rename."""
+        assert call.request.POST is not None and call.request.user == call.user
+        kind = ValidationError if library == "django" else RestError
+        raise kind({"title": ["It is taken."], "slug": ["It is too long."]})
+
+    with on_django.app(url, site):
+        refused = signed_in().call("rename")
+    assert (refused["code"], refused["data"]["field"]) == ("INVALID_INPUT", "title")
+    assert "It is taken." in str(refused) and "It is too long." in str(refused)
+
+
+def test_a_view_renders_a_partial_whose_form_works(url):
+
+    site = Site(catalog=["star"])
+    partial = '{% load handrail %}{% handrail_form "star" %}{% endhandrail_form %}'
+
+    @site.write()
+    def star(call):
+        """Star."""
+
+    @star.view
+    def show(call, given, output):
+        return Update({"row": engines["django"].from_string(partial).render({}, call.request)})
+
+    with on_django.app(url, site):
+        person = signed_in()
+        person.call("star")
+        (form,) = Markup(person.response.json()["regions"]["row"]).forms
+        assert person._post_form(form, {})["ok"]
+        assert "_handrail" not in form.hidden.get("_back", "")

@@ -57,7 +57,7 @@ class Call(Generic[User, Db, Config]):
     ) -> None:
         self._backing = backing
         self.db = db
-        self.person = visitor.person
+        self.person = visitor.alias or visitor.person
         self.user: User = visitor.user
         self.language = visitor.language
         self.now = now

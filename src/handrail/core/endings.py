@@ -35,7 +35,7 @@ def settled(turn: Turn, intent: Intent) -> Reply:
     if intent.status == "closed":
         result = json.loads(intent.outcome) if intent.outcome else refusals.intent_invalid().result
         return Reply(result, action, closes=True)
-    receipt = turn.ledger.receipt(turn.call.person, intent.id)
+    receipt = turn.ledger.receipt(turn.visitor.person, intent.id)
     assert receipt is not None, "a spent intent has a receipt"
     result = json.loads(receipt.result) if receipt.result else success({})
     return Reply(result, action, landing=receipt.landing, closes=True)
@@ -72,7 +72,7 @@ def _twin(turn: Turn, intent: Intent) -> _Twin | None:
     ledger, since = turn.ledger, intents.issued_at(turn, intent)
     changes = [
         entry
-        for entry in ledger.entries(turn.call.person, _RECENT_ENTRIES)
+        for entry in ledger.entries(turn.visitor.person, _RECENT_ENTRIES)
         if entry.at > since and entry.code == "SUCCESS" and entry.step in ("write", "commit")
     ]
     for entry in changes:

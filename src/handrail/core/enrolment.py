@@ -44,7 +44,8 @@ class Passkeys:
     @staticmethod
     def count(call: Call) -> int:
         """How many passkeys this person has."""
-        return len(Turn.of(call).ledger.passkeys(call.person))
+        turn = Turn.of(call)
+        return len(turn.ledger.passkeys(turn.visitor.person))
 
     @staticmethod
     def reset(call: Call, person: str) -> None:
@@ -78,5 +79,5 @@ def _held(call: Call) -> dict[str, int]:
 
 
 def _remove_all(call: Call) -> dict[str, int]:
-    Passkeys.reset(call, call.person)
+    Passkeys.reset(call, Turn.of(call).visitor.person)
     return _held(call)

@@ -38,8 +38,8 @@ def issue(
     }
     intent = Intent(
         id=id_of(token),
-        person=turn.call.person,
-        session=_session_digest(turn),
+        person=turn.visitor.person,
+        session=_digest(turn, turn.visitor.session),
         action=action.name,
         payload=to_json(payload).decode(),
         asked=asked,
@@ -73,8 +73,8 @@ def own(turn: Turn, id: str) -> Intent | None:
     intent = find(turn.ledger, id)
     if intent is None or intent.action not in turn.mount.site.actions:
         return None
-    is_own = intent.person == turn.call.person and intent.session == _session_digest(turn)
-    return intent if is_own else None
+    owners = [(person, _digest(turn, session)) for person, session in turn.visitor.names()]
+    return intent if (intent.person, intent.session) in owners else None
 
 
 def restore(turn: Turn, action: Action, intent: Intent) -> Input:
@@ -132,5 +132,5 @@ def _resolved_source(turn: Turn, action: Action, summary: Summary) -> str:
     return source
 
 
-def _session_digest(turn: Turn) -> str:
-    return turn.signer.digest("session", turn.visitor.session)
+def _digest(turn: Turn, session: str) -> str:
+    return turn.signer.digest("session", session)

@@ -27,7 +27,7 @@ class PasskeyRequired(Refusal):
 
 def demanded(turn: Turn, action: Action) -> list[Passkey]:
     """The passkeys of which one must approve the action. Empty if a plain confirmation will do."""
-    held = turn.ledger.passkeys(turn.call.person) if action.passkey else []
+    held = turn.ledger.passkeys(turn.visitor.person) if action.passkey else []
     if action.passkey == "always" and not held:
         raise PasskeyRequired("This needs a passkey. Add one first.")
     return held
@@ -35,7 +35,7 @@ def demanded(turn: Turn, action: Action) -> list[Passkey]:
 
 def request(turn: Turn, action: Action, intent: Intent) -> dict[str, Any]:
     """The options for `navigator.credentials.get` and `.create`, as far as each is needed."""
-    held = turn.ledger.passkeys(turn.call.person) if action.passkey else []
+    held = turn.ledger.passkeys(turn.visitor.person) if action.passkey else []
     listed = [{"type": "public-key", "id": passkey.id} for passkey in held]
     options: dict[str, Any] = {}
     if held:
@@ -47,7 +47,7 @@ def request(turn: Turn, action: Action, intent: Intent) -> dict[str, Any]:
         }
     if action.enrols:
         name = action.enrols(turn.call)
-        handle = turn.signer.digest("passkey owner", turn.call.person)
+        handle = turn.signer.digest("passkey owner", turn.visitor.person)
         options["create"] = {
             "challenge": _text(_challenge(turn, intent)),
             "rp": {"id": _domain(turn), "name": _domain(turn)},
@@ -93,11 +93,11 @@ def enrol(turn: Turn, intent: Intent, answer: str, *, live: bool) -> None:
     except Exception:
         made = None
     ledger = turn.ledger
-    known = [passkey.id for passkey in ledger.passkeys(turn.call.person)]
+    known = [passkey.id for passkey in ledger.passkeys(turn.visitor.person)]
     if not made or len(made.credential_id) > _LONGEST_ID or _text(made.credential_id) in known:
         raise _not_added(_obstacle(answer, live))
     id, key = _text(made.credential_id), _text(made.credential_public_key)
-    ledger.put_passkey(Passkey(id, turn.call.person, key, made.sign_count, turn.now))
+    ledger.put_passkey(Passkey(id, turn.visitor.person, key, made.sign_count, turn.now))
 
 
 def _obstacle(answer: str, live: bool) -> str:

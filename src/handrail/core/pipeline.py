@@ -173,7 +173,7 @@ def _write_once(turn: Turn, ask: Ask, given: Input) -> Reply:
     key = signer.digest("key", f"{ask.action.name}\0{ask.binding.text}\0{ask.key}")
     file = turn.upload.digest() if turn.upload else ""
     fingerprint = signer.digest("input", turn.source + file)
-    person = turn.call.person
+    person = turn.visitor.person
     first = ledger.receipt(person, key)
     if first:
         if first.fingerprint != fingerprint:

@@ -24,6 +24,10 @@ class Visitor:
     browser: str = ""  # where a host has one, an ID that outlasts signing in and out
     alias: str = ""  # what the site calls the person, if that is not a lasting name
 
+    def names(self) -> list[tuple[str, str]]:
+        """Each person and session under which an intent of this visitor's may be stored."""
+        return [(self.person, self.session)]
+
     def verify(self, db: Any) -> None:
         """Raise a refusal if the session is no longer good. Runs inside the transaction."""
 

@@ -90,7 +90,7 @@ class Turn:
         """
         self.use(ledger)
         if writes:
-            ledger.lock(self.call.person)
+            ledger.lock(self.visitor.person)
         self.visitor.verify(ledger.db)
         self.call.now = _now()
 
@@ -115,7 +115,7 @@ class Turn:
             arguments = (*(arguments or [given]), *output)
         outcome = self.run(function, *arguments, supplied=supplied)
         if is_kept:
-            self.ledger.changed()
+            self.run(lambda _: self.ledger.changed())  # which calls the site's commit hooks
         return outcome
 
     def run(
@@ -147,14 +147,14 @@ class Turn:
 
     def forget(self) -> None:
         if self._afterwards is None:
-            self.ledger.forget(self.call.person)
+            self.ledger.forget(self.visitor.person)
         else:
             self._afterwards.append(self.forget)
 
     def entry(self, action: Action, step: Step, result: Result, assurance: str = "") -> Entry:
         return Entry(
             self.now,
-            self.call.person,
+            self.visitor.person,
             action.name,
             step,
             self.via,

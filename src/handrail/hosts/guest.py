@@ -40,11 +40,20 @@ _DOCUMENT_HEADERS = {"content-type": "text/html; charset=utf-8", "x-frame-option
 class Account(NamedTuple):
     user: Any
     id: object  # None for a visitor who is not signed in
+    lasting: str = ""  # if `id` can change, a name for them that cannot
 
 
 @dataclass(slots=True)
 class GuestVisitor(Visitor):
     """Its session is a digest of the browser's secret, a space, and the person."""
+
+    def names(self) -> list[tuple[str, str]]:
+        """The first release knew a person only by their alias."""
+        names = [(self.person, self.session)]
+        if self.alias:
+            session = f"{self.session.partition(' ')[0]} {self.alias}"
+            names += [(self.person, session), (self.alias, session)]
+        return names
 
     def recall(self, person: str) -> None:
         browser = self.session.partition(" ")[0]
@@ -94,13 +103,20 @@ class GuestVisit(Visit):
             account, theirs = self.account(), self.issue_token()
             browser = signer.digest("browser", self.session())
         signed_in = account.id is not None
-        person = str(account.id) if signed_in else f"anonymous:{browser}"
-        session = f"{browser} {person}"
+        called = str(account.id) if signed_in else f"anonymous:{browser}"
         # Our part ties the token to the person, so that a page left open cannot act as the next.
-        state = _SIGNED_IN if signed_in else _ANONYMOUS
-        ours = seal(signer, (FOR_BEARER if self.bearer else state) + signer.digest("csrf", session))
-        token = f"{ours}.{theirs}"
-        return GuestVisitor(session, person, token, self._language(), signed_in, account.user)
+        state = FOR_BEARER if self.bearer else _SIGNED_IN if signed_in else _ANONYMOUS
+        ours = seal(signer, state + signer.digest("csrf", f"{browser} {called}"))
+        person = account.lasting or called
+        return GuestVisitor(
+            session=f"{browser} {person}",
+            person=person,
+            csrf=f"{ours}.{theirs}",
+            language=self._language(),
+            signed_in=signed_in,
+            user=account.user,
+            alias="" if called == person else called,
+        )
 
     def nobody(self) -> Visitor:
         return Visitor("", "", "", self._language(), signed_in=False)
@@ -134,7 +150,9 @@ class GuestVisit(Visit):
         return self.render_default(name, context) if html is None else html
 
     def widgets(self, notice: str = "") -> Widgets:
-        turn = Turn(self.mount, self.visitor(), "page", self.location)
+        # A view's partial is rendered at one of our endpoints, which is no page to come back to.
+        is_a_page = not self.location.startswith(self.mount.prefix)
+        turn = Turn(self.mount, self.visitor(), "page", self.location if is_a_page else "")
         turn.surroundings = self
         turn.use(self.ledger())
         turn.remarks.notice = notice

@@ -1,6 +1,7 @@
 """Tell a database that is locked, full or gone from a mistake in the code that uses it."""
 
 import sqlite3
+import traceback
 
 from handrail.core import refusals
 from handrail.core.results import log
@@ -22,6 +23,8 @@ _OTHER_OUTAGES = {
     ("psycopg2", "InterfaceError"),
     ("sqlalchemy.exc", "TimeoutError"),
 }
+# For asyncpg, the same by SQLSTATE.
+_OUTAGE_STATES = ("08", "40", "53", "55", "57", "58")
 # An OperationalError too, but it means that a handler's SQL ended the transaction.
 _NO_SUCH_SAVEPOINT = "3B001"
 
@@ -32,6 +35,8 @@ def is_unavailable(error: BaseException | None) -> bool:
             return getattr(error, "sqlite_errorcode", 0) & 0xFF in _SQLITE_OUTAGES
         if _code(error) == _NO_SUCH_SAVEPOINT:
             return False
+        if _is_asyncpgs_outage(error):
+            return True
         for kind in type(error).__mro__:
             if (kind.__module__, kind.__name__) in _OTHER_OUTAGES:
                 return True
@@ -43,6 +48,11 @@ def is_locked(error: BaseException) -> bool:
     """Whether it gave up waiting for another transaction."""
     code = _code(error)
     return code.startswith("SQLITE_BUSY") or code == "55P03"
+
+
+def is_out_of_date(error: BaseException) -> bool:
+    """Whether PostgreSQL refused to change a row that the transaction's snapshot is too old for."""
+    return "40001" in (_code(error), _code(error.__cause__ or error))
 
 
 def describe(error: BaseException) -> str:
@@ -60,9 +70,19 @@ def as_refusal(error: Exception) -> Exception:
     return refusals.store_unavailable()
 
 
+def _is_asyncpgs_outage(error: BaseException) -> bool:
+    if isinstance(error, OSError):
+        # It lets a refused connection or a time-out through as Python's own error.
+        frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+        return any(frame.f_globals.get("__name__", "").startswith("asyncpg.") for frame in frames)
+    if not type(error).__module__.startswith("asyncpg."):
+        return False
+    return _code(error).startswith(_OUTAGE_STATES) or "connection is closed" in str(error)
+
+
 def _code(error: BaseException) -> str:
     from_driver = getattr(error, "orig", None) or error  # SQLAlchemy wraps it
-    for name in ("sqlite_errorname", "sqlstate", "errno"):
+    for name in ("sqlite_errorname", "sqlstate", "pgcode", "errno"):
         code = getattr(from_driver, name, None)
         if code:
             return str(code)

@@ -34,7 +34,7 @@ WHY = {
 
 
 def timeline_html(turn: Turn) -> str:
-    stored = turn.ledger.entries(turn.call.person, LENGTH)
+    stored = turn.ledger.entries(turn.visitor.person, LENGTH)
     items = [entry_html(turn, entry, audited=False) for entry in reversed(turn.reads)]
     items += [entry_html(turn, entry, audited=True) for entry in stored]
     empty = escape(turn.call.say("Nothing yet. What you or your agent do here will be listed."))

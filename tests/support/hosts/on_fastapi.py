@@ -57,10 +57,11 @@ def app(url, site=None, *, strict=False, engine=None, **options):
 
 
 @contextlib.contextmanager
-def async_app(url, site=None):
+def async_app(url, site=None, driver="psycopg"):
     site = site or conformance_site(SessionStore())
     is_sqlite = url.drivername == "sqlite"
-    engine = create_async_engine(url.set(drivername="sqlite+aiosqlite") if is_sqlite else url)
+    drivername = "sqlite+aiosqlite" if is_sqlite else f"postgresql+{driver}"
+    engine = create_async_engine(url.set(drivername=drivername))
 
     @contextlib.asynccontextmanager
     async def lifespan(app):

@@ -111,7 +111,7 @@ class DjangoVisit(GuestVisit):
 
     def _reload_user(self) -> None:
         """It was loaded before the lock, and the person's other requests may have changed it."""
-        user, id = self.account()
+        user, id, _ = self.account()
         if id is None:
             return
         try:

@@ -1,5 +1,7 @@
 """The extension: its endpoints, its commands and the templates' `ui`."""
 
+from contextlib import suppress
+from functools import cache
 from urllib.parse import urlencode
 
 import click
@@ -7,9 +9,11 @@ import flask
 from flask import Blueprint, Flask, Response, current_app, request
 from flask.cli import AppGroup, ScriptInfo
 from flask_sqlalchemy import SQLAlchemy
+from sqlalchemy.exc import SQLAlchemyError
 from werkzeug.local import LocalProxy
 
 from handrail.core.site import Site
+from handrail.hosts.flask.identity import rename_everybody
 from handrail.hosts.flask.visit import FlaskVisit
 from handrail.hosts.guest import PREFIX, Guest, settings_from
 from handrail.ledgers.sqlalchemy.upkeep import clean_ledger, require_ledger, upgrade_ledger
@@ -42,6 +46,14 @@ class Handrail:
         app.register_blueprint(self._endpoints(guest))
         app.cli.add_command(self._commands())
         app.jinja_env.globals["ui"] = LocalProxy(lambda: FlaskVisit(guest, self._db).widgets())
+
+        rename_once = cache(lambda: rename_everybody(self._db.engine))
+
+        @app.before_request
+        def keep_rows_with_their_people() -> None:
+            """Before any view can change a password. If the database is away, the next try does."""
+            with suppress(SQLAlchemyError):
+                rename_once()
 
         @app.after_request
         def allow_webmcp(response: Response) -> Response:
@@ -76,6 +88,7 @@ class Handrail:
         def upgrade() -> None:
             """Create or upgrade Handrail's tables."""
             upgrade_ledger(self._db.engine)
+            rename_everybody(self._db.engine)
             click.echo("Handrail's tables are up to date.")
 
         @commands.command("clean")

@@ -15,12 +15,12 @@ from werkzeug.urls import iri_to_uri
 from wtforms import ValidationError
 
 from handrail.core.call import Call
-from handrail.core.ports import Job, Ledger
+from handrail.core.ports import Job
 from handrail.core.results import Refusal
 from handrail.hosts import jinja
+from handrail.hosts.flask.identity import FlaskLedger, lasting_name
 from handrail.hosts.guest import PREFIX, Account, Guest, GuestVisit
 from handrail.hosts.statuses import refusal_of_status
-from handrail.ledgers.sqlalchemy.session import SessionLedger, transact
 from handrail.web.uploads import FIELD, Multipart, file_broken, file_too_large
 
 T = TypeVar("T")
@@ -54,7 +54,9 @@ class FlaskVisit(GuestVisit):
         if not hasattr(current_app, "login_manager"):
             return Account(None, None)
         user = current_user._get_current_object()
-        return Account(user, user.get_id() if user.is_authenticated else None)
+        if not user.is_authenticated:
+            return Account(user, None)
+        return Account(user, user.get_id(), lasting_name(user))
 
     def cookie_session(self) -> str:
         field = current_app.config.get("WTF_CSRF_FIELD_NAME", "csrf_token")
@@ -71,11 +73,12 @@ class FlaskVisit(GuestVisit):
             return False
         return True
 
-    def ledger(self) -> Ledger:
-        return SessionLedger(self._db.session())
+    def ledger(self) -> FlaskLedger:
+        user, id, _ = self.account()
+        return FlaskLedger(self._db.session(), None if id is None else user)
 
     async def run(self, job: Job[T]) -> T:
-        return transact(self._db.session(), job)
+        return self.ledger().transact(job)
 
     async def read_multipart(self, max_body: int) -> Multipart:
         # Werkzeug reads as much as the request declares, which has been checked, or else all of it.

@@ -1,17 +1,31 @@
 """The ledger inside `transaction.atomic`, and how a transaction runs there."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Literal, TypeVar
 
-from django.db import connections, router, transaction
+from django.db import DatabaseError, connections, router, transaction
 
 from handrail.core.ports import Entry, Intent, Job, Passkey, Receipt
 from handrail.ledgers.django.models import AuditEntry, StoredIntent, StoredPasskey, StoredReceipt
 from handrail.ledgers.guard import Driver, guarded, held_open, swallowed_error, warning_of_changes
-from handrail.ledgers.writing import START_WRITING, cutoffs
+from handrail.ledgers.outages import is_out_of_date
+from handrail.ledgers.writing import (
+    SEES_EVERY_COMMIT,
+    START_WRITING,
+    TURN_RECEIPT,
+    Overtaken,
+    cutoffs,
+    until_current,
+)
 
 T = TypeVar("T")
+
+_LOCK = (
+    "SELECT current_setting('transaction_isolation'), "
+    "pg_advisory_xact_lock(hashtextextended(%s, 0))"
+)
 
 
 class DjangoLedger:
@@ -27,6 +41,9 @@ class DjangoLedger:
 
     def transact(self, job: Job[T]) -> T:
         """Commit a write before returning. Roll back a read, and anything that raises."""
+        return until_current(lambda: self._transact(job))
+
+    def _transact(self, job: Job[T]) -> T:
         connection = connections[self.db]
         with transaction.atomic(self.db, durable=True):
             raw = connection.connection
@@ -51,9 +68,24 @@ class DjangoLedger:
         with connection.cursor() as cursor:
             cursor.execute(START_WRITING[connection.vendor])
             if connection.vendor == "postgresql":
-                name = f"handrail:person:{person}"
-                cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [name])
+                cursor.execute(_LOCK, [f"handrail:person:{person}"])
+                if cursor.fetchone()[0] not in SEES_EVERY_COMMIT:
+                    self._take_turn(person)
         self._after_lock()
+
+    def _take_turn(self, person: str) -> None:
+        turn = Receipt(person, TURN_RECEIPT, "key", "", "", "", time.time())
+        try:
+            self._receipts.bulk_create(
+                [StoredReceipt(**turn._asdict())],
+                update_conflicts=True,
+                unique_fields=["person", "id"],
+                update_fields=["created_at"],
+            )
+        except DatabaseError as error:
+            if is_out_of_date(error):
+                raise Overtaken from error
+            raise
 
     def changed(self) -> None:
         """Django's ORM holds nothing back."""

@@ -4,6 +4,7 @@ import time
 from typing import Literal, Protocol
 
 from handrail import Call, Input, Refusal, Site, Summary
+from handrail.testing.conformance import habits
 
 STOCK = 2
 PRIVATE = "what only the log may know"
@@ -30,7 +31,16 @@ class RiskyNote(Note):
 
 def conformance_site(store: Store) -> Site:
     """Its page at `/` offers the whole catalog, a form for each tool, notices and the timeline."""
-    site = Site(catalog=["count_notes", "add_note", "add_staff_note", "forget_me", "prepare_order"])
+    site = Site(
+        catalog=[
+            "count_notes",
+            "add_note",
+            "add_staff_note",
+            "forget_me",
+            "prepare_order",
+            *habits.CATALOG,
+        ]
+    )
 
     @site.read(anonymous=True)
     def count_notes(call: Call, note: RiskyNote) -> dict[str, int]:
@@ -80,6 +90,7 @@ def conformance_site(store: Store) -> Site:
             raise Refusal("CONFLICT", "WITHDRAWN", "It is no longer sold.")
         return {"item": item.text}
 
+    habits.declare(site, store.add)
     return site
 
 

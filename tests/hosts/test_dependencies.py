@@ -1,0 +1,118 @@
+"""`Depends` in a handler, and async handlers with the site's own `AsyncSession`."""
+
+from typing import Annotated
+
+import pytest
+from fastapi import BackgroundTasks, Depends, HTTPException, Request
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from handrail import Call, Input, SetupError, Site, Summary
+from support.hosts.running import deployed
+from support.hosts.tables import Note
+
+site = Site(catalog=["shelve", "prepare_shelving", "note_later", "forget_me"])
+log = []
+
+
+class Shelving(Input):
+    shelf: int
+
+
+def open_shelf(shelf: int):
+    if shelf == 13:
+        raise HTTPException(409, "That shelf is closed.")
+    log.append("opened")
+    yield f"shelf {shelf}"
+    log.append("closed")
+
+
+Shelf = Annotated[str, Depends(open_shelf)]
+
+
+@site.write()
+def shelve(call: Call, name: Shelf, given: Shelving, request: Request, tasks: BackgroundTasks):
+    """Shelve."""
+    tasks.add_task(log.append, "mailed")
+    if given.shelf == 0:
+        raise HTTPException(400, "There is none.")
+    return {"name": name, "method": request.method}
+
+
+@site.consequential()
+def prepare_shelving(call: Call, given: Shelving, tasks: BackgroundTasks, name=Depends(open_shelf)):  # noqa: B008
+    """Prepare."""
+    tasks.add_task(log.append, "mailed too early")
+    return Summary(name)
+
+
+@prepare_shelving.commit
+async def finish(call: Call, name: Shelf, given: Shelving):
+    return {"name": name}
+
+
+@site.write()
+async def note_later(call: Call):
+    """Note."""
+    assert isinstance(call.db, AsyncSession)
+    call.db.add(Note(text=f"by {call.user.id}"))
+    await call.db.commit()
+    return {"by": call.user.id}
+
+
+@site.write()
+async def forget_me(call: Call):
+    """Forget."""
+    call.forget()
+
+
+@pytest.fixture(scope="module", params=["fastapi", "fastapi_async"])
+def deployment(request, tmp_path_factory):
+    url = f"sqlite:///{tmp_path_factory.mktemp('shelves') / 'site.db'}"
+    with deployed(request.param, url, site=site) as running:
+        yield running
+
+
+@pytest.fixture
+def person(deployment):
+    log.clear()
+    return deployment.person()
+
+
+def settled(person):
+    """The connection's next request is read only when the last one's tasks are done."""
+    person.http.get("/")
+    return log
+
+
+def test_a_dependency_takes_its_parameters_from_the_input_and_not_the_address(person):
+    person.tools["shelve"]["url"] += "&shelf=13"
+    assert person.call("shelve", {"shelf": 2})["data"] == {"name": "shelf 2", "method": "POST"}
+    assert sorted(settled(person)) == ["closed", "mailed", "opened"]
+
+
+def test_a_dependencys_refusal_is_a_refusal(person):
+    refused = person.call("shelve", {"shelf": 13})
+    assert (refused["code"], refused["message"]) == ("CONFLICT", "That shelf is closed.")
+
+
+def test_background_tasks_follow_only_a_change_that_is_kept(person):
+    person.call("shelve", {"shelf": 0})
+    person.call("prepare_shelving", {"shelf": 2})
+    assert person.confirm()["data"] == {"name": "shelf 2"}
+    assert set(settled(person)) == {"opened", "closed"}
+
+
+def test_an_async_handler_has_the_async_session_and_a_loaded_user(database_url):
+    with deployed("fastapi_async", database_url, site=site) as deployment:
+        person = deployment.person()
+        assert person.call("note_later", key="k")["data"] == {"by": 1}
+        assert deployment.notes("by 1") == 1
+        assert person.call("forget_me")["ok"]
+        assert deployment.count("handrail_receipts") == 0
+
+
+@pytest.mark.parametrize("host", ["flask", "starlette"])
+def test_another_host_refuses_dependencies_at_start_up(host, tmp_path):
+    url = f"sqlite:///{tmp_path}/site.db"
+    with pytest.raises(SetupError, match="only FastAPI"), deployed(host, url, site=site):
+        pass
