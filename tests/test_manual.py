@@ -4,9 +4,11 @@ import ast
 import importlib
 import re
 from pathlib import Path
+from typing import Annotated
 
 import pytest
 import typer.main
+from fastapi import Depends
 from starlette.applications import Starlette
 from starlette.responses import HTMLResponse
 from starlette.testclient import TestClient
@@ -143,6 +145,18 @@ def test_the_fragments_in_the_guides_run():
 
     names = {"site": Site(catalog=["prepare_loan"]), "Input": Input, "Summary": Summary}
     assert run_code("docs/handoff.md", **names)["prepare_loan"].home == "/books/{book_id}/borrow"
+
+    class OutOfStock(Exception):
+        left = 2
+
+    class ItemId(Input):
+        item_id: int
+
+    names = {"site": Site(catalog=["archive_item"]), "Refusal": Refusal, "OutOfStock": OutOfStock}
+    names |= {"Annotated": Annotated, "Depends": Depends, "own_item": dict, "Item": dict}
+    defined = run_code("docs/handlers.md", ItemId=ItemId, **names)
+    assert defined["site"].refusal_for(OutOfStock()).data == {"left": 2}
+    assert defined["archive_item"].model is ItemId
 
     class Payment(Input):
         amount: int

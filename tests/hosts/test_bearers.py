@@ -1,6 +1,7 @@
 """A single-page app: no page, a bearer token, and perhaps a development server's origin."""
 
 import contextlib
+from types import SimpleNamespace
 from typing import Annotated
 
 import pytest
@@ -126,6 +127,13 @@ def test_one_persons_manifest_never_acts_as_the_next(http):
     app = app_of(http, "person-1")
     app._headers["Authorization"] = "Bearer person-2"
     assert not app.call("add_note", {"text": "a"})["ok"]
+
+
+def test_tokens_that_begin_alike_have_their_own_rate_limits(http, monkeypatch):
+    monkeypatch.setattr("handrail.hosts.throttle.time", SimpleNamespace(monotonic=lambda: 0))
+    alike = "person-1-" + "x" * 100
+    flood = [manifest(http, Authorization=f"Bearer {alike}a")[0] for _ in range(121)]
+    assert (flood[-1], manifest(http, Authorization=f"Bearer {alike}b")[0]) == (429, 200)
 
 
 def test_an_origin_that_was_not_named_gets_nothing(http):

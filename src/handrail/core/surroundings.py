@@ -1,15 +1,12 @@
 """What the web framework lends to a site's functions while they run."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
 from handrail.core.errors import SetupError
 from handrail.core.results import Refusal
-
-if TYPE_CHECKING:
-    from handrail.core.call import Call
 
 T = TypeVar("T")
 
@@ -22,7 +19,7 @@ class Surroundings:
         """The framework's own request."""
         return None
 
-    def wait(self, pending: Awaitable[T], call: "Call") -> T:
+    def wait(self, pending: Awaitable[T], call: Any) -> T:
         """Block the pipeline, and so keep its transaction, until an async function has ended."""
         raise SetupError("An async function cannot run outside a request. Use plain def.")
 

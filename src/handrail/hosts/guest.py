@@ -89,7 +89,12 @@ class GuestVisit(Visit):
     def render_default(self, name: str, context: dict[str, Any]) -> str: ...
 
     def session(self) -> str:
-        return self.bearer or self.cookie_session()
+        # A digest, since signed tokens all begin alike and the throttle keeps only a beginning.
+        return (
+            self.mount.signer.digest("bearer", self.bearer)
+            if self.bearer
+            else self.cookie_session()
+        )
 
     def start_session(self) -> None:
         self.issue_token()

@@ -7,6 +7,8 @@ from django.http import HttpRequest
 
 from handrail.ledgers.django.models import AuditEntry
 
+__all__ = ["AuditAdmin", "AuditEntry"]
+
 
 @admin.register(AuditEntry)
 class AuditAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
