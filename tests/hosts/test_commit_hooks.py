@@ -81,9 +81,8 @@ def heard(deployment, person):
         calls.append("before")
 
     def after(session):
-        for note in session.changes:
-            assert deployment.count("notes WHERE id = :id", id=note.id) == 1
-        calls.append([note.text for note in session.changes])
+        stored = [deployment.count("notes WHERE id = :id", id=note.id) for note in session.changes]
+        calls.append([note.text for note in session.changes] if all(stored) else "too early")
         session.changes = None
 
     event.listen(Session, "before_commit", before)

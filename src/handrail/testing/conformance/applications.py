@@ -61,11 +61,13 @@ class Applications(Part):
         person.response = person.http.get("/_handrail/manifest", headers=elsewhere)
         assert outcome(person) == (403, "CSRF_INVALID")
 
-    @pytest.mark.parametrize(("sent_from", "notes"), [("same-origin", 1), ("cross-site", 0)])
+    @pytest.mark.parametrize(
+        ("sent_from", "notes"), [("same-origin", 1), ("cross-site", 0), ("", 0)]
+    )
     def test_a_plain_form_works_from_a_page_that_sends_no_referrer(
         self, deployment: Deployment, person: Client, word: str, sent_from: str, notes: int
     ) -> None:
         form = form_for(person, "add_note")
-        headers = {"origin": "null", "sec-fetch-site": sent_from}
+        headers = {"origin": "null"} | ({"sec-fetch-site": sent_from} if sent_from else {})
         person.http.post(form.url, data=form.hidden | {"text": word}, headers=headers)
         assert deployment.notes(word) == notes
