@@ -4,6 +4,7 @@ from handrail.core.actions import Action, Offer, Update
 from handrail.core.call import Call
 from handrail.core.enrolment import Passkeys
 from handrail.core.errors import SetupError
+from handrail.core.marks import Clearable, Target
 from handrail.core.models import Input, Output, Shown, Summary
 from handrail.core.results import Refusal
 from handrail.core.settings import Settings
@@ -14,6 +15,7 @@ from handrail.web.widgets import Widgets
 __all__ = [
     "Action",
     "Call",
+    "Clearable",
     "Input",
     "Offer",
     "Output",
@@ -24,6 +26,7 @@ __all__ = [
     "Shown",
     "Site",
     "Summary",
+    "Target",
     "Update",
     "Widgets",
     "uploaded_file",

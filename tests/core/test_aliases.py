@@ -61,7 +61,7 @@ def lending(given):
 def test_the_advertised_name_works_from_tool_and_form_to_commit(tmp_path, given):
     with offering(tmp_path, *lending(given)) as client:
         assert list(client.tools["prepare_loan"]["inputSchema"]["properties"]) == ["bookId"]
-        assert client.call("prepare_loan", {"book_id": "b1"})["data"] == {"field": "book_id"}
+        assert client.call("prepare_loan", {"book_id": "b1"})["data"]["field"] == "book_id"
         client.call("prepare_loan", {"bookId": "b1"})
         assert client.confirm()["data"] == {"lent": "b1"}
         client.submit("prepare_loan", {"bookId": "b2"})

@@ -112,7 +112,7 @@ def test_input_cannot_name_the_user(field):
 
 
 def test_a_handler_is_a_function_of_an_input_model():
-    def loose(call, page: int):
+    def loose(call, page):
         """Look."""
 
     site = Site(catalog=["loose"])

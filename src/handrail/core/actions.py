@@ -3,21 +3,23 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, Literal, get_args, get_type_hints, overload
+from typing import Any, Concatenate, Generic, Literal, get_args, get_type_hints, overload
 
+from pydantic import BaseModel
 from pydantic_core import to_json
 from typing_extensions import TypeVar
 
-from handrail.core.dependencies import own_signature
+from handrail.core.assembled import Assembled, layout_of
+from handrail.core.dependencies import own_parameters, own_signature
 from handrail.core.errors import SetupError
-from handrail.core.inputs import as_given, wire_names
 from handrail.core.models import Input, NoInput
+from handrail.core.names import as_given, wire_names
 
 Risk = Literal["read", "write", "consequential"]
 PasskeyRule = Literal["always", "enrolled"]
 Home = str | Callable[..., str | None]
 Function = TypeVar("Function", bound=Callable[..., Any])
-In = TypeVar("In", bound=Input, default=Any, covariant=True)
+In = TypeVar("In", default=Any, covariant=True)
 Out = TypeVar("Out", default=Any, covariant=True)
 SomeCall = TypeVar("SomeCall")
 Outcome = TypeVar("Outcome")
@@ -67,6 +69,11 @@ class Action(Generic[In, Out]):
         self, function: Callable[[SomeCall, In], Outcome]
     ) -> Callable[[SomeCall, In], Outcome]: ...
 
+    @overload
+    def commit(
+        self, function: Callable[Concatenate[Any, Any, Any, ...], Outcome]
+    ) -> Callable[..., Outcome]: ...
+
     def commit(self, function: Callable[..., Any]) -> Callable[..., Any]:
         """Declare the half that makes the change. It stays a plain function, so never a tool."""
         if self.risk != "consequential" or self.commit_half is not None:
@@ -98,9 +105,17 @@ class Action(Generic[In, Out]):
         self.refusal_function = function
         return function
 
+    @overload
     def view(
         self, function: Callable[[SomeCall, In, Out], View]
-    ) -> Callable[[SomeCall, In, Out], View]:
+    ) -> Callable[[SomeCall, In, Out], View]: ...
+
+    @overload
+    def view(
+        self, function: Callable[Concatenate[Any, Any, Any, Any, ...], View]
+    ) -> Callable[..., View]: ...
+
+    def view(self, function: Callable[..., Any]) -> Callable[..., Any]:
         """Declare `function(call, input, output) -> Update`, which renders what a success changed.
 
         Without one, the browser fetches the page again after a change and swaps its regions.
@@ -144,6 +159,8 @@ class Action(Generic[In, Out]):
 
     def arguments(self, call: Any, given: Input) -> tuple[object, ...]:
         """What the action's functions take after the call."""
+        if isinstance(given, Assembled):
+            return given.handler_arguments(call)
         return () if self.model is NoInput else (given,)
 
     def _require_first(self, part: str, declared: object) -> None:
@@ -155,9 +172,13 @@ class Action(Generic[In, Out]):
 
     def _require_takes_input(self, half: Callable[..., Any]) -> None:
         """Otherwise the mistake would first show when a person has confirmed."""
-        arguments = ["call"] if self.model is NoInput else ["call", f"given: {self.model.__name__}"]
-        models = _models_taken_by(half)
-        fits = not models or any(model in self.model.__mro__ for model in models)
+        layout = layout_of(self.model)
+        body = layout.body if layout else self.model
+        main = f"given: {body.__name__}" if body else "form"
+        parameters = layout.parameters if layout else [] if body is NoInput else [None]
+        arguments = ["call", *(name or main for name in parameters)]
+        models = _models_taken_by(half, BaseModel if layout else Input)
+        fits = body is None or not models or any(model in body.__mro__ for model in models)
         try:
             own_signature(half).bind(*arguments)
         except TypeError:
@@ -169,14 +190,14 @@ class Action(Generic[In, Out]):
             )
 
 
-def _models_taken_by(function: Callable[..., Any]) -> list[type[Input]]:
+def _models_taken_by(function: Callable[..., Any], base: type[BaseModel]) -> list[type[BaseModel]]:
     try:
         hints = get_type_hints(function)
     except (NameError, TypeError):
         return []  # only a type checker can tell
-    hints.pop("return", None)
-    kinds = [kind for hint in hints.values() for kind in (hint, *get_args(hint))]
-    return [kind for kind in kinds if inspect.isclass(kind) and issubclass(kind, Input)]
+    own = [hints[name] for name in own_parameters(function)[1:] if name in hints]
+    kinds = [kind for hint in own for kind in (hint, *get_args(hint))]
+    return [kind for kind in kinds if inspect.isclass(kind) and issubclass(kind, base)]
 
 
 @dataclass(frozen=True, slots=True)

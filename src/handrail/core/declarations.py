@@ -1,19 +1,18 @@
 """Mistakes in one action's declaration, refused at start-up with their remedy."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from string import Formatter
-from typing import Any, get_type_hints
 
 from handrail.core.actions import Action
-from handrail.core.dependencies import own_parameters
+from handrail.core.assembled import layout_of
 from handrail.core.errors import SetupError
-from handrail.core.inputs import accepted_names, wire_names
-from handrail.core.models import Input, NoInput
-from handrail.core.schemas import input_schema
+from handrail.core.marks import Mark, marked
+from handrail.core.names import wire_names
+from handrail.core.schemas import MAX_FIELD_DESCRIPTION, input_schema
 
-# In characters: WebMCP's limit on a name, and Chrome's budgets for descriptions.
-MAX_NAME, MAX_DESCRIPTION, MAX_FIELD_DESCRIPTION = 128, 500, 150
+# In characters: WebMCP's limit on a name, and Chrome's budget for a description.
+MAX_NAME, MAX_DESCRIPTION = 128, 500
 _NAMES_THE_USER = re.compile(
     r"(current)?(user|person|visitor|customer|account|session)(id|uuid|pk|token)?|username"
 )
@@ -39,12 +38,17 @@ def check_tool(action: Action, catalog: Collection[str]) -> None:
                 f"Shorten the description of {field} in {name} to {MAX_FIELD_DESCRIPTION} "
                 "characters."
             )
+    layout = layout_of(action.model)
+    targets = layout.targets if layout else marked(action.model, Mark.TARGET)
     for field, info in action.model.model_fields.items():
         for spelling in (wire_names(action.model)[field], info.alias or field):
-            if _NAMES_THE_USER.fullmatch(spelling.lower().replace("_", "")):
+            if field not in targets and _NAMES_THE_USER.fullmatch(
+                spelling.lower().replace("_", "")
+            ):
                 raise SetupError(
                     f"{name} takes {spelling}, so an agent could choose who it acts as. Remove "
-                    "the field and use call.user or call.person, which come from the session."
+                    "the field and use call.user or call.person, which come from the session. "
+                    f'If it names whom or what the action is about, say targets=["{field}"].'
                 )
 
 
@@ -60,20 +64,3 @@ def check_home(action: Action) -> None:
                 f"The home of {action.name} holds {{{name}}}, which is not a required field of its "
                 "input. Name one that is, or give a function: home(call, given)."
             )
-
-
-def input_model(handler: Callable[..., Any]) -> type[Input]:
-    name = handler.__name__
-    parameters = own_parameters(handler)
-    if len(parameters) == 1:
-        return NoInput
-    model = get_type_hints(handler).get(parameters[1]) if len(parameters) == 2 else None
-    if not (isinstance(model, type) and issubclass(model, Input) and model is not Input):
-        raise SetupError(
-            f"Declare it as {name}(call) or {name}(call, given: Model), where Model is a subclass "
-            "of handrail.Input."
-        )
-    for field, info in model.model_fields.items():
-        if info.is_required() and not accepted_names(model, field):
-            raise SetupError(f"No caller could give {field} to {name}. Make its alias one key.")
-    return model

@@ -3,6 +3,7 @@
 from urllib.parse import quote
 
 from handrail.core.actions import Action
+from handrail.core.assembled import Assembled
 from handrail.core.inputs import InvalidField
 from handrail.core.models import Input
 from handrail.core.replies import Reply
@@ -10,11 +11,15 @@ from handrail.core.turns import Turn
 
 
 def path_of(turn: Turn, action: Action, given: Input) -> str | None:
-    """The home for this input, or None if the action has none."""
+    """The home for this input, or None if the action has none. It is "" if it cannot be told."""
     if action.home is None:
         return None
     if isinstance(action.home, str):
-        path = action.home.format_map({name: quote(str(value), safe="") for name, value in given})
+        values = {name: quote(str(value), safe="") for name, value in vars(given).items()}
+        path = action.home.format_map(values)
+    elif isinstance(given, Assembled) and given.awaits_binding():
+        # The handler has not run. For a repeated key it never will, and its form might now fail.
+        return ""
     else:
         path = turn.invoke(action, action.home, given)
     if path is not None:

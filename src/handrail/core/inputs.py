@@ -5,21 +5,27 @@ import re
 from collections.abc import Mapping
 from functools import cache
 from itertools import accumulate
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar, cast
 
-from pydantic import AliasChoices, AliasPath, BaseModel, ValidationError
-from pydantic_core import to_json, to_jsonable_python
+from pydantic_core import to_json
 
 from handrail.core import refusals
+from handrail.core.assembled import Assembled, layout_of
 from handrail.core.invalid import PROBLEMS as PROBLEMS
 from handrail.core.invalid import InvalidField as InvalidField
-from handrail.core.invalid import all_of, faults_in
+from handrail.core.invalid import all_of, not_accepted
 from handrail.core.invalid import invalid_fields as invalid_fields
 from handrail.core.models import Input
-from handrail.core.schemas import input_schema
+from handrail.core.names import accepted_names
+from handrail.core.names import as_given as as_given
+from handrail.core.names import wire_names as wire_names
+from handrail.core.schemas import input_schema, types_of
+from handrail.core.strictness import read_input
 
 MAX_BODY = 64 * 1024
 MAX_DEPTH = 32
+# A browser sends nothing for a box that is not ticked, so a form lists its boxes under this name.
+BOXES_FIELD = "_boxes"
 
 Model = TypeVar("Model", bound=Input)
 
@@ -48,57 +54,58 @@ def parse_json(body: bytes) -> dict[str, Any]:
     return parsed
 
 
+class _Gathered(str):
+    """What was found wrong goes along to `validate`, so that one refusal tells of every field."""
+
+    faults: list[InvalidField]
+    for_forms_only: list[str]  # the controls that only a person's form may send
+
+
 def gather(model: type[Input], given: Mapping[str, Any], bound: Mapping[str, Any]) -> str:
-    """The caller's fields and the page's, as one JSON text.
+    """The caller's fields and the page's, as one JSON text for `validate`.
 
     This is what is stored and compared. A model's own dump would not do: it masks secrets, and
     its validators would be applied twice.
     """
-    required, spellings = fields_of(model), _spellings(model)
+    required, spellings, layout = fields_of(model), _spellings(model), layout_of(model)
     values = {spellings.get(name, name): value for name, value in bound.items()}
+    faults, for_forms_only = [], []
     for spelling, value in given.items():
         name = spellings.get(spelling)
-        if name is None or name in values:
-            raise InvalidField(spelling, "This field is not accepted here.")
-        if _unstorable(value):
-            raise InvalidField(name, "This contains a character that is not allowed.")
+        if name is None and layout and (spelling == BOXES_FIELD or layout.ignores(spelling)):
+            for_forms_only.append(spelling)
+        elif name is None or name in values:
+            faults.append(not_accepted(spelling))
+        elif _unstorable(value):
+            faults.append(InvalidField(name, "This contains a character that is not allowed."))
         # Pydantic would read digits as seconds since 1970, even in strict mode.
-        if name in _date_fields(model) and _NUMBER.fullmatch(str(value)):
-            raise InvalidField(name, "Write the date as YYYY-MM-DD.")
-        if required[name] or value not in (None, ""):
+        elif name in _date_fields(model) and _NUMBER.fullmatch(str(value)):
+            faults.append(InvalidField(name, "Write the date as YYYY-MM-DD."))
+        elif layout and name in layout.emptied and value in (None, ""):
+            values[name] = layout.emptied[name]
+        elif required[name] or value not in (None, "") or (layout and name in layout.controls):
             values[name] = value
-    return to_json({name: values[name] for name in sorted(values)}).decode()
+    if layout:
+        for name in layout.unticked.keys() & str(given.get(BOXES_FIELD, "")).split():
+            values.setdefault(name, layout.unticked[name])
+    source = _Gathered(to_json({name: values[name] for name in sorted(values)}).decode())
+    source.faults, source.for_forms_only = faults, for_forms_only
+    return source
 
 
 def validate(model: type[Model], source: str, *, strict: bool) -> Model:
     """A tool's values must have the right type. A form's are all text, so they are converted."""
-    try:
-        return model.model_validate_json(source, strict=strict)
-    except ValidationError as error:
-        raise all_of(faults_in(error)) from None
-
-
-def as_given(value: object) -> Any:
-    """An input or a part of one as a caller would send it. A dump's aliases are for going out."""
-    return _with_wire_names(value, to_jsonable_python(value, by_alias=False, round_trip=True))
-
-
-@cache
-def wire_names(model: type[BaseModel]) -> dict[str, str]:
-    """Each field's name on the wire, by its name in Python. It is the one that the schema shows."""
-    return {name: [*accepted_names(model, name), name][0] for name in model.model_fields}
-
-
-def accepted_names(model: type[BaseModel], name: str) -> list[str]:
-    """The keys under which Pydantic looks for this field. A longer `AliasPath` is none of them."""
-    config, alias = model.model_config, model.model_fields[name].validation_alias
-    if alias is None or not config.get("validate_by_alias", True):
-        return [name]
-    choices = alias.choices if isinstance(alias, AliasChoices) else [alias]
-    paths = [choice.path if isinstance(choice, AliasPath) else [choice] for choice in choices]
-    keys = [str(path[0]) for path in paths if len(path) == 1]
-    by_name = config.get("validate_by_name") or config.get("populate_by_name")
-    return [*keys, name] if by_name else keys
+    faults = []
+    if isinstance(source, _Gathered):
+        faults = [*source.faults, *map(not_accepted, source.for_forms_only if strict else ())]
+    given: Input | None
+    if issubclass(model, Assembled):
+        given = model.__layout__.read(model, source, faults, strict=strict)
+    else:
+        given = read_input(model, source, faults, strict=strict)
+    if faults:
+        raise all_of(faults)
+    return cast(Model, given)
 
 
 @cache
@@ -120,17 +127,16 @@ def offset_of(given: Input) -> int | None:
 @cache
 def list_fields(model: type[Input]) -> frozenset[str]:
     """The fields that a form may repeat."""
-    return _fields_where(model, "type", "array")
+    properties = input_schema(model)["properties"]
+    return frozenset(name for name, schema in properties.items() if "array" in types_of(schema))
 
 
 @cache
 def _date_fields(model: type[Input]) -> frozenset[str]:
-    return _fields_where(model, "format", "date", "date-time")
-
-
-def _fields_where(model: type[Input], keyword: str, *values: str) -> frozenset[str]:
-    properties = input_schema(model)["properties"]
-    return frozenset(name for name, schema in properties.items() if schema.get(keyword) in values)
+    """Those that Pydantic reads. A form has its own formats."""
+    layout, properties = layout_of(model), input_schema(model)["properties"]
+    dates = {name for name in properties if properties[name].get("format") in ("date", "date-time")}
+    return frozenset(dates.difference(layout.controls if layout else ()))
 
 
 @cache
@@ -139,21 +145,6 @@ def _spellings(model: type[Input]) -> dict[str, str]:
     names = wire_names(model)
     others = {key: names[name] for name in names for key in accepted_names(model, name)}
     return others | {wire_name: wire_name for wire_name in names.values()}
-
-
-def _with_wire_names(value: object, dumped: Any) -> Any:
-    if isinstance(value, BaseModel) and isinstance(dumped, dict):
-        names = wire_names(type(value))
-        return {
-            names.get(name, name): _with_wire_names(getattr(value, name, None), part)
-            for name, part in dumped.items()
-        }
-    if isinstance(value, dict) and isinstance(dumped, dict):
-        parts = map(_with_wire_names, value.values(), dumped.values())
-        return dict(zip(dumped, parts, strict=False))
-    if isinstance(value, list | tuple) and isinstance(dumped, list):
-        return list(map(_with_wire_names, value, dumped))
-    return dumped
 
 
 def _too_deep(body: bytes) -> bool:

@@ -3,13 +3,17 @@
 import hashlib
 import json
 import secrets
+from collections.abc import Mapping
+from typing import Any
 
+from pydantic import BaseModel
 from pydantic_core import to_json
 
 from handrail.core.actions import Action
+from handrail.core.assembled import Assembled, layout_of
 from handrail.core.errors import SetupError
-from handrail.core.inputs import as_given, gather, validate
-from handrail.core.models import Input, Summary
+from handrail.core.inputs import as_given, gather, validate, wire_names
+from handrail.core.models import Input, Summary, as_pairs
 from handrail.core.ports import Intent, Ledger
 from handrail.core.replies import Opened
 from handrail.core.results import Result
@@ -90,6 +94,8 @@ def wording(intent: Intent) -> Wording | None:
     if stored is None:
         return None
     stored["changes"] = [Change(*change) for change in stored["changes"]]
+    # Lines used to be stored by label.
+    stored["lines"] = as_pairs(stored["lines"])
     return Wording(**stored)
 
 
@@ -114,7 +120,7 @@ def input_digest(turn: Turn, action: Action, summary: Summary | None = None) -> 
 
 
 def summary_digest(turn: Turn, action: Action, summary: Summary) -> str:
-    lines = [(label, str(value)) for label, value in summary.lines.items()]
+    lines = as_pairs(summary.lines)
     target = input_digest(turn, action, summary)
     shown = [str(summary.title), lines, str(summary.note), str(summary.confirm), target]
     return turn.signer.digest("summary", json.dumps(shown, default=str))
@@ -123,13 +129,42 @@ def summary_digest(turn: Turn, action: Action, summary: Summary) -> str:
 def _resolved_source(turn: Turn, action: Action, summary: Summary) -> str:
     if summary.resolved is None:
         return turn.source
-    source = gather(action.model, as_given(summary.resolved), {})
-    if validate(action.model, source, strict=False) != summary.resolved:
+    if isinstance(summary.resolved, Mapping):
+        named = action.bind(**summary.resolved).bound
+        values = json.loads(turn.source) | {name: json.loads(value) for name, value in named}
+        source = gather(action.model, {}, values)
+        validate(action.model, source, strict=False)
+        return source
+    source = gather(action.model, *_with_model(turn, action, summary.resolved))
+    read_back = validate(action.model, source, strict=False)
+    model = read_back.own_model() if isinstance(read_back, Assembled) else read_back
+    if not _is_same(model, summary.resolved):
         raise SetupError(
             f"The resolved= input of {action.name} changes when it is stored and read back. "
             "Give its model no secrets, and no validators that change a valid value."
         )
     return source
+
+
+def _is_same(read_back: BaseModel | None, resolved: BaseModel) -> bool:
+    return type(read_back) is type(resolved) and dict(read_back or ()) == dict(resolved)
+
+
+def _with_model(
+    turn: Turn, action: Action, resolved: BaseModel
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The model's fields, and the others as they were given."""
+    layout, values = layout_of(action.model), as_given(resolved)
+    if layout is None:
+        return values, {}
+    # A field that was not given must stay so, or the commit would empty it.
+    names = wire_names(type(resolved))
+    unset = {names[name] for name in names.keys() - resolved.model_fields_set}
+    given = json.loads(turn.source)
+    return (
+        {name: value for name, value in values.items() if name not in unset},
+        {name: value for name, value in given.items() if name not in names.values()},
+    )
 
 
 def _digest(turn: Turn, session: str) -> str:

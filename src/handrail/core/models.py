@@ -1,6 +1,6 @@
 """What handlers take and give."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
 from typing import Any, Generic, TypeVar
@@ -11,6 +11,8 @@ from pydantic_core import to_jsonable_python
 
 Data = TypeVar("Data", covariant=True)
 Page = TypeVar("Page", covariant=True)
+# By label, or as pairs where two lines share one.
+Lines = Mapping[str, object] | Sequence[tuple[str, object]]
 
 
 class Input(BaseModel):
@@ -48,16 +50,22 @@ class Summary:
     """
 
     title: str
-    lines: Mapping[str, object] = field(default_factory=dict)
+    lines: Lines = field(default_factory=dict)
     note: str = ""
     _: KW_ONLY
     confirm: str = ""  # the buttons' labels
     decline: str = ""
-    resolved: Input | None = None  # the input with its target named, if it was left open
+    # The input with its target named, if it was left open: the model, or some fields by name.
+    resolved: BaseModel | Mapping[str, object] | None = None
     expires_at: datetime | None = None  # if sooner than the site's confirmation lifetime
     # If an earlier step, such as a preview, promised something else: True, or its values by label.
-    changed: bool | Mapping[str, object] = False
+    changed: bool | Lines = False
     data: Mapping[str, Any] = field(default_factory=dict)  # for the agent
+
+
+def as_pairs(lines: Lines) -> list[tuple[str, str]]:
+    pairs = lines.items() if isinstance(lines, Mapping) else lines
+    return [(label, str(value)) for label, value in pairs]
 
 
 def as_data(output: object) -> dict[str, Any]:
@@ -71,4 +79,6 @@ def as_data(output: object) -> dict[str, Any]:
     if isinstance(output, Mapping):
         data: dict[str, Any] = to_jsonable_python(dict(output), by_alias=True)
         return data
-    raise TypeError(f"A handler returns an Output, a dict or None, not {type(output).__name__}")
+    raise TypeError(
+        f"A handler returns a Pydantic model, a dict or None, not {type(output).__name__}"
+    )

@@ -2,26 +2,27 @@
 
 from collections.abc import Awaitable, Callable, Iterable
 from pathlib import Path
-from typing import Any, Protocol, TypedDict, TypeVar, Unpack, overload
+from typing import Any, Concatenate, Protocol, TypeVar, Unpack, cast, overload
 
 from handrail.core.actions import Action, Home, Offer, PasskeyRule, Risk
+from handrail.core.assembling import InputOptions, input_model
 from handrail.core.call import Call
-from handrail.core.declarations import check_home, check_tool, input_model
+from handrail.core.declarations import check_home, check_tool
 from handrail.core.dependencies import dependencies_of
 from handrail.core.errors import SetupError, require_extra
-from handrail.core.models import Input, NoInput
+from handrail.core.models import NoInput
 from handrail.core.results import Refusal
 from handrail.core.settings import Settings
 from handrail.core.signing import Signer
 from handrail.core.translations import Translations
 
-Given = TypeVar("Given", bound=Input)
+Given = TypeVar("Given")
 Returned = TypeVar("Returned")
 Error = TypeVar("Error", bound=Exception)
 Offers = TypeVar("Offers", bound=Callable[[Any, str], Iterable[Action | Offer] | Awaitable[Any]])
 
 
-class Options(TypedDict, total=False):
+class Options(InputOptions, total=False):
     label: str  # what the timeline calls it; by default its name
     done: str  # what the person is told after a change
     tool: bool  # False for an action that only forms reach
@@ -43,6 +44,11 @@ class Declare(Protocol):
         self, handler: Callable[[Call, Given], Returned], /
     ) -> Action[Given, Returned]: ...
 
+    @overload
+    def __call__(
+        self, handler: Callable[Concatenate[Call, Any, Any, ...], Returned], /
+    ) -> Action[Any, Returned]: ...
+
 
 class DeclarePreparation(Protocol):
     """The same for a prepare half. The output is the commit half's, so it is not yet known."""
@@ -52,6 +58,11 @@ class DeclarePreparation(Protocol):
 
     @overload
     def __call__(self, handler: Callable[[Call, Given], object], /) -> Action[Given]: ...
+
+    @overload
+    def __call__(
+        self, handler: Callable[Concatenate[Call, Any, Any, ...], object], /
+    ) -> Action: ...
 
 
 class Site:
@@ -171,7 +182,11 @@ class Site:
             description = " ".join((handler.__doc__ or "").split())
             label = name.removeprefix("prepare_").replace("_", " ").capitalize()
             settings: dict[str, Any] = {"label": label, **options, **own}
-            action = Action(name, risk, description, input_model(handler), handler, **settings)
+            of_input = {
+                key: settings.pop(key) for key in InputOptions.__optional_keys__ & options.keys()
+            }
+            model = input_model(handler, cast(InputOptions, of_input), writes=risk == "write")
+            action = Action(name, risk, description, model, handler, **settings)
             if name in self.actions:
                 raise SetupError(f"Two actions are named {name}. Rename one of the functions.")
             if any(handler is other.commit_half for other in self.actions.values()):

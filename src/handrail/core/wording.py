@@ -1,9 +1,11 @@
 """A summary as the person read it, kept in its intent until that is settled."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
-from handrail.core.models import Summary
+from handrail.core.models import Lines, Summary, as_pairs
 
 
 class Change(NamedTuple):
@@ -12,11 +14,12 @@ class Change(NamedTuple):
     label: str
     old: str
     new: str
+    line: int | None = None  # its place among the new lines, if it is one of them
 
 
 class Wording(NamedTuple):
     title: str
-    lines: dict[str, str]
+    lines: list[tuple[str, str]]
     note: str
     confirm: str
     decline: str
@@ -26,7 +29,9 @@ class Wording(NamedTuple):
 
 def wording_of(summary: Summary) -> Wording:
     lines = _as_text(summary.lines)
-    promised = _as_text(summary.changed) if isinstance(summary.changed, Mapping) else {}
+    promised = _as_text(summary.changed) if isinstance(summary.changed, Mapping | Sequence) else []
+    named = {label for label, _ in promised}
+    earlier = [*(line for line in lines if line[0] not in named), *promised]
     return Wording(
         str(summary.title),
         lines,
@@ -34,7 +39,7 @@ def wording_of(summary: Summary) -> Wording:
         str(summary.confirm),
         str(summary.decline),
         bool(summary.changed),
-        _differences(lines | promised, lines),
+        _differences(earlier, lines),
     )
 
 
@@ -49,10 +54,35 @@ def in_place_of(old: Wording | None, new: Wording) -> Wording:
     return new._replace(changed=True, changes=changes)
 
 
-def _differences(old: dict[str, str], new: dict[str, str]) -> list[Change]:
-    every = (Change(label, old.get(label, ""), new.get(label, "")) for label in new | old)
-    return [change for change in every if change.old != change.new]
+def _differences(old: list[tuple[str, str]], new: list[tuple[str, str]]) -> list[Change]:
+    """Of the lines that share a label, those on both sides are the same, wherever they stand."""
+    before: dict[str, list[str]] = defaultdict(list)
+    places: dict[str, list[int]] = defaultdict(list)
+    for label, value in old:
+        before[label].append(value)
+    for place, (label, _) in enumerate(new):
+        places[label].append(place)
+    changes = []
+    for label in places | before:
+        gone, come = _unmatched(before[label], {place: new[place][1] for place in places[label]})
+        for value, line in zip_longest(gone, come):
+            changes.append(Change(label, value or "", "" if line is None else new[line][1], line))
+    return [change for change in changes if change.old != change.new]
 
 
-def _as_text(lines: Mapping[str, object]) -> dict[str, str]:
-    return {str(label): str(value) for label, value in lines.items()}
+def _unmatched(old: list[str], new: dict[int, str]) -> tuple[list[str], list[int]]:
+    """The old values that are gone, and the places of the new ones that have come."""
+    pairs = list(zip_longest(old, new))
+    moved = [(value, place) for value, place in pairs if value != new.get(place)]
+    gone = [value for value, _ in moved if value is not None]
+    come = []
+    for place in (place for _, place in moved if place is not None):
+        if new[place] in gone:
+            gone.remove(new[place])
+        else:
+            come.append(place)
+    return gone, come
+
+
+def _as_text(lines: Lines) -> list[tuple[str, str]]:
+    return [(str(label), value) for label, value in as_pairs(lines)]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from handrail.core.actions import Action
+from handrail.core.assembled import layout_of
 from handrail.core.inputs import wire_names
 from handrail.core.replies import Opened, Reply
 from handrail.core.results import http_status
@@ -15,7 +16,9 @@ from handrail.core.turns import Refill, Turn
 from handrail.web import cookies
 from handrail.web.answers import notice_text
 from handrail.web.assets import runtime_url
+from handrail.web.field_errors import field_errors
 from handrail.web.messages import Document, HttpRequest, Redirect, Render
+from handrail.web.refilling import with_errors
 from handrail.web.summaries import passkey_script, summary_html
 
 
@@ -107,17 +110,18 @@ class Documents:
     def _refused(self, reply: Reply, sent: PostedForm) -> Redirect | Document:
         """Nothing that was typed is lost, whichever way the host has of showing the form again."""
         status, title = http_status(reply.result), self._say("That did not work")
-        notice = notice_text(self._turn, reply)
-        document = self._outcome(status, title, notice)
         field = str(reply.result.get("data", {}).get("field", ""))
+        errors = field_errors(self._turn, reply)
+        notice = errors.get(field) or notice_text(self._turn, reply)
+        document = self._outcome(status, title, notice)
         action, values = reply.action, sent.values or self._prepared_input(reply)
         refill = Refill(action.name if action else "", values, notice, field, sent.binding)
         if self._shows_forms:
-            return document._replace(refill=refill)
+            return document._replace(refill=with_errors(refill, errors))
         if action is None or not (values or field):
             return document
         refill = refill._replace(values=_without_secrets(action, values, sent.passwords))
-        kept = cookies.keep_typed(self._turn, refill)
+        kept = cookies.keep_typed(self._turn, with_errors(refill, errors))
         if not kept:
             explained = self._outcome(status, title, f"{notice} {self._too_long()}")
             return _with_copies(explained, refill.values)
@@ -139,7 +143,10 @@ class Documents:
         if not (reply.action and turn.call.confirmation and turn.source):
             return {}
         given = json.loads(turn.source)
-        names = wire_names(reply.action.model).values()
+        names = list(wire_names(reply.action.model).values())
+        if layout_of(reply.action.model):
+            # What was left out stays as it is stored, so it must not come back empty.
+            names = [name for name in names if name in given]
         values = {name: "" if given.get(name) is None else given[name] for name in names}
         return _without_secrets(reply.action, values)
 

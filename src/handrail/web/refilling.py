@@ -6,33 +6,61 @@ from html import escape, unescape
 from html.parser import HTMLParser
 from typing import Any
 
+from handrail.core.turns import Refill
+
 Attributes = dict[str, str | None]
 
 _CONTROLS = ("input", "textarea", "select")
 _NOT_TYPED = ("hidden", "password", "file", "submit", "button", "reset", "image")
+# Among a refill's values, the errors of its further fields. No field starts with an underscore.
+_OTHER_ERRORS = "_errors"
 
 
-def refill(controls: str, values: Mapping[str, Any], field: str = "", error: str = "") -> str:
+def with_errors(typed: Refill, errors: Mapping[str, str]) -> Refill:
+    others = {field: words for field, words in errors.items() if field != typed.field}
+    values = {**typed.values, _OTHER_ERRORS: others}
+    return typed._replace(values=values, message=errors.get(typed.field, typed.message))
+
+
+def errors_of(typed: Refill) -> dict[str, str]:
+    """Why each field was refused."""
+    return (
+        {typed.field: typed.message, **typed.values.get(_OTHER_ERRORS, {})} if typed.field else {}
+    )
+
+
+def refill(controls: str, values: Mapping[str, Any], errors: Mapping[str, str] = {}) -> str:
     """`controls` with the values in them, unless a hidden one names another item.
 
-    The markup `error` goes after the control named `field`, or first if there is no such control.
+    Each error's markup goes after the control of its name, or first if there is no such control.
     """
-    refiller = _Refiller({name: _as_texts(value) for name, value in values.items()}, field)
+    refiller = _Refiller({name: _as_texts(value) for name, value in values.items()})
     refiller.feed(controls)
     refiller.close()
     # The hidden value that goes before a checkbox names no item.
     if refiller.other_items.difference(refiller.names["checkbox"]):
         return controls
-    refiller.parts.insert(refiller.after_field, error)
+    in_order = sorted(errors, key=lambda field: refiller.after.get(field, 0))
+    for inserted, field in enumerate(in_order):
+        refiller.parts.insert(refiller.after.get(field, 0) + inserted, errors[field])
     return "".join(refiller.parts)
 
 
 def password_names(controls: str) -> list[str]:
     if "password" not in controls.lower():
         return []
-    reader = _Refiller({}, "")
+    return _read(controls).names["password"]
+
+
+def box_names(controls: str) -> list[str]:
+    """The controls for which a browser sends nothing when nothing is chosen."""
+    return list(dict.fromkeys(_read(controls).boxes))
+
+
+def _read(controls: str) -> "_Refiller":
+    reader = _Refiller({})
     reader.feed(controls)
-    return reader.names["password"]
+    return reader
 
 
 def _as_texts(value: object) -> list[str]:
@@ -51,15 +79,15 @@ def _toggled(attributes: Attributes, name: str, on: bool) -> Attributes:
 
 
 class _Refiller(HTMLParser):
-    def __init__(self, values: dict[str, list[str]], field: str) -> None:
+    def __init__(self, values: dict[str, list[str]]) -> None:
         super().__init__()
         self.parts: list[str] = []
         self.names: dict[str, list[str]] = defaultdict(list)  # of the inputs, by their type
+        self.boxes: list[str] = []
         self.other_items: set[str] = set()  # hidden inputs whose value is not the one that was sent
-        self.after_field = 0  # the place in `parts` that follows the field's last control
+        self.after: dict[str, int] = {}  # the place in `parts` that follows a field's last control
         self._values = values
-        self._field = field
-        self._is_in_field = False
+        self._field = ""  # whose control is being read, unless that is hidden
         self._chosen: list[str] | None = None  # in a select that is being refilled
         # The option or textarea whose content is being read: its place in `parts`, and attributes.
         self._option: tuple[int, Attributes] | None = None
@@ -70,6 +98,9 @@ class _Refiller(HTMLParser):
         attributes, written = dict(attrs), self.get_starttag_text() or ""
         name, kind = attributes.get("name") or "", (attributes.get("type") or "").lower()
         self.names[kind].append(name)
+        is_box = kind == "checkbox" or (tag == "select" and "multiple" in attributes)
+        if is_box and name and "disabled" not in attributes:
+            self.boxes.append(name)
         typed = self._values.get(name)
         if tag == "input" and typed is not None:
             written = self._input(kind, attributes, typed) or written
@@ -81,9 +112,9 @@ class _Refiller(HTMLParser):
             self._option = (len(self.parts), attributes)
         self.parts.append(written)
         if tag in _CONTROLS:
-            self._is_in_field = kind != "hidden" and name == self._field
-        if tag == "input" and self._is_in_field:
-            self.after_field = len(self.parts)
+            self._field = "" if kind == "hidden" else name
+        if tag == "input" and self._field:
+            self.after[self._field] = len(self.parts)
 
     handle_startendtag = handle_starttag
 
@@ -97,8 +128,8 @@ class _Refiller(HTMLParser):
         elif tag == "select":
             self._chosen = None
         self.parts.append(f"</{tag}>")
-        if tag in _CONTROLS and self._is_in_field:
-            self.after_field = len(self.parts)
+        if tag in _CONTROLS and self._field:
+            self.after[self._field] = len(self.parts)
 
     def handle_data(self, data: str) -> None:
         is_code = self.cdata_elem in ("script", "style")

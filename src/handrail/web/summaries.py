@@ -28,7 +28,7 @@ def summary_html(turn: Turn, reply: Reply, opened: Opened, render: Render) -> st
         "title": wording.title,
         "lead": lead,
         "warning": _warning(turn, wording),
-        "lines": list(wording.lines.items()),
+        "lines": wording.lines,
         "note": wording.note,
         "url": f"{turn.mount.prefix}/confirmations",
         "fields": Markup(session_fields(turn) + hidden("intent", opened.token)),
@@ -42,10 +42,10 @@ def summary_data(turn: Turn, opened: Opened) -> dict[str, object]:
     """For an app that draws the summary itself."""
     wording = intents.wording(opened.intent)
     assert wording is not None, "an intent that was just opened has its wording"
-    earlier = {(change.label, change.new): change.old for change in wording.changes}
+    earlier = {change.line: change.old for change in wording.changes}
     lines = []
-    for label, value in wording.lines.items():
-        was = {"was": earlier[label, value]} if (label, value) in earlier else {}
+    for place, (label, value) in enumerate(wording.lines):
+        was = {"was": earlier[place]} if place in earlier else {}
         lines.append({"label": label, "value": value, **was})
     return {
         "title": wording.title,

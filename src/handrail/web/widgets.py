@@ -8,12 +8,14 @@ from html import escape
 from markupsafe import Markup
 
 from handrail.core.actions import Action, Offer, as_offer
+from handrail.core.assembled import layout_of
 from handrail.core.call import Call
+from handrail.core.inputs import BOXES_FIELD
 from handrail.core.turns import Refill, Turn
 from handrail.web.assets import runtime_url
 from handrail.web.console import console_words
 from handrail.web.manifest import address, manifest, script_json
-from handrail.web.refilling import password_names, refill
+from handrail.web.refilling import box_names, errors_of, password_names, refill
 from handrail.web.timeline import timeline_html
 from handrail.web.uploads import upload_token
 
@@ -66,6 +68,10 @@ class Widgets:
         if passwords:
             # So that they are kept out of the cookie that brings a refused form back.
             controls += hidden(PASSWORDS_FIELD, " ".join(passwords))
+        boxes = box_names(controls) if layout_of(offer.action.model) else []
+        if boxes:
+            # So that a box which is not ticked can be told from a field that this form leaves out.
+            controls += hidden(BOXES_FIELD, " ".join(boxes))
         return Markup(
             f'<form method="post" action="{escape(url)}" data-handrail-action="{offer.action.name}"'
             f"{prepares}{_NOT_BOOSTED}{_attributes_html(attributes)}>"
@@ -96,7 +102,8 @@ class Widgets:
     def error(self, name: str) -> Markup:
         """Why that form's control was refused. The runtime does the same by itself."""
         refused = self._refused()
-        return _ERROR.format(refused.message) if refused and refused.field == name else Markup()
+        errors = errors_of(refused) if refused else {}
+        return _ERROR.format(errors[name]) if name in errors else Markup()
 
     def in_language(self, language: str) -> str:
         """The address of this page in another language."""
@@ -135,10 +142,10 @@ def _is_the_form(typed: Refill, offer: Offer, url: str) -> bool:
 
 
 def _refilled(typed: Refill, controls: str) -> str:
-    # A template that calls `ui.error` has placed the message itself.
-    needs_error = typed.field and "handrail-error" not in controls
-    error = _ERROR.format(typed.message) if needs_error else ""
-    return refill(controls, typed.values, typed.field, error)
+    # A template that calls `ui.error` has placed the messages itself.
+    errors = {} if "handrail-error" in controls else errors_of(typed)
+    markup = {field: _ERROR.format(words) for field, words in errors.items()}
+    return refill(controls, typed.values, markup)
 
 
 def _attributes_html(attributes: Mapping[str, object]) -> str:
