@@ -2,20 +2,26 @@
 
 from pydantic_core import to_json
 
-from handrail.core import endings, intents, passkeys, refusals
+from handrail.core import effects, endings, intents, passkeys, progress, refusals
 from handrail.core.actions import Action
 from handrail.core.budget import fit
 from handrail.core.models import Input, Summary
 from handrail.core.ports import Intent, Receipt, Step
 from handrail.core.rehearsals import rehearse
-from handrail.core.replies import Ask, Opened, Reply, audited, refused, succeeded
-from handrail.core.results import Refusal, Result, not_done
+from handrail.core.replies import Ask, Committed, Opened, Reply, audited, refused, succeeded
+from handrail.core.results import Refusal, Result, not_done, success
 from handrail.core.turns import Turn
 
 
 class _Changed(Exception):
     def __init__(self, summary: Summary) -> None:
         self.summary = summary
+
+
+class _Repeats(Exception):
+    def __init__(self, earlier: Intent, given: Input) -> None:
+        self.earlier = earlier
+        self.given = given
 
 
 def prepare(turn: Turn, ask: Ask, given: Input) -> Reply:
@@ -31,6 +37,11 @@ def prepare(turn: Turn, ask: Ask, given: Input) -> Reply:
     repeats_shown = shown is not None and _is_same(turn, action, shown, asked, answer)
     if ask.shown and not repeats_shown:
         raise refusals.confirmation_open()
+
+    # Whatever the handler says: it may take a payment that is only under way for one that is made.
+    unsettled = progress.repeated_by_call(turn, action, given, answer)
+    if unsettled:
+        return endings.repeating(turn, unsettled, given, shown)
 
     earlier = shown or intents.own(turn, ask.awaited)
     if earlier and earlier.status != "open" and (shown or earlier.asked == asked):
@@ -84,9 +95,24 @@ def decide(turn: Turn, token: str, decision: str, passkey: str, *, live: bool) -
     return audited(turn, step, reply)
 
 
+def after_repeat(turn: Turn, repeat: Reply, *, live: bool) -> Reply:
+    """The effect that a call repeated has ended. A handler that says "done already" is heard."""
+    action, given, earlier = repeat.action, repeat.given, repeat.repeats
+    assert action is not None and given is not None and earlier is not None
+    reply = endings.settled(turn, earlier)
+    if not reply.result["ok"]:
+        return reply
+    answer = rehearse(turn, action, given)
+    if isinstance(answer, Summary | Refusal):
+        return reply
+    reply = succeeded(turn, action, given, answer, live=live)
+    reply.closes = True
+    return audited(turn, "prepare", reply)
+
+
 def outcome(turn: Turn, id: str) -> Reply:
     """This takes no lock, so an intent that looks open may be in the middle of its commit."""
-    intent = intents.own(turn, id)
+    intent = intents.own(turn, id) or progress.from_another_session(turn, id)
     if intent is None:
         return Reply(refusals.intent_invalid().result, closes=True)
     action = turn.mount.site.actions[intent.action]
@@ -102,7 +128,7 @@ def show_again(turn: Turn, id: str, token: str) -> Reply:
     """The open summary for a browser that holds its token, or else what became of it."""
     reply = outcome(turn, id)
     intent = intents.own(turn, id)
-    if reply.closes or not (reply.action and intent):
+    if reply.closes or reply.running or not (reply.action and intent):
         return reply
     wording = intents.wording(intent)
     if wording is None or intents.id_of(token) != id:
@@ -165,6 +191,10 @@ def _commit(turn: Turn, action: Action, intent: Intent, passkey: str, live: bool
             reply, assurance = _attempt(turn, action, intent, passkey, live)
     except _Changed as changed:
         return audited(turn, "commit", _reopen(turn, action, intent, changed.summary))
+    except _Repeats as repeats:
+        return audited(
+            turn, "commit", endings.repeating(turn, repeats.earlier, repeats.given, intent)
+        )
     except passkeys.PasskeyRequired as refusal:
         reply = refused(action, refusal)
         # The person may have added their passkey since the summary opened.
@@ -174,12 +204,16 @@ def _commit(turn: Turn, action: Action, intent: Intent, passkey: str, live: bool
         if refusal.code == "TEMPORARY_FAILURE":
             return audited(turn, "commit", refused(action, refusal))
         return audited(turn, "commit", endings.close(turn, action, intent, refusal))
+    audited(turn, "commit", reply, assurance)
+    if reply.committed:
+        # The commit has succeeded, as its entry says. Its caller must hear that the effect has not.
+        reply.result, reply.running = progress.in_progress(action), intent.id
+    reply.closes = not reply.running
     result = to_json(reply.result).decode()
     turn.ledger.add_receipt(
         Receipt(intent.person, intent.id, "intent", intent.digest, result, reply.landing, turn.now)
     )
-    reply.closes = True
-    return audited(turn, "commit", reply, assurance)
+    return reply
 
 
 def _attempt(
@@ -192,9 +226,13 @@ def _attempt(
     3. The passkey is checked before the site takes its locks.
     4. The prepare half runs again and takes them, so what it finds still holds for the commit half.
     5. The commit half runs only if that summary is the one that the person confirmed.
+    6. An effect is only recorded here. It is tried once this transaction is over.
     """
     given = intents.restore(turn, action, intent)
     turn.authorise(action)
+    unsettled = progress.repeated_by_summary(turn, action, intent, given)
+    if unsettled:
+        raise _Repeats(unsettled, given)
     if not turn.ledger.settle(intent.id, "spent"):
         raise refusals.intent_invalid()
     assurance = passkeys.approve(turn, action, intent, passkey, live=live)
@@ -206,6 +244,9 @@ def _attempt(
             passkeys.enrol(turn, intent, passkey, live=live)
         assert action.commit_half is not None
         answer = turn.invoke(action, action.commit_half, given)
+        if action.effect_function:
+            committed = Committed(effects.begin(turn, intent, given, answer), answer)
+            return Reply(success({}), action, given, committed=committed), assurance
     return succeeded(turn, action, given, answer, live=live), assurance
 
 

@@ -5,6 +5,7 @@ Each public function returns a job: the work of exactly one transaction, for a h
 
 import json
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TypeVar
 
 from pydantic_core import to_json
@@ -41,6 +42,12 @@ def decide(turn: Turn, form: Mapping[str, str], *, live: bool) -> Job[Reply]:
 
     job = _job(turn, work, writes=True, slow=intents.is_slow(token))
     return _even_if_signed_out(job, turn, intents.id_of(token))
+
+
+def after_repeat(turn: Turn, repeat: Reply, *, live: bool) -> Job[Reply]:
+    """Answer again a call that was told IN_PROGRESS of another's effect, which has since ended."""
+    work = partial(confirmations.after_repeat, turn, repeat, live=live)
+    return _job(turn, work, writes=True, slow=bool(repeat.action and repeat.action.slow))
 
 
 def outcome(turn: Turn, confirmation: str) -> Job[Reply]:

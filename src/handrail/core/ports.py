@@ -1,6 +1,6 @@
 """What the pipeline needs from a host and a database, and the records that it keeps there."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
@@ -8,7 +8,8 @@ from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 T = TypeVar("T")
 
 Via = Literal["tool", "page", "command"]
-Step = Literal["read", "write", "prepare", "commit", "decline"]
+Step = Literal["read", "write", "prepare", "commit", "decline", "effect"]
+EffectStatus = Literal["running", "succeeded", "refused", "unknown"]
 
 
 @dataclass(slots=True)
@@ -82,6 +83,27 @@ class Intent(NamedTuple):
     outcome: str = ""  # JSON: the result with which it was closed
 
 
+class Effect(NamedTuple):
+    """What a commit left to be done outside the database. `id` is its spent intent's."""
+
+    id: str
+    action: str
+    input_digest: str  # these two tell a call that would repeat it
+    state_digest: str
+    payload: str  # JSON: the input, and what the commit half left. Erased once it has ended.
+    status: str  # an `EffectStatus`
+    tries: int
+    started_at: float
+    due_at: float  # when the next try may start, or else when it ended
+
+
+class Try(NamedTuple):
+    """An effect as it was when a try began, with the intent that says whose it is."""
+
+    effect: Effect
+    intent: Intent
+
+
 class Passkey(NamedTuple):
     id: str  # base64url, like the key
     person: str
@@ -110,12 +132,28 @@ class Ledger(Protocol):
 
     def add_receipt(self, receipt: Receipt) -> None: ...
 
+    def amend_receipt(self, receipt: Receipt) -> None:
+        """Store its result and landing in place of those that it had."""
+
     def intent(self, id: str) -> Intent | None: ...
 
     def add_intent(self, intent: Intent) -> None: ...
 
     def settle(self, id: str, status: Literal["spent", "closed"], outcome: str = "") -> bool:
         """Settle an intent and erase its payload, if it is open. Say whether it was."""
+
+    def effect(self, id: str) -> Effect | None: ...
+
+    def add_effect(self, effect: Effect) -> None: ...
+
+    def swap_effect(self, old: Effect, new: Effect) -> bool:
+        """Replace it, if it is running and no try has begun since `old`. Say whether it was so."""
+
+    def running_effects(self, actions: Collection[str], limit: int) -> list[Effect]:
+        """Those that fall due first."""
+
+    def unsettled_effects(self, person: str, action: str) -> list[Effect]:
+        """Those that are running, or whose outcome is unknown."""
 
     def record(self, entry: Entry) -> None: ...
 

@@ -221,3 +221,19 @@ def declined() -> Refusal:
         "The person said no: stop, and do not prepare it again unless they ask.",
         data={"status": "cancelled"},
     )
+
+
+def effect_unknown() -> Refusal:
+    return Refusal(
+        "TEMPORARY_FAILURE",
+        "OUTCOME_UNKNOWN",
+        "This was confirmed, but the site could not find out whether it went through. "
+        "Ask the site's staff before doing it again.",
+        "Do not start it again: tell the person to ask the site's staff whether it went through.",
+        data={"status": "unknown"},
+    )
+
+
+def effect_refused() -> Refusal:
+    """In place of a provider's refusal whose words have been erased."""
+    return Refusal("CONFLICT", "EFFECT_REFUSED", "This was confirmed, but did not go through.")

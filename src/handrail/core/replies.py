@@ -8,7 +8,7 @@ from handrail.core.actions import Action, Update
 from handrail.core.budget import fit
 from handrail.core.inputs import offset_of
 from handrail.core.models import Input, Summary, as_data
-from handrail.core.ports import Entry, Intent, Step
+from handrail.core.ports import Entry, Intent, Step, Try
 from handrail.core.results import Refusal, Result, success
 from handrail.core.turns import Turn
 
@@ -58,6 +58,15 @@ class Reply:
     closes: bool = False  # whether the summary on screen is finished with
     outdated: bool = False  # whether the page is known to show an earlier state
     earlier: "Reply | None" = None  # for a replayed intent: what its first use led to
+    running: str = ""  # the confirmation to read again, since its effect has not ended
+    ends_effect: bool = False  # whether this is how an effect ended
+    committed: "Committed | None" = None  # for a commit whose effect is yet to be tried
+    repeats: Intent | None = None  # for a call that asks again for this one's unsettled effect
+
+
+class Committed(NamedTuple):
+    first_try: Try
+    output: object  # the commit half's
 
 
 def succeeded(turn: Turn, action: Action, given: Input, output: object, *, live: bool) -> Reply:

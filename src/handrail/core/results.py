@@ -22,6 +22,7 @@ _STATUS_OF_CODE = {
     "SUCCESS": 200,
     "CONFIRMATION_REQUIRED": 200,
     "ABORTED": 200,
+    "IN_PROGRESS": 202,
     "INVALID_INPUT": 400,
     "UNAUTHORIZED": 401,
     "FORBIDDEN": 403,
@@ -30,6 +31,7 @@ _STATUS_OF_CODE = {
     "INTERNAL_ERROR": 500,
     "TEMPORARY_FAILURE": 503,
 }
+_NOT_REFUSALS = ("SUCCESS", "CONFIRMATION_REQUIRED", "IN_PROGRESS")
 _STATUS_OF_REASON = {"TOO_LARGE": 413, "RATE_LIMITED": 429}
 
 
@@ -53,7 +55,7 @@ class Refusal(Exception):
         data: Mapping[str, Any] | None = None,
         form: str = "",
     ) -> None:
-        if code not in _STATUS_OF_CODE or code in ("SUCCESS", "CONFIRMATION_REQUIRED"):
+        if code not in _STATUS_OF_CODE or code in _NOT_REFUSALS:
             raise ValueError(f"{code!r} is not a refusal's code")
         super().__init__(reason)
         self.code = code

@@ -1,6 +1,7 @@
 """The one sequence by which every host serves a tool, a form, an upload or a decision."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
@@ -11,9 +12,12 @@ from handrail.core.replies import Reply
 from handrail.core.results import Refusal
 from handrail.core.surroundings import Surroundings
 from handrail.core.turns import Turn
+from handrail.hosts.effects.driver import Driver
+from handrail.hosts.effects.waiting import see_through
 from handrail.hosts.throttle import Throttle
+from handrail.web.effect_pages import effect_page
 from handrail.web.exchange import Exchange
-from handrail.web.messages import HttpRequest, HttpResponse
+from handrail.web.messages import Body, HttpRequest, HttpResponse
 from handrail.web.origins import is_allowed_origin, is_same_origin
 from handrail.web.tokens import is_current, is_sealed
 from handrail.web.uploads import Multipart, UploadRoute
@@ -25,6 +29,7 @@ class Visit(Surroundings, ABC):
     """One request, as its host knows it. An adapter fills this in with its framework's ways."""
 
     address: str  # the client's
+    effects: Driver
     bearer = ""  # the token that it goes by, if it does not go by cookies
 
     @abstractmethod
@@ -57,6 +62,10 @@ class Visit(Surroundings, ABC):
     async def run_beforehand(self, job: Job[None]) -> None:
         """Run a read that comes before the request's own job."""
         await self.run(job)
+
+    async def off_loop(self, work: Callable[[], T]) -> T:
+        """Do something that blocks."""
+        return work()
 
     @abstractmethod
     async def read_multipart(self, max_body: int) -> Multipart:
@@ -97,12 +106,24 @@ async def serve(visit: Visit, exchange: Exchange, throttle: Throttle | None) -> 
                 await _receive_file(visit, exchange, turn, exchange.upload)
             job = exchange.job(turn)
         reply = await visit.run(job)
-        return exchange.respond(turn, reply, partial(visit.render, turn.call))
+        if reply.running and (reply.committed or reply.repeats):
+            accepted = exchange.request.headers.get("accept", "")
+            live = turn.via == "tool" or "application/json" in accepted
+            reply = await see_through(visit, turn, reply, live=live)
+        return _respond(visit, exchange, turn, reply)
     except Exception as error:
         turn = turn or exchange.turn_of(visit.nobody())
         turn.surroundings = visit
         reply = exchange.failure(visit.failed(turn.refusal_for(error) or error))
         return exchange.respond(turn, reply, partial(visit.render, turn.call))
+
+
+def _respond(visit: Visit, exchange: Exchange, turn: Turn, reply: Reply) -> HttpResponse:
+    render = partial(visit.render, turn.call)
+    response = exchange.respond(turn, reply, render)
+    if isinstance(response, Body):
+        return response
+    return effect_page(turn, reply, render, posted=exchange.request.method == "POST") or response
 
 
 def _admit_as_a_page(visit: Visit, exchange: Exchange) -> None:

@@ -42,6 +42,8 @@ def assert_repeat_is_harmless(
     summary = client.summary
     if summary:
         first = client.confirm()
+    if first["code"] == "IN_PROGRESS":
+        first = client.outcome()
     _expect(first, "SUCCESS", f"{tool} did not succeed")
     after = _snapshot(state)
     if after == before:

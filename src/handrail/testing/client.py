@@ -1,6 +1,7 @@
 """One browser tab, with its agent and its person, played over HTTP."""
 
 import json
+import time
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -32,6 +33,7 @@ class Client:
         self.response: Any = None
         self.summary: OpenSummary | None = None
         self.path = ""
+        self._running = ""  # where to read the outcome of the last effect that was under way
         self._page = Markup("")
         self._manifest: dict[str, Any] = {"csrf": "", "tools": []}
 
@@ -86,6 +88,18 @@ class Client:
     def decline(self, summary: OpenSummary | None = None) -> Result:
         return self._decide(summary, "decline")
 
+    def outcome(self, *, wait: float = 10) -> Result:
+        """After `IN_PROGRESS`: read how the effect ended, for at most `wait` seconds."""
+        assert self._running, "Nothing was under way"
+        deadline = time.monotonic() + wait
+        headers = {**self._headers, "Accept": "application/json", "X-CSRF-Token": self.csrf_token}
+        while True:
+            self.response = transport.get(self.http, self._running, headers)
+            result: Result = json.loads(self.response.text)["result"]
+            if result["code"] != "IN_PROGRESS" or time.monotonic() >= deadline:
+                return result
+            time.sleep(0.1)
+
     def _decide(self, summary: OpenSummary | None, decision: str, passkey: str = "") -> Result:
         summary = summary or self.summary
         assert summary is not None, "No summary is open"
@@ -110,7 +124,9 @@ class Client:
         reply = json.loads(self.response.text)
         if "home" not in reply or self._go_home(reply):
             self._manifest = reply.get("manifest", self._manifest)
-        if reply.get("closes"):
+        if "running" in reply:
+            self._running = "{url}/{id}".format_map(reply["running"])
+        if reply.get("closes") or "running" in reply:
             self.summary = None
         confirmation = reply.get("confirmation")
         if confirmation:

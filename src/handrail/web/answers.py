@@ -24,7 +24,9 @@ def for_runtime(turn: Turn, reply: Reply, render: Render) -> Body:
     result, update = reply.result, reply.update
     envelope: dict[str, Any] = {"result": result}
     if reply.entry:
-        envelope["activity"] = entry_html(turn, reply.entry, audited=reply.audited)
+        envelope["activity"] = entry_html(
+            turn, reply.entry, audited=reply.audited, is_running=bool(reply.running)
+        )
     if update:
         envelope["regions"] = update.regions
         if update.params:
@@ -37,6 +39,9 @@ def for_runtime(turn: Turn, reply: Reply, render: Render) -> Body:
             "wait": turn.mount.settings.wait,
             "expiresIn": reply.opened.intent.expires_at - turn.now,
         }
+    if reply.running:
+        url, wait = f"{turn.mount.prefix}/confirmations", turn.mount.settings.wait
+        envelope["running"] = {"id": reply.running, "url": url, "wait": wait}
     if reply.passkey:
         envelope["passkey"] = reply.passkey
     if reply.still_open:
@@ -69,7 +74,7 @@ def for_app(turn: Turn, offered: Update) -> Body:
 
 
 def _went_well(reply: Reply) -> bool:
-    return reply.result["code"] in ("SUCCESS", "ABORTED")
+    return reply.result["code"] in ("SUCCESS", "ABORTED", "IN_PROGRESS")
 
 
 def notice_text(turn: Turn, reply: Reply) -> str:

@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from html import escape
 
 from handrail.core.ports import Entry
+from handrail.core.progress import effect_of
 from handrail.core.site import Site
 from handrail.core.translations import SOURCE_LANGUAGE
 from handrail.core.turns import Turn
@@ -36,7 +37,12 @@ WHY = {
 def timeline_html(turn: Turn) -> str:
     stored = turn.ledger.entries(turn.visitor.person, LENGTH)
     items = [entry_html(turn, entry, audited=False) for entry in reversed(turn.reads)]
-    items += [entry_html(turn, entry, audited=True) for entry in stored]
+    closed = {entry.confirmation for entry in stored if entry.step == "effect"}
+    for entry in stored:
+        # An effect that succeeded adds nothing to the line of its commit.
+        if (entry.step, entry.code) != ("effect", "SUCCESS"):
+            is_running = entry.confirmation not in closed and _started_an_effect(turn, entry)
+            items.append(entry_html(turn, entry, audited=True, is_running=is_running))
     empty = escape(turn.call.say("Nothing yet. What you or your agent do here will be listed."))
     return (
         f'<ol class="handrail-timeline" data-handrail-activity="{LENGTH}">{"".join(items)}</ol>'
@@ -44,8 +50,15 @@ def timeline_html(turn: Turn) -> str:
     )
 
 
-def entry_html(turn: Turn, entry: Entry, *, audited: bool) -> str:
+def _started_an_effect(turn: Turn, entry: Entry) -> bool:
+    is_commit = (entry.step, entry.code) == ("commit", "SUCCESS")
+    return is_commit and effect_of(turn, entry.action, entry.confirmation) is not None
+
+
+def entry_html(turn: Turn, entry: Entry, *, audited: bool, is_running: bool = False) -> str:
     at, _, action, step, via, code, reason, _, title, _, assurance = entry
+    if is_running and code == "SUCCESS":
+        step, code = "effect", "IN_PROGRESS"
     what = Entry(0, "", action, step, via, code, reason, "", title, "", assurance)
     words = _words(turn.mount.site, turn.call.language, what)
     tab = "" if audited else " data-tab"
@@ -80,6 +93,10 @@ def _time(second: int) -> str:
 def _outcome(say: Callable[[str], str], entry: Entry) -> tuple[str, str]:
     if entry.code == "CONFIRMATION_REQUIRED":
         return "waiting", say("Prepared for your decision")
+    if entry.code == "IN_PROGRESS":
+        return "waiting", say("Under way") if entry.step == "effect" else say("Confirmed before")
+    if entry.reason == "OUTCOME_UNKNOWN":
+        return "waiting", say("Outcome unknown")
     if entry.reason == "CALL_CANCELLED":
         return "declined", say("Withdrawn by the agent")
     if entry.code == "ABORTED":

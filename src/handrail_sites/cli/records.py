@@ -29,8 +29,14 @@ def find_problems(db: "Connection") -> list[str]:
 @commands.command()
 def check(db: Db = SITE_DB) -> None:
     """Check that nothing was oversold, lost or done twice."""
+    from handrail.ledgers.sqlalchemy.trail import unsettled_effects
+
     with open_database(db) as database, database.transaction(writes=False) as connection:
-        problems = find_problems(connection)
+        problems, unsettled = find_problems(connection), unsettled_effects(connection)
+    for effect in unsettled:
+        started = datetime.fromtimestamp(effect.started_at, UTC).isoformat(timespec="seconds")
+        state = "is under way" if effect.status == "running" else "is OUTCOME_UNKNOWN"
+        print(f"Effect {effect.id} of {effect.action} {state} ({started}, tries: {effect.tries}).")
     if problems:
         typer.echo("\n".join(problems[:_SHOWN]), err=True)
         typer.echo(f"Problems found: {len(problems)}.", err=True)

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from datetime import UTC, datetime
 
 from starlette.applications import Starlette
@@ -61,19 +61,20 @@ def set_up(database: Database, *, demo: bool) -> None:
 
 def build(database: Database, settings: EventsSettings) -> Starlette:
     set_up(database, demo=settings.demo)
+    shop_host = shop.host_for(database, settings) if settings.demo else None
     # Routes are tried in order: the busiest come first, and the page that takes the rest last.
     *of_events, elsewhere = events.routes(database, settings)
     routes = [
         *of_events,
         Route("/healthz", PlainTextResponse("ok")),
-        *(shop.routes(database, settings) if settings.demo else ()),
+        *(shop.routes(shop_host) if shop_host else ()),
         elsewhere,
     ]
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         chores = [cleaning(database, settings), *events.chores(database, settings)]
-        async with in_background(chores):
+        async with in_background(chores), shop_host.lifespan() if shop_host else nullcontext():
             yield
         database.close()
 

@@ -20,6 +20,7 @@ from handrail_sites.events.settings import EventsSettings
 from handrail_sites.operations.apps import build
 from handrail_sites.operations.logs import log_config
 from handrail_sites.operations.supervisor import supervise
+from handrail_sites.shop.settings import ShopSettings
 
 log = logging.getLogger("handrail")
 
@@ -28,7 +29,7 @@ _GRACE = 10  # for requests under way at shutdown; longer than any of them waits
 _KEEP_ALIVE = 75  # longer than a proxy's, or it would send requests down closing connections
 
 
-class ServerSettings(EventsSettings):
+class ServerSettings(EventsSettings, ShopSettings):
     trusted_proxies: str = ""
 
     @field_validator("trusted_proxies")

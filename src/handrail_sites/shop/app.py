@@ -14,6 +14,7 @@ from handrail.ledgers.sqlalchemy import Database
 from handrail_sites.shop import accounts, checkout, demo, display, orders, pages, previews, products
 from handrail_sites.shop.favorites import add_to_favorites, remove_from_favorites
 from handrail_sites.shop.search import search_products
+from handrail_sites.shop.settings import ShopSettings
 from handrail_sites.shop.site import HOME, ShopCall, site, templates
 from handrail_sites.shop.tables import MIGRATIONS
 
@@ -28,7 +29,8 @@ def set_up(database: Database) -> None:
         products.add_missing(db, demo.SAMPLES)
 
 
-def routes(database: Database, settings: Settings) -> list[Route]:
+def host_for(database: Database, settings: Settings) -> Host:
+    """`settings` are those that the sites share. The shop's own come from the environment."""
     templates.environment.globals.update(
         actions=site.actions,
         passkeys=accounts.passkeys,
@@ -42,7 +44,11 @@ def routes(database: Database, settings: Settings) -> list[Route]:
     remove_from_favorites.view(pages.show_favorites)
     checkout.prepare_checkout.view(pages.show_preview)
 
-    host = Host(site, database, templates=templates, settings=settings, base=HOME)
+    own = ShopSettings(**settings.model_dump(include=set(ShopSettings.model_fields)))
+    return Host(site, database, templates=templates, settings=own, base=HOME)
+
+
+def routes(host: Host) -> list[Route]:
     return [
         *host.routes,
         host.page("", pages.products_page),

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from handrail import Input, Output, Refusal, Summary
-from handrail_sites.shop import display, orders, previews
+from handrail_sites.shop import display, orders, previews, provider
 from handrail_sites.shop.accounts import may_pay, signed_in
 from handrail_sites.shop.orders import Order
 from handrail_sites.shop.previews import CheckoutPreview
@@ -90,7 +90,9 @@ def prepare_checkout(call: ShopCall, purchase: Purchase) -> PreviewReady:
 def discard_preview(call: ShopCall) -> None:
     preview = previews.latest(call.db, call.person)
     order = orders.of_preview(call.db, preview.id) if preview else None
-    if order:
+    if order and not order.paid:
+        call.tell(call.say("This order is being paid for, so it cannot be discarded."))
+    elif order:
         call.tell(call.say("Order %(id)s was placed already.", id=order.id))
     elif preview is None:
         call.tell(call.say("There was no preview left to discard."))
@@ -108,6 +110,7 @@ def confirm_checkout(call: ShopCall, choice: PreviewChoice) -> Summary | PlacedO
     product = known_product(call, preview.product_id, lock=True)
     order = orders.of_preview(call.db, preview.id)
     if order:
+        _require_paid(order)
         call.tell(call.say("Order %(id)s was placed already.", id=order.id))
         return _ordered(order, already=True)
     _require_current(call, preview)
@@ -141,6 +144,48 @@ def place_order(call: ShopCall, choice: PreviewChoice) -> PlacedOrder:
     order = orders.place(call.db, preview, total, call.now, call.confirmation)
     call.tell(call.say("Order %(id)s is placed.", id=order.id))
     return _ordered(order, already=False)
+
+
+@confirm_checkout.effect
+def pay(call: ShopCall, choice: PreviewChoice) -> str:
+    assert call.confirmation is not None
+    total, behaviour = call.data["total"], call.settings.shop_payments
+    try:
+        return provider.charge(total, key=call.confirmation, behaviour=behaviour)
+    except provider.Declined:
+        raise Refusal(
+            "CONFLICT",
+            "PAYMENT_DECLINED",
+            "The payment was declined, so nothing was ordered.",
+            "Tell the person that the payment was declined. Try again only if they ask.",
+            data={"status": "declined"},
+        ) from None
+
+
+@confirm_checkout.on_success
+def mark_paid(call: ShopCall, choice: PreviewChoice, charge_id: str) -> None:
+    orders.mark_paid(call.db, _unpaid_order(call, choice))
+
+
+@confirm_checkout.on_refusal
+def withdraw_order(call: ShopCall, choice: PreviewChoice, refusal: Refusal) -> None:
+    orders.withdraw(call.db, _unpaid_order(call, choice))
+
+
+def _unpaid_order(call: ShopCall, choice: PreviewChoice) -> Order:
+    order = orders.of_preview(call.db, choice.preview_id)
+    assert order is not None, "its commit placed it"
+    return order
+
+
+def _require_paid(order: Order) -> None:
+    if not order.paid:
+        raise Refusal(
+            "CONFLICT",
+            "PAYMENT_UNSETTLED",
+            "This was ordered, but its payment is not settled.",
+            "Do not order it again: tell the person to ask the shop about the payment.",
+        )
 
 
 def _own_preview(call: ShopCall, choice: PreviewChoice) -> CheckoutPreview:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, insert, select, tuple_
+from sqlalchemy import Connection, delete, func, insert, select, tuple_, update
 
 from handrail.ledgers.sqlalchemy import confirmation_problems, lock
 from handrail_sites.shop.previews import CheckoutPreview
@@ -21,6 +21,7 @@ class Order(NamedTuple):
     total: int
     placed_at: float
     confirmation: str
+    paid: int = 0  # until the provider says so
 
     @property
     def id(self) -> str:
@@ -30,7 +31,7 @@ class Order(NamedTuple):
 def place(
     db: Connection, preview: CheckoutPreview, total: int, now: datetime, confirmation: str
 ) -> Order:
-    """The caller holds the product's lock. The numbers' lock comes last, and leaves no gaps."""
+    """The caller holds the product's lock. The numbers' lock comes last, so none is given twice."""
     take(db, preview.product_id, preview.quantity)
     lock(db, "shop order numbers")
     last_number = db.scalar(select(func.max(orders.c.number))) or 0
@@ -46,6 +47,16 @@ def place(
     )
     db.execute(insert(orders), order._asdict())
     return order
+
+
+def mark_paid(db: Connection, order: Order) -> None:
+    db.execute(update(orders).filter_by(number=order.number).values(paid=1))
+
+
+def withdraw(db: Connection, order: Order) -> None:
+    """Undo `place`, so that its preview can be ordered again."""
+    take(db, order.product_id, -order.quantity)
+    db.execute(delete(orders).filter_by(number=order.number))
 
 
 def of_preview(db: Connection, preview_id: str) -> Order | None:

@@ -4,13 +4,14 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from handrail import Call, Settings, Site
+from handrail import Call, Site
 from handrail_sites import theme
+from handrail_sites.shop.settings import ShopSettings
 
 FOLDER = Path(__file__).parent
 HOME = "/shop"
 
-ShopCall = Call[None, Connection, Settings]
+ShopCall = Call[None, Connection, ShopSettings]
 
 site = Site(
     catalog=[

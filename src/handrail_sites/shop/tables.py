@@ -61,4 +61,5 @@ orders = Table(
     Column("total", Integer, nullable=False),
     Column("placed_at", Double, nullable=False),
     Column("confirmation", Text, nullable=False),
+    Column("paid", Integer, nullable=False, server_default="1"),
 )

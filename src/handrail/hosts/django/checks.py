@@ -13,7 +13,7 @@ from django.utils.module_loading import import_string
 from pydantic import ValidationError
 
 from handrail.core.errors import SetupError
-from handrail.hosts.django.conf import guest
+from handrail.hosts.django.effects import driver
 from handrail.hosts.django.middleware import HandrailMiddleware
 from handrail.hosts.django.visit import prefix
 from handrail.ledgers.django.ledger import DjangoLedger
@@ -26,7 +26,7 @@ def check_setup(**_: Any) -> list[Error]:
 
 def _problems() -> Iterator[tuple[int, str]]:
     try:
-        guest()
+        driver()
         require_supported(connections[DjangoLedger().db].vendor)
     except (SetupError, ImproperlyConfigured, ValidationError) as error:
         yield 1, str(error)

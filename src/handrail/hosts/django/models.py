@@ -1,5 +1,11 @@
 """Django looks here for the app's models."""
 
-from handrail.ledgers.django.models import AuditEntry, StoredIntent, StoredPasskey, StoredReceipt
+from handrail.ledgers.django.models import (
+    AuditEntry,
+    StoredEffect,
+    StoredIntent,
+    StoredPasskey,
+    StoredReceipt,
+)
 
-__all__ = ["AuditEntry", "StoredIntent", "StoredPasskey", "StoredReceipt"]
+__all__ = ["AuditEntry", "StoredEffect", "StoredIntent", "StoredPasskey", "StoredReceipt"]

@@ -19,6 +19,7 @@ from handrail.core.ports import Job, Ledger
 from handrail.core.results import Refusal
 from handrail.hosts.django import errors
 from handrail.hosts.django.conf import bearers_user, guest
+from handrail.hosts.django.effects import driver
 from handrail.hosts.guest import Account, GuestVisit
 from handrail.ledgers.django.ledger import DjangoLedger
 from handrail.web.messages import TEMPLATES
@@ -51,6 +52,7 @@ class DjangoVisit(GuestVisit):
     def __init__(self, request: HttpRequest) -> None:
         self._request = request
         self.mount = guest().mount_at(prefix())
+        self.effects = driver()
         self.location = request.get_full_path()
         self.address = request.META.get("REMOTE_ADDR", "")
         self.language = get_language() or ""

@@ -22,6 +22,7 @@ from handrail.core.settings import Settings
 from handrail.core.site import Site
 from handrail.hosts.asgi import query_of, read_body, replaying
 from handrail.hosts.fastapi.dependencies import Dependencies
+from handrail.hosts.fastapi.effects import FastApiDriver
 from handrail.hosts.fastapi.middleware import OUTGOING, Middleware
 from handrail.hosts.fastapi.visit import FastApiVisit
 from handrail.hosts.guest import PREFIX, Account, Guest
@@ -58,6 +59,7 @@ class Handrail:
     ) -> None:
         self._guest = Guest(site, settings or Settings(), secret)
         self._engine = engine
+        self._effects = FastApiDriver(self._guest.mount_at(PREFIX), engine, db)
         self._templates = templates.env if templates else None
 
         async def visit(
@@ -65,6 +67,7 @@ class Handrail:
             session: Annotated[Any, Depends(db)],
             current: Annotated[Any, Depends(user)],
         ) -> FastApiVisit:
+            self._effects.start()
             account = Account(current, None if current is None else user_id(current))
             return self._visit(request, account, session)
 
@@ -112,21 +115,26 @@ class Handrail:
     def install(self, app: FastAPI) -> None:
         """Add the router, and the middleware that sends WebMCP's headers."""
         app.include_router(self._router)
+        self._effects.app = app
         app.add_exception_handler(_DependencyFailed, self._answer_failure)
         app.add_middleware(Middleware, guest=self._guest)
 
     @asynccontextmanager
     async def _start(self, _: FastAPI) -> AsyncIterator[None]:
+        require = partial(require_ledger, remedy=_REMEDY, has_effects=self._effects.is_needed)
         if isinstance(self._engine, Engine):
-            await run_in_threadpool(require_ledger, self._engine, _REMEDY)
+            await run_in_threadpool(require, self._engine)
         else:
-            await greenlet_spawn(require_ledger, self._engine.sync_engine, _REMEDY)
-        yield
+            await greenlet_spawn(require, self._engine.sync_engine)
+        async with self._effects.running():
+            yield
 
     def _visit(self, request: Request, account: Account | Exception, db: Any) -> FastApiVisit:
         if OUTGOING not in request.scope:
             raise SetupError("Call install(app) on the Handrail whose widgets this page uses.")
-        return FastApiVisit(self._guest, request, account, db, self._templates)
+        visit = FastApiVisit(self._guest, request, account, db, self._templates)
+        visit.effects = self._effects
+        return visit
 
     def _answer(self, visit: FastApiVisit, asked: HttpRequest) -> Response:
         answer = self._guest.answer(visit, asked)

@@ -23,6 +23,7 @@ from handrail.core.replies import Reply
 from handrail.core.results import Refusal
 from handrail.hosts import asgi, jinja
 from handrail.hosts.fastapi.dependencies import Dependencies
+from handrail.hosts.fastapi.effects import FastApiDriver
 from handrail.hosts.fastapi.middleware import OUTGOING, Outgoing
 from handrail.hosts.guest import PREFIX, Account, Guest, GuestVisit
 from handrail.ledgers.sqlalchemy.session import SessionLedger, load_expired, transact
@@ -36,6 +37,8 @@ SESSION_COOKIE, NOTICE_COOKIE = "handrail_browser", "handrail_notice"
 
 class FastApiVisit(GuestVisit):
     """`account` is the error, and `db` None, if the site's dependencies raised one."""
+
+    effects: FastApiDriver
 
     def __init__(
         self,
@@ -130,6 +133,9 @@ class FastApiVisit(GuestVisit):
         if isinstance(outcome, Reply):
             self.has_succeeded = outcome.result["code"] in ("SUCCESS", "IN_PROGRESS")
         return outcome
+
+    async def off_loop(self, work: Callable[[], T]) -> T:
+        return self._on_loop(self.effects.off_loop(work))
 
     async def read_multipart(self, max_body: int) -> Multipart:
         # The server reads only as much as the request declares, or else all of it.

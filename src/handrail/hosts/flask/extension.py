@@ -13,6 +13,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from werkzeug.local import LocalProxy
 
 from handrail.core.site import Site
+from handrail.hosts.flask.effects import FlaskDriver
 from handrail.hosts.flask.identity import rename_everybody
 from handrail.hosts.flask.visit import FlaskVisit
 from handrail.hosts.guest import PREFIX, Guest, settings_from
@@ -39,12 +40,14 @@ class Handrail:
     def init_app(self, app: Flask) -> None:
         self._site.refuse_dependencies()
         guest = Guest(self._site, settings_from(app.config.get), app.secret_key)
+        effects = FlaskDriver(guest.mount_at(PREFIX), app, self._db)
         if _is_about_to_serve(app):
             with app.app_context():
-                require_ledger(self._db.engine, "Run: flask handrail upgrade")
+                require_ledger(self._db.engine, "Run: flask handrail upgrade", effects.is_needed)
         app.extensions["handrail"] = self
+        app.extensions["handrail.effects"] = effects
         app.register_blueprint(self._endpoints(guest))
-        app.cli.add_command(self._commands())
+        app.cli.add_command(self._commands(effects))
         app.jinja_env.globals["ui"] = LocalProxy(lambda: FlaskVisit(guest, self._db).widgets())
 
         rename_once = cache(lambda: rename_everybody(self._db.engine))
@@ -54,6 +57,12 @@ class Handrail:
             """Before any view can change a password. If the database is away, the next try does."""
             with suppress(SQLAlchemyError):
                 rename_once()
+
+        @app.before_request
+        def take_up_effects() -> None:
+            # A test's database may be one connection, which a second thread must not share.
+            if not app.testing:
+                effects.start()
 
         @app.after_request
         def allow_webmcp(response: Response) -> Response:
@@ -81,7 +90,7 @@ class Handrail:
 
         return blueprint
 
-    def _commands(self) -> AppGroup:
+    def _commands(self, effects: FlaskDriver) -> AppGroup:
         commands = AppGroup("handrail", help="Look after Handrail's tables.")
 
         @commands.command("upgrade")
@@ -95,6 +104,11 @@ class Handrail:
         def clean() -> None:
             """Remove old idempotency keys and unspent intents."""
             click.echo(f"Rows cleaned: {clean_ledger(self._db.engine)}.")
+
+        @commands.command("effects")
+        def try_effects() -> None:
+            """Try the effects that are due, and close those whose time is up."""
+            click.echo(f"Effects tried: {effects.finish_due()}.")
 
         return commands
 

@@ -29,6 +29,7 @@ T = TypeVar("T")
 class FlaskVisit(GuestVisit):
     def __init__(self, guest: Guest, db: SQLAlchemy) -> None:
         self._db = db
+        self.effects = current_app.extensions["handrail.effects"]
         self.mount = guest.mount_at(iri_to_uri(request.script_root) + PREFIX)
         self.location = iri_to_uri(request.script_root + request.full_path.removesuffix("?"))
         self.address = request.remote_addr or ""

@@ -1,6 +1,7 @@
 """A site served by Starlette."""
 
 from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 from functools import partial
 from inspect import iscoroutinefunction
 
@@ -16,6 +17,7 @@ from handrail.core.ports import Visitor
 from handrail.core.settings import Settings
 from handrail.core.site import Mount, Site
 from handrail.core.turns import Turn
+from handrail.hosts.starlette.effects import StarletteDriver
 from handrail.hosts.starlette.endpoints import Endpoints, UploadEndpoint
 from handrail.hosts.starlette.pages import Page, PageRoute, show_page
 from handrail.hosts.starlette.sessions import Sessions
@@ -53,10 +55,17 @@ class Host:
         secret = settings.secret or database.signing_secret()
         self._mount = Mount(site, settings, secret, f"{self._base}/_handrail")
         sessions = Sessions(self._mount.signer, self._base, settings.session_ttl)
-        self._open_visit = partial(StarletteVisit, self._mount, sessions, database, templates)
+        self._effects = StarletteDriver(self._mount, database)
+        self._open_visit = partial(
+            StarletteVisit, self._mount, sessions, database, templates, self._effects
+        )
         self._throttle = Throttle() if settings.rate_limit else None
         endpoints = Endpoints(site, self._open_visit, self._throttle, templates.assets)
         self.routes = [Route(f"{self._mount.prefix}/{{path:path}}", endpoints)]
+
+    def lifespan(self, app: object = None) -> AbstractAsyncContextManager[None]:
+        """For `Starlette(lifespan=…)`: take up effects at start-up, not at the first request."""
+        return self._effects.running()
 
     def page(self, path: str, page: Page, *, slow: bool = False) -> Route:
         """A route for `page(call, request) -> Response`, which may read but not write.

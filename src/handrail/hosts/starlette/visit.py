@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 import threading
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -19,6 +19,7 @@ from handrail.core.results import Refusal
 from handrail.core.site import Mount
 from handrail.hosts import asgi
 from handrail.hosts.serving import Visit
+from handrail.hosts.starlette.effects import StarletteDriver
 from handrail.hosts.starlette.sessions import LASTING, CookieVisitor, Sessions
 from handrail.hosts.starlette.templates import Templates
 from handrail.ledgers.sqlalchemy import Database
@@ -40,10 +41,13 @@ class StarletteVisit(Visit):
         sessions: Sessions,
         database: Database,
         templates: Templates,
+        effects: StarletteDriver,
         scope: Scope,
         receive: Receive,
     ) -> None:
         self.mount = mount
+        self.effects: StarletteDriver = effects
+        effects.start()
         self.scope = scope
         self._receive = receive
         self.home = sessions.path
@@ -97,9 +101,12 @@ class StarletteVisit(Visit):
         outcome = await self._database.run(job)
         # The next session starts only once the write that ended this one is committed.
         successor = self._visitor and self._visitor.successor
-        if successor and isinstance(outcome, Reply) and outcome.result["ok"]:
+        if successor and isinstance(outcome, Reply) and (outcome.result["ok"] or outcome.committed):
             self.start_session(successor)
         return outcome
+
+    async def off_loop(self, work: Callable[[], T]) -> T:
+        return await self.effects.off_loop(work)
 
     async def read_multipart(self, max_body: int) -> Multipart:
         received = 0

@@ -1,14 +1,20 @@
 """The ledger inside `transaction.atomic`, and how a transaction runs there."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import Literal, TypeVar
 
 from django.db import DatabaseError, connections, router, transaction
 
-from handrail.core.ports import Entry, Intent, Job, Passkey, Receipt
-from handrail.ledgers.django.models import AuditEntry, StoredIntent, StoredPasskey, StoredReceipt
+from handrail.core.ports import Effect, Entry, Intent, Job, Passkey, Receipt
+from handrail.ledgers.django.models import (
+    AuditEntry,
+    StoredEffect,
+    StoredIntent,
+    StoredPasskey,
+    StoredReceipt,
+)
 from handrail.ledgers.guard import Driver, guarded, held_open, swallowed_error, warning_of_changes
 from handrail.ledgers.outages import is_out_of_date
 from handrail.ledgers.writing import (
@@ -35,6 +41,7 @@ class DjangoLedger:
         self._after_lock = after_lock
         self.db = router.db_for_write(AuditEntry)
         self._audit = AuditEntry.objects.using(self.db)
+        self._effects = StoredEffect.objects.using(self.db)
         self._intents = StoredIntent.objects.using(self.db)
         self._passkeys = StoredPasskey.objects.using(self.db)
         self._receipts = StoredReceipt.objects.using(self.db)
@@ -97,6 +104,10 @@ class DjangoLedger:
     def add_receipt(self, receipt: Receipt) -> None:
         self._receipts.create(**receipt._asdict())
 
+    def amend_receipt(self, receipt: Receipt) -> None:
+        stored = self._receipts.filter(person=receipt.person, id=receipt.id)
+        stored.update(result=receipt.result, landing=receipt.landing)
+
     def intent(self, id: str) -> Intent | None:
         row = self._intents.filter(id=id).values_list(*Intent._fields).first()
         return None if row is None else Intent(*row)
@@ -107,6 +118,26 @@ class DjangoLedger:
     def settle(self, id: str, status: Literal["spent", "closed"], outcome: str = "") -> bool:
         still_open = self._intents.filter(id=id, status="open")
         return still_open.update(status=status, outcome=outcome, payload="") == 1
+
+    def effect(self, id: str) -> Effect | None:
+        row = self._effects.filter(id=id).values_list(*Effect._fields).first()
+        return None if row is None else Effect(*row)
+
+    def add_effect(self, effect: Effect) -> None:
+        self._effects.create(**effect._asdict())
+
+    def swap_effect(self, old: Effect, new: Effect) -> bool:
+        unchanged = self._effects.filter(id=old.id, status="running", tries=old.tries)
+        return unchanged.update(**new._asdict()) == 1
+
+    def running_effects(self, actions: Collection[str], limit: int) -> list[Effect]:
+        running = self._effects.filter(status="running", action__in=actions).order_by("due_at")
+        return [Effect(*row) for row in running.values_list(*Effect._fields)[:limit]]
+
+    def unsettled_effects(self, person: str, action: str) -> list[Effect]:
+        theirs = self._intents.filter(person=person, action=action).values("id")
+        unsettled = self._effects.filter(status__in=("running", "unknown"), id__in=theirs)
+        return [Effect(*row) for row in unsettled.values_list(*Effect._fields)]
 
     def record(self, entry: Entry) -> None:
         self._audit.create(**entry._asdict())

@@ -71,6 +71,28 @@ class StoredIntent(models.Model):
         )
 
 
+class StoredEffect(models.Model):
+    id = models.TextField(primary_key=True)
+    action = models.TextField()
+    input_digest = models.TextField()
+    state_digest = models.TextField()
+    payload = models.TextField()
+    status = models.TextField()
+    tries = models.IntegerField()
+    started_at = models.FloatField()
+    due_at = models.FloatField()
+
+    class Meta:
+        app_label = "handrail"
+        db_table = "handrail_effects"
+        default_permissions = ("view",)
+        indexes = (models.Index(fields=["status", "due_at"], name="handrail_effects_by_due"),)
+        verbose_name = "effect"
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.id}"
+
+
 class StoredPasskey(models.Model):
     pk = models.CompositePrimaryKey("id", "person")
     id = models.TextField()

@@ -1,13 +1,14 @@
 """The ledger, written in a SQLAlchemy connection's open transaction."""
 
+from collections.abc import Collection
 from typing import Any, Literal
 
 from sqlalchemy import Connection, Select, Table, bindparam, delete, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
-from handrail.core.ports import Entry, Intent, Passkey, Receipt
+from handrail.core.ports import Effect, Entry, Intent, Passkey, Receipt
 from handrail.ledgers.sqlalchemy.query import Query
-from handrail.ledgers.sqlalchemy.tables import audit, intents, passkeys, receipts
+from handrail.ledgers.sqlalchemy.tables import audit, effects, intents, passkeys, receipts
 
 
 def _select(table: Table, fields: tuple[str, ...], *keys: str) -> Select[Any]:
@@ -25,6 +26,7 @@ _SETTLE = Query(
     .where(intents.c.id == bindparam("id"), intents.c.status == "open")
     .values(status=bindparam("status"), outcome=bindparam("outcome"), payload="")
 )
+_EFFECTS = select(effects)
 _RECORD = Query(insert(audit).inline().values({name: bindparam(name) for name in Entry._fields}))
 _ENTRIES = Query(
     _select(audit, Entry._fields, "person").order_by(audit.c.id.desc()).limit(bindparam("limit"))
@@ -63,6 +65,10 @@ class SqlLedger:
     def add_receipt(self, receipt: Receipt) -> None:
         _ADD_RECEIPT.run(self._connection, **receipt._asdict())
 
+    def amend_receipt(self, receipt: Receipt) -> None:
+        stored = update(receipts).filter_by(person=receipt.person, id=receipt.id)
+        self._connection.execute(stored.values(result=receipt.result, landing=receipt.landing))
+
     def intent(self, id: str) -> Intent | None:
         row = _INTENT.one(self._connection, id=id)
         return None if row is None else Intent(*row)
@@ -72,6 +78,29 @@ class SqlLedger:
 
     def settle(self, id: str, status: Literal["spent", "closed"], outcome: str = "") -> bool:
         return _SETTLE.run(self._connection, id=id, status=status, outcome=outcome) == 1
+
+    def effect(self, id: str) -> Effect | None:
+        row = self._connection.execute(_EFFECTS.filter_by(id=id)).first()
+        return None if row is None else Effect(*row)
+
+    def add_effect(self, effect: Effect) -> None:
+        self._connection.execute(insert(effects), effect._asdict())
+
+    def swap_effect(self, old: Effect, new: Effect) -> bool:
+        unchanged = update(effects).filter_by(id=old.id, status="running", tries=old.tries)
+        return self._connection.execute(unchanged.values(new._asdict())).rowcount == 1
+
+    def running_effects(self, actions: Collection[str], limit: int) -> list[Effect]:
+        running = _EFFECTS.filter_by(status="running").where(effects.c.action.in_(actions))
+        rows = self._connection.execute(running.order_by(effects.c.due_at).limit(limit))
+        return [Effect(*row) for row in rows]
+
+    def unsettled_effects(self, person: str, action: str) -> list[Effect]:
+        unsettled = _EFFECTS.where(
+            effects.c.status.in_(("running", "unknown")),
+            effects.c.id.in_(select(intents.c.id).filter_by(person=person, action=action)),
+        )
+        return [Effect(*row) for row in self._connection.execute(unsettled)]
 
     def record(self, entry: Entry) -> None:
         _RECORD.run(self._connection, **entry._asdict())

@@ -41,6 +41,17 @@ intents = Table(
     Index("handrail_intents_by_age", "status", "expires_at"),
 )
 
+effects = Table(
+    "handrail_effects",
+    metadata,
+    Column("id", Text, primary_key=True),
+    *_texts("action", "input_digest", "state_digest", "payload", "status"),
+    Column("tries", Integer, nullable=False),
+    Column("started_at", Double, nullable=False),
+    Column("due_at", Double, nullable=False),
+    Index("handrail_effects_by_due", "status", "due_at"),
+)
+
 passkeys = Table(
     "handrail_passkeys",
     metadata,

@@ -3,11 +3,11 @@
 import time
 from collections.abc import Iterator
 
-from sqlalchemy import Column, Connection, func, select
+from sqlalchemy import Column, Connection, func, inspect, select
 
-from handrail.core.ports import Entry
+from handrail.core.ports import Effect, Entry
 from handrail.ledgers.sqlalchemy.ledger import SqlLedger
-from handrail.ledgers.sqlalchemy.tables import audit, intents, receipts
+from handrail.ledgers.sqlalchemy.tables import audit, effects, intents, receipts
 
 _PAGE = 5000
 _ENTRY = [audit.c[name] for name in Entry._fields]
@@ -54,6 +54,32 @@ def ledger_problems(db: Connection) -> Iterator[str]:
     ):
         for id in db.scalars(statement):
             yield f"Confirmation {id} {problem}."
+    if inspect(db).has_table(effects.name):
+        yield from _effect_problems(db)
+
+
+def unsettled_effects(db: Connection) -> list[Effect]:
+    """Those that are running or whose outcome is unknown, oldest first."""
+    unsettled = select(effects).where(effects.c.status.in_(("running", "unknown")))
+    return [Effect(*row) for row in db.execute(unsettled.order_by(effects.c.started_at))]
+
+
+def _effect_problems(db: Connection) -> Iterator[str]:
+    """Each effect has a spent intent. It has its input until it ends, then one closing entry."""
+    every, spent = select(effects.c.id), select(intents.c.id).filter_by(status="spent")
+    ended = every.where(effects.c.status != "running")
+    closed = select(audit.c.confirmation).filter_by(step="effect")
+    twice = closed.group_by(audit.c.confirmation).having(func.count() > 1)
+    for statement, problem in (
+        (every.except_(spent), "has no spent intent"),
+        (ended.except_(closed), "has ended but has no closing entry"),
+        (closed.except_(ended), "has a closing entry but has not ended"),
+        (twice, "was closed more than once"),
+        (ended.where(effects.c.payload != ""), "has ended but still has its input"),
+        (every.filter_by(status="running", payload=""), "is running but has lost its input"),
+    ):
+        for id in db.scalars(statement):
+            yield f"Effect {id} {problem}."
 
 
 def confirmation_problems(

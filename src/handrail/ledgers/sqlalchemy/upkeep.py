@@ -16,6 +16,8 @@ from handrail.ledgers.sqlalchemy.tables import ended_sessions, intents, receipts
 from handrail.ledgers.writing import cutoffs, require_supported
 
 BATCH = 500
+# The revision that has all but the table of effects, which a site that declares none never reads.
+_BEFORE_EFFECTS = "0001"
 
 
 def upgrade_ledger(database: Engine | Connection) -> None:
@@ -44,7 +46,7 @@ def clean_ledger(database: Engine | Connection) -> int:
 def clean_batch(db: Connection, *, now: datetime, session_ttl: float) -> int:
     """Clean at most `BATCH` rows of each kind and say how many that was. Repeat until none.
 
-    Spent intents, their receipts and the audit trail all stay.
+    Spent intents, their receipts and effects, and the audit trail all stay.
     """
     cutoff, day_ago = cutoffs(now.timestamp())
     unspent = intents.c.status.in_(("open", "closed"))
@@ -71,12 +73,13 @@ def _batch(table: Table, *conditions: ColumnElement[bool]) -> ColumnElement[bool
     return tuple_(*table.primary_key).in_(some.with_for_update(skip_locked=True))
 
 
-def require_ledger(database: Engine | Connection, remedy: str) -> None:
+def require_ledger(database: Engine | Connection, remedy: str, has_effects: bool = False) -> None:
     """For start-up. A database that is down is no mistake, so the site still starts."""
     require_supported(database.dialect.name)
     try:
         with _connected(database) as db:
-            if not LEDGER.is_applied(db):
+            has_enough = not has_effects and LEDGER.current(db) == _BEFORE_EFFECTS
+            if not (has_enough or LEDGER.is_applied(db)):
                 raise SetupError(f"Handrail's tables are missing or out of date. {remedy}")
     except Exception as error:
         if not is_unavailable(error):

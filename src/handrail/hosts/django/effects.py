@@ -1,0 +1,55 @@
+"""Effects on a Django site."""
+
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from asgiref.sync import async_to_sync
+from django.core.signals import setting_changed
+from django.db import connections
+from django.dispatch import receiver
+
+from handrail.core.call import Call
+from handrail.core.ports import Job
+from handrail.hosts.django.conf import guest
+from handrail.hosts.effects.keeping import ThreadDriver
+from handrail.hosts.guest import PREFIX, Guest
+from handrail.ledgers.django.ledger import DjangoLedger
+
+T = TypeVar("T")
+
+
+class DjangoDriver(ThreadDriver):
+    def run(self, job: Job[T]) -> T:
+        return DjangoLedger().transact(job)
+
+    @contextmanager
+    def thread_context(self) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            # Django closes a thread's connections only at the end of a request.
+            connections.close_all()
+
+    def wait(self, pending: Awaitable[T], call: Call) -> T:
+        async def outcome() -> T:
+            return await pending
+
+        return async_to_sync(outcome)()
+
+
+_drivers: dict[Guest, DjangoDriver] = {}
+
+
+def driver() -> DjangoDriver:
+    current = guest()
+    if current not in _drivers:
+        _drivers.setdefault(current, DjangoDriver(current.mount_at(PREFIX)))
+    return _drivers[current]
+
+
+@receiver(setting_changed)
+def _stop_with_its_site(setting: str, **_: Any) -> None:
+    if setting.startswith("HANDRAIL_") or setting == "SECRET_KEY":
+        while _drivers:
+            _drivers.popitem()[1].stop()

@@ -1,0 +1,38 @@
+"""Effects on a Flask site: they have its application context, and no request."""
+
+import asyncio
+from collections.abc import Awaitable
+from contextlib import AbstractContextManager
+from typing import TypeVar
+
+from flask import Flask
+from flask_sqlalchemy import SQLAlchemy
+
+from handrail.core.call import Call
+from handrail.core.ports import Job
+from handrail.core.site import Mount
+from handrail.hosts.effects.keeping import ThreadDriver
+from handrail.ledgers.sqlalchemy.session import transact
+
+T = TypeVar("T")
+
+
+class FlaskDriver(ThreadDriver):
+    def __init__(self, mount: Mount, app: Flask, db: SQLAlchemy) -> None:
+        super().__init__(mount)
+        self._app = app
+        self._db = db
+
+    def run(self, job: Job[T]) -> T:
+        # Each context has a session of its own.
+        with self._app.app_context():
+            return transact(self._db.session(), job)
+
+    def thread_context(self) -> AbstractContextManager[object]:
+        return self._app.app_context()
+
+    def wait(self, pending: Awaitable[T], call: Call) -> T:
+        async def outcome() -> T:
+            return await pending
+
+        return asyncio.run(outcome())

@@ -1,0 +1,24 @@
+"""Effects on the Starlette host's own database."""
+
+from collections.abc import Awaitable
+from typing import TypeVar
+
+from handrail.core.call import Call
+from handrail.core.ports import Job
+from handrail.core.site import Mount
+from handrail.hosts.effects.keeping import LoopDriver
+from handrail.ledgers.sqlalchemy import Database
+
+T = TypeVar("T")
+
+
+class StarletteDriver(LoopDriver):
+    def __init__(self, mount: Mount, database: Database) -> None:
+        super().__init__(mount)
+        self._database = database
+
+    def run(self, job: Job[T]) -> T:
+        return self.on_loop(self._database.run(job))
+
+    def wait(self, pending: Awaitable[T], call: Call) -> T:
+        return self.on_loop(pending)
