@@ -34,10 +34,10 @@ async def see_through(visit: Waiting, turn: Turn, reply: Reply, *, live: bool) -
     try:
         if reply.committed:
             return await _first_try(visit, turn, reply, live)
-        if reply.repeats and await visit.off_loop(
-            partial(visit.effects.ends_quickly, reply.repeats.id)
-        ):
-            return await visit.run(pipeline.after_repeat(turn, reply, live=live))
+        if reply.repeats:
+            has_ended = await visit.off_loop(partial(visit.effects.ends_quickly, reply.repeats.id))
+            if has_ended:
+                return await visit.run(pipeline.after_repeat(turn, reply, live=live))
     except Exception:
         log.warning("A request could not wait for effect %s", reply.running, exc_info=True)
     return reply
