@@ -2,7 +2,12 @@ import pytest
 
 from support.manual import ROOT
 
-EXAMPLES = ["django_booking/bookings", "fastapi_account/accounts", "flask_newsletter/newsletter"]
+EXAMPLES = [
+    "django_booking/bookings",
+    "fastapi_account/accounts",
+    "flask_newsletter/newsletter",
+    "react_tasks/tasks",
+]
 
 
 @pytest.mark.parametrize("example", EXAMPLES)

@@ -57,7 +57,7 @@ export interface Summary {
   declineLabel: string;
   /** It differs from what the person saw before, and nothing was done. */
   changed: boolean;
-  /** "busy": disable the buttons. "running": it is confirmed and under way, and `decline` only closes it. */
+  /** "busy": disable Confirm. "running": it is confirmed and under way, and `decline` only closes it. */
   state: "open" | "busy" | "running";
   /** To be shown with the summary, such as why it could not be confirmed. */
   notice?: Notice;

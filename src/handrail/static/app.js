@@ -16,7 +16,7 @@ let latest;
 
 /** @type {typeof import("./app-types.js").connect} */
 export function connect(options = {}) {
-  if (window.handrail) {
+  if (document.getElementById("handrail-manifest")) {
     throw new Error("This page has Handrail's runtime already. Leave out its offer(), or use window.handrail.");
   }
   latest?.disconnect();

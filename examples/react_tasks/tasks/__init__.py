@@ -1,0 +1,1 @@
+"""A list of tasks: an async FastAPI service for a React app."""
