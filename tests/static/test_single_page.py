@@ -19,7 +19,7 @@ ROUTES = "navigate: path => (history.pushState(null, '', path), void app.setRout
 
 @pytest.fixture
 def api(tmp_path):
-    with Api(tmp_path, wait=300).running() as running:
+    with Api(tmp_path, wait=40).running() as running:
         yield running
 
 
@@ -160,6 +160,8 @@ def test_another_persons_token_takes_the_first_ones_summary_and_tools_away(api, 
     assert outcome(tab.page.evaluate("token = 'bob-1', app.setRoute()")) == SIGNED_OUT
     assert outcome(tab.finish_call(call)) == SIGNED_OUT
     assert (tab.dialog.count(), tab.tools(), tab.page.evaluate("told.length")) == (0, {}, 1)
+    assert tab.page.evaluate("app.setRoute()")["ok"]
+    assert tab.call("look")["data"] == {"person": "bob"}
 
 
 def test_disconnecting_withdraws_the_summary_and_leaves_nothing_of_the_person(api, tab):
@@ -227,7 +229,10 @@ def test_undo_works_from_the_runtimes_notice_and_from_the_apps(api, tab, options
     api.connect(tab, options)
     tab.call("pin", TEA)
     if options:
-        assert tab.page.evaluate("[told[0].text, told[0].undo.label]") == ["It is <pinned>.", "Undo"]
+        assert tab.page.evaluate("[told[0].text, told[0].undo.label]") == [
+            "It is <pinned>.",
+            "Undo",
+        ]
         tab.page.evaluate("told[0].undo.run()")
     else:
         tab.page.get_by_role("button", name="Undo").click()

@@ -24,8 +24,10 @@ export function catalogOf(base, options, forgetPerson) {
 
   function load(next = route, pause = FIRST_PAUSE) {
     route = next;
+    // With the token of a session that has ended, the next one's catalog would be refused for good.
+    const headers = { "X-CSRF-Token": "" };
     /** @type {Promise<Result>} */
-    const mine = wire.fetchJson(`${base}/manifest?${new URLSearchParams({ route })}`).then(async (answer) => {
+    const mine = wire.fetchJson(`${base}/manifest?${new URLSearchParams({ route })}`, { headers }).then(async (answer) => {
       if (loading !== mine) return loading;
       if (answer?.tools) return take(answer);
       const refusal = answer?.result ?? wire.unreachable();
