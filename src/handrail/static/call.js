@@ -48,7 +48,8 @@ async function attempt(caller, name, input, signal) {
   const body = JSON.stringify({ input: input ?? {} });
   const awaited = `awaited ${name} ${body}`;
   // Read now: a decision that is under way answers this call too, though it is next in turn.
-  const unheard = recall(awaited) ?? (unansweredId() || allConfirmed().findLast((each) => each.name === name)?.id);
+  const underWay = allConfirmed().filter((each) => each.running && each.name === name).pop();
+  const unheard = recall(awaited) ?? (unansweredId() || underWay?.id);
   if (tool.prepares && !(await outcomeIsKnown(signal))) {
     return signal?.aborted ? wire.cancelled() : wire.stillConfirming();
   }
