@@ -4,6 +4,7 @@ import contextlib
 import json
 import shutil
 import tarfile
+from unittest import mock
 
 import pytest
 from playwright.sync_api import expect
@@ -35,10 +36,12 @@ def api_for(port, folder):
 
 @contextlib.contextmanager
 def vite(command, port, folder, **environment):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("support.manual.free_port", lambda: port)
-        with started(f"node_modules/.bin/vite {command} --port 8000", folder, **environment) as url:
-            yield url
+    """On the port that the API has been told to allow."""
+    line = f"node_modules/.bin/vite {command} --strictPort --port 8000"
+    with contextlib.ExitStack() as running:
+        with mock.patch("support.manual.free_port", return_value=port):
+            url = running.enter_context(started(line, folder, **environment))
+        yield url
 
 
 @pytest.fixture(scope="module")

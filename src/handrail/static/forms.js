@@ -2,7 +2,7 @@
 import { sendForm } from "./call.js";
 import { say } from "./confirm.js";
 import { front } from "./front.js";
-import { clearErrors, markField, offlineNotice } from "./notices.js";
+import { clearErrors, markFields, offlineNotice } from "./notices.js";
 import { formBody } from "./wire.js";
 
 /** @param {HTMLFormElement} form */
@@ -20,5 +20,5 @@ export async function submitForm(form, submitter) {
   });
   if (!reply) say(offlineNotice());
   else if (reply.result.ok && reply.landing) front.land(reply);
-  else if (!markField(form, reply)) say(reply.notice);
+  else if (!markFields(form, reply)) say(reply.notice);
 }

@@ -59,23 +59,36 @@ export function clearErrors(form) {
 }
 
 /**
- * Says whether the refusal was about a control that the person can see.
+ * Put each field's error by its control. Says whether the person can see any of them.
  * @param {HTMLFormElement} form @param {Reply} reply
  */
-export function markField(form, { result, notice }) {
-  const control = form.elements.namedItem(result.data?.field ?? "");
-  if (!(control instanceof HTMLElement) || !control.offsetParent) return false;
-  const error = document.createElement("span");
-  error.innerHTML = notice ?? "";
-  error.textContent = error.textContent;
-  error.className = "handrail-error";
-  error.id = `handrail-error-${result.data.field}`;
-  error.setAttribute("role", "alert");
-  control.after(error);
-  control.setAttribute("aria-invalid", "true");
-  control.setAttribute("aria-errormessage", error.id);
-  control.focus();
+export function markFields(form, { result, notice, errors = result.data?.errors }) {
+  const first = result.data?.field;
+  if (!first) return false;
+  const words = document.createElement("template");
+  words.innerHTML = notice ?? "";
+  const all = result.reason === "INVALID_FIELD" ? { ...errors } : {};
+  all[first] = words.content.textContent;
+  const marks = Object.entries(all).map(([field, text]) => ({ field, text, control: lastSeen(form, field) }));
+  if (!marks.some(({ control }) => control)) return false;
+  for (const { field, text, control } of marks) {
+    const error = document.createElement("span");
+    Object.assign(error, { className: "handrail-error", id: `handrail-error-${field}`, textContent: text });
+    error.setAttribute("role", "alert");
+    if (control) control.after(error);
+    else form.prepend(error);
+    control?.setAttribute("aria-invalid", "true");
+    control?.setAttribute("aria-errormessage", error.id);
+  }
+  /** @type {HTMLElement} */ (form.querySelector("[aria-invalid]") ?? form).focus();
   return true;
+}
+
+/** Radio buttons and boxes share a name. @param {HTMLFormElement} form @param {string} name */
+function lastSeen(form, name) {
+  const named = form.elements.namedItem(name);
+  const controls = /** @type {HTMLElement[]} */ (named instanceof RadioNodeList ? [...named] : [named]);
+  return controls.filter((control) => control?.offsetParent).pop();
 }
 
 /** Go to the page that follows a form, and say there what happened. @param {Reply} reply */

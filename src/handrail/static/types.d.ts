@@ -56,6 +56,7 @@ interface Reply {
   landing?: string;
   home?: string;
   form?: string;
+  errors?: Record<string, string>;
   notice?: string;
 }
 
