@@ -40,8 +40,14 @@ def test_no_schema_shows_choices_that_are_looked_up(member, person):
 def test_a_new_record_takes_the_forms_initial_values(person):
     data = person.call("book", {"seats": 2, "day": "2031-03-08", "price": 1.1})["data"]
     assert data == {
-        "seats": 2, "day": "2031-03-08", "price": "1.1", "photo": None,
-        "room": "a", "host": "", "remind": True, "desk": "front",
+        "seats": 2,
+        "day": "2031-03-08",
+        "price": "1.1",
+        "photo": None,
+        "room": "a",
+        "host": "",
+        "remind": True,
+        "desk": "front",
     }
     assert person.call("book", {"seats": 2, "remind": False})["data"]["remind"] is False
 

@@ -81,6 +81,8 @@ class BookingForm(forms.Form):
 
 
 class MemberSerializer(serializers.ModelSerializer):
+    is_active = serializers.BooleanField(default=False)
+
     class Meta:
         model = User
         fields = ("id", "first_name", "email", "is_active", "groups", "last_login")

@@ -37,8 +37,8 @@ class Assembled(Input):
         """Only what was given, or an Undo with the same input would empty all the rest."""
         return (field for field in super().__iter__() if field[0] in self.model_fields_set)
 
-    def hold(self, values: Mapping[str, Any], parts: _Parts) -> None:
-        vars(self).update(values)
+    def hold(self, given: set[str], parts: _Parts) -> None:
+        self.model_fields_set.intersection_update(given)
         self._parts = parts
 
     def own_model(self) -> BaseModel | None:
@@ -93,9 +93,9 @@ class Layout:
         if faults:
             faults += parts.faults
             return None
-        given = {name for name, wire_name in wire_names(model).items() if wire_name in sent}
-        whole = model.model_construct(given)
-        whole.hold(values, parts)
+        names = wire_names(model)
+        whole = model.model_validate({names[name]: values.get(name) for name in names})
+        whole.hold({name for name in names if names[name] in sent}, parts)
         return whole
 
 
