@@ -187,7 +187,7 @@ def test_a_person_can_untick_and_clear(django_site, person, member, stored, new_
     assert stored(member).items() >= expected.items()
 
 
-@pytest.mark.parametrize("script", [pytest.param(False, id="no JavaScript")])
+@pytest.mark.parametrize("script", [True, False], ids=["runtime", "no JavaScript"])
 def test_the_person_sees_each_error_by_its_control(person, member, new_tab, script):
     tab, url = new_tab(java_script_enabled=script), str(person.http.base_url)
     tab.open(f"{url}/sign-in/{member.id}").open(url)
