@@ -10,6 +10,7 @@ from handrail.core.inputs import InvalidField
 from handrail.core.replies import Reply
 from handrail.core.results import Result, http_status
 from handrail.core.turns import Turn
+from handrail.web.field_errors import field_errors
 from handrail.web.manifest import manifest
 from handrail.web.messages import Body, Render
 from handrail.web.summaries import summary_data, summary_html
@@ -60,6 +61,9 @@ def for_runtime(turn: Turn, reply: Reply, render: Render) -> Body:
     notice = "" if reply.opened else notice_text(turn, reply)
     if notice:
         envelope["notice"] = notice_html(notice, ok=_went_well(reply), extra=_undo(turn, reply))
+    errors = field_errors(turn, reply) if turn.via == "page" else {}
+    if errors:
+        envelope["errors"] = errors
     content = to_json(envelope)
     if update and update.tools is not None:
         # The manifest is JSON already, so it is put in before the envelope's closing brace.
