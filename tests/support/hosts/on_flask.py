@@ -46,4 +46,5 @@ def app(url, site=None, **config):
         return str(logout_user())
 
     yield app
+    app.extensions["handrail.effects"].stop()
     engine.dispose()

@@ -25,5 +25,5 @@ def app(url, site=None):
     def home(call, request):
         return HTMLResponse(page.render(ui=Widgets(call), actions=site.actions.values()))
 
-    yield Starlette(routes=[*host.routes, host.page("/", home)])
+    yield Starlette(routes=[*host.routes, host.page("/", home)], lifespan=host.lifespan)
     database.close()

@@ -4,7 +4,7 @@ import time
 from typing import Literal, Protocol
 
 from handrail import Call, Input, Refusal, Site, Summary
-from handrail.testing.conformance import habits
+from handrail.testing.conformance import habits, payments
 
 STOCK = 2
 PRIVATE = "what only the log may know"
@@ -39,6 +39,7 @@ def conformance_site(store: Store) -> Site:
             "forget_me",
             "prepare_order",
             *habits.CATALOG,
+            *payments.CATALOG,
         ]
     )
 
@@ -91,6 +92,7 @@ def conformance_site(store: Store) -> Site:
         return {"item": item.text}
 
     habits.declare(site, store.add)
+    payments.declare(site, store.add)
     return site
 
 
