@@ -117,6 +117,8 @@ def test_the_packed_runtime_passes_strict_typescript_and_works_when_built(tmp_pa
         run("npm run build", tmp_path, VITE_API_URL=api)
         with vite("preview", port, tmp_path) as url:
             does_the_errand(tab, url)
+    accent = "getComputedStyle(document.body).getPropertyValue('--handrail-accent')"
+    assert tab.page.evaluate(f"CSS.supports('color', {accent})")
 
 
 def test_the_persons_own_button_opens_the_summary_and_escape_declines(developed, tab):

@@ -12,7 +12,7 @@ from support.manual import ROOT, run
 from support.single_page import CONNECT, DRAWS, TEA, Api
 from support.sites import eventually
 
-EVERYWHERE = {"look", "find", "pin", "buy"}
+EVERYWHERE = {"look", "find", "pin", "buy", "pay"}
 SIGNED_OUT = ("UNAUTHORIZED", "SESSION_EXPIRED")
 ROUTES = "navigate: path => (history.pushState(null, '', path), void app.setRoute(path))"
 

@@ -1,6 +1,7 @@
 """An API with bearer tokens, and the least of an app: it records what the runtime tells it."""
 
 import contextlib
+import threading
 from typing import Annotated
 
 from fastapi import Depends, FastAPI, Header, HTTPException
@@ -40,6 +41,7 @@ class Api:
         self.port = free_port()
         self.url = f"http://localhost:{self.port}"
         self.price, self.pinned, self.sold = 100, [], []
+        self.may_charge, self.charged = threading.Event(), []
         self.engine = create_engine(f"sqlite:///{folder / 'api.db'}")
         self.settings = Settings(rate_limit=False, base_url=self.url, secret="s" * 32, **settings)
 
@@ -47,14 +49,17 @@ class Api:
     def running(self):
         upgrade_ledger(self.engine)
         with serving(self._app(), self.port):
-            yield self
+            try:
+                yield self
+            finally:
+                self.may_charge.set()
         self.engine.dispose()
 
     def connect(self, tab, options="", path="/"):
         return tab.open(self.url + path).page.evaluate(CONNECT % options)
 
     def _site(self):
-        site = Site(catalog=["look", "find", "pin", "buy", "describe"])
+        site = Site(catalog=["look", "find", "pin", "buy", "describe", "pay"])
 
         @site.read()
         def look(call):
@@ -90,10 +95,22 @@ class Api:
             call.go("/thanks")
             return {"bought": wish.item}
 
+        @site.consequential(done="It is paid.")
+        def pay(call, wish: Wish):
+            """Open the summary of a payment."""
+            return Summary("Pay?", {"Item": wish.item})
+
+        pay.commit(lambda call, wish: {"paid": wish.item})
+
+        @pay.effect
+        def charge(call, wish):
+            assert self.may_charge.wait(60)
+            self.charged.append(wish.item)
+
         @site.manifest
         def offered(call, route):
             item = route.partition("/items/")[2]
-            return [look, find, pin, buy, *([describe.bind(item=item)] if item else [])]
+            return [look, find, pin, buy, pay, *([describe.bind(item=item)] if item else [])]
 
         return site
 

@@ -110,13 +110,16 @@ function sayUnanswered(current, notice) {
     current.dialog.keepOpen();
     current.dialog.update(current);
   }
-  say(notice);
+  sayOf(current, notice);
 }
 
-/** In the dialog if there is one, since it hides the page. @param {string} [notice] */
+/** In the dialog if there is one: the page behind it would not be read out. @param {string} [notice] */
 export function say(notice) {
   if (notice) (onScreen()?.dialog.say ?? front.announce)(notice);
 }
+
+/** Never in another summary's dialog, where it would seem to be about that. @param {Followed} current @param {string} [notice] */
+export const sayOf = (current, notice) => (onScreen() === current ? say(notice) : front.announce(notice));
 
 /** @param {Shown} current @param {string} answer the authenticator's */
 async function confirm(current, answer) {
@@ -195,7 +198,7 @@ async function finish(current, reply, ticket) {
   } else if (current.running) {
     current.waiting.forEach((tell) => tell(result));
   }
-  say(reply.notice);
+  sayOf(current, reply.notice);
   // A call loses its result if the page navigates, so it gets a moment to deliver it.
   if (result.ok && reply.landing) wire.pause(waited ? 500 : 0).then(() => front.land(reply));
 }
@@ -209,7 +212,7 @@ export async function followEffect(current, reply) {
   Object.assign(current, { running: reply, outcome: reply.result, ended: true, unanswered: 0 });
   noteConfirmed(current);
   if (shown === current) shown.dialog.update(shown);
-  say(reply.notice);
+  sayOf(current, reply.notice);
   awaitEnding(current).then((ending) => inTurn(() => endEffect(current, ending)));
   reply.result.uiUpdated = await wire.whileConnected(front.settle(reply, nextTicket(), current.name));
 }
@@ -223,7 +226,7 @@ export async function endEffect(current, reply) {
     await finish(current, { ...reply, landing, outdated: true }, nextTicket());
   } else {
     if (shown === current) close();
-    say(reply.notice);
+    front.announce(reply.notice);
     front.settle(reply, nextTicket(), current.name);
   }
   running.delete(current.id);

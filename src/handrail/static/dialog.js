@@ -39,7 +39,7 @@ export function openDialog(html, decide) {
     // A page that navigates without reloading takes the dialog away with the old body.
     isThere: () => element.isConnected,
     isDrawn: async () => true,
-    say: announce,
+    say: (notice) => announce(notice, element),
     update({ busy, unanswered, running }) {
       if (busy) form.setAttribute("aria-busy", "true");
       else form.removeAttribute("aria-busy");

@@ -22,26 +22,23 @@ function addArea(parent) {
   return area;
 }
 
-function noticeArea() {
-  // The page behind a modal dialog is inert, and would not be read out.
-  const dialog = document.querySelector("dialog[data-handrail]");
-  if (dialog) {
-    // With the question, which stays in view.
-    const question = dialog.querySelector(".handrail-question");
-    return dialog.querySelector(".handrail-notices") ?? addArea(question ?? dialog);
-  }
+/** With the question, which stays in view. @param {Element} dialog */
+const areaIn = (dialog) =>
+  dialog.querySelector(".handrail-notices") ?? addArea(dialog.querySelector(".handrail-question") ?? dialog);
+
+function pageArea() {
   const area = document.querySelector("[data-handrail-notices]") ?? addArea(document.body);
   area.toggleAttribute("data-handrail-notices", true);
   area.toggleAttribute("data-live", true);
   return area;
 }
 
-/** @param {string | undefined} html */
-export function announce(html) {
+/** @param {string | undefined} html @param {Element} [dialog] */
+export function announce(html, dialog) {
   if (!html) return;
-  const area = noticeArea();
+  const area = dialog ? areaIn(dialog) : pageArea();
   area.innerHTML = html;
-  if (area.closest("dialog")) area.scrollIntoView({ block: "nearest" });
+  if (dialog) area.scrollIntoView({ block: "nearest" });
   const notice = /** @type {HTMLElement} */ (area.firstElementChild);
   notice.onclick = ({ target }) => /** @type {Element} */ (target).closest("form") || notice.remove();
   if (notice.dataset.tone === "done") {

@@ -1,5 +1,5 @@
 // Takes up an effect that this page did not start: before a reload, or in another tab.
-import { endEffect, followEffect, inTurn, onScreen, say, stillRunning } from "./confirm.js";
+import { endEffect, followEffect, inTurn, onScreen, sayOf, stillRunning } from "./confirm.js";
 import { isInProgress, readOutcome } from "./decisions.js";
 import { forgetConfirmed } from "./progress.js";
 
@@ -20,7 +20,7 @@ export async function joinEffect(reply, name) {
   const { id } = reply.running;
   const known = stillRunning(id);
   if (known) {
-    say(reply.notice);
+    sayOf(known, reply.notice);
     return known;
   }
   const shown = onScreen();

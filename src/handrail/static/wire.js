@@ -71,7 +71,10 @@ export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-")
  */
 export async function send(url, request) {
   const reply = await fetchJson(url, request);
-  return reply?.result?.code ? reply : null;
+  if (!reply?.result?.code) return null;
+  // A notice of success goes after a while, and this one must stay until the effect ends.
+  if (reply.running) reply.notice = reply.notice?.replace('data-tone="done"', 'data-tone="waiting"');
+  return reply;
 }
 
 /** Null if no JSON came back in time. @param {string} url @param {Sending} [request] @returns {Promise<any>} */
