@@ -107,6 +107,23 @@ def test_an_agent_does_the_errand_on_the_development_server(developed, tab):
     assert tab.posted().count("tools/add_task") == 2
 
 
+def test_a_call_returns_only_once_react_has_rendered_its_outcome(developed, tab):
+    sign_in(tab, developed)
+    tab.page.get_by_role("link", name="Finished").click()
+    offers(tab, EVERYWHERE)
+    # React schedules its rendering through a message port.
+    tab.page.evaluate(
+        """() => {
+            const post = MessagePort.prototype.postMessage;
+            MessagePort.prototype.postMessage = function (message) {
+                setTimeout(() => post.call(this, message), 300);
+            };
+        }"""
+    )
+    assert tab.call("add_task", {"title": "Water"})["uiUpdated"]
+    assert (listed(tab), "finish_task" in tab.tools()) == (["Water"], True)
+
+
 def test_the_packed_runtime_passes_strict_typescript_and_works_when_built(tmp_path, tab):
     port = free_port()
     run(f"npm pack --silent {copy_with_packages(tmp_path)}", tmp_path)
