@@ -2,8 +2,11 @@
 
 import asyncio
 import contextlib
+import re
 import threading
+from pathlib import Path
 from typing import Annotated
+from unittest.mock import ANY, Mock
 
 import pytest
 from django.core.management import call_command
@@ -14,6 +17,8 @@ from flask import current_app
 from sqlalchemy import create_engine, text
 from sqlalchemy.orm import Session
 from starlette.testclient import TestClient
+from wtforms import Form, IntegerField
+from wtforms.validators import InputRequired
 
 from handrail import Refusal, SetupError, Site, Summary
 from handrail.hosts.fastapi import Handrail
@@ -221,3 +226,35 @@ def test_the_assertion_on_repeats_waits_for_the_effect(url):
     till = Till(TimeoutError(), "charged")
     with visiting(till, url) as (person, _):
         assert assert_repeat_is_harmless(person, PAY, TEN, state=lambda: till.closings)["ok"]
+
+
+def test_an_action_with_a_form_gives_its_effect_the_values(url):
+    class Gift(Form):
+        amount = IntegerField(validators=[InputRequired()])
+
+    site = Site(catalog=[PAY])
+
+    @site.consequential(form=Gift)
+    def prepare_payment(call, form):
+        """Open the summary of a payment."""
+        return Summary("Pay?")
+
+    prepare_payment.commit(lambda call, form: None)
+    prepare_payment.effect(lambda call, given: given.amount)
+    prepare_payment.on_success(lambda call, given, charged: {"amount": charged})
+    with on_flask.app(url, site) as app:
+        assert pay(signed_in(app.test_client()))["data"] == TEN
+
+
+def test_the_manuals_order_is_paid_for(url):
+    orders, provider = Mock(), Mock(**{"charge.return_value": "ch_1"})
+    page = Path(__file__).parents[2] / "docs/effects.md"
+    defined = {"orders": orders, "provider": provider}
+    exec(re.search(r"```python\n(.*?)```", page.read_text(), re.DOTALL)[1], defined)
+    with on_starlette.app(url, defined["site"]) as app, TestClient(app) as http:
+        person = Client(http).open("/")
+        person.call("prepare_order", {"quantity": 2})
+        key = person.summary.id
+        assert person.confirm()["data"] == {"total": 24}
+    provider.charge.assert_called_once_with(24, idempotency_key=key)
+    orders.mark_paid.assert_called_once_with(ANY, key, "ch_1")

@@ -54,6 +54,7 @@ async def _first_try(visit: Waiting, turn: Turn, committed: Reply, live: bool) -
     if reply.result["ok"]:
         # It was quick, so it is told as a commit with no effect would be.
         reply.entry, reply.outdated, reply.ends_effect = committed.entry, False, False
+        reply.given = committed.given  # with its form bound, if it has one
         if live:
             shown = output if closed.output is None else closed.output
             reply.update = await _view(visit, turn, reply, shown)
