@@ -59,13 +59,12 @@ export function clearErrors(form) {
  * Put each field's error by its control. Says whether the person can see any of them.
  * @param {HTMLFormElement} form @param {Reply} reply
  */
-export function markFields(form, { result, notice, errors = result.data?.errors }) {
+export function markFields(form, { result, notice, errors }) {
   const first = result.data?.field;
   if (!first) return false;
   const words = document.createElement("template");
   words.innerHTML = notice ?? "";
-  const all = result.reason === "INVALID_FIELD" ? { ...errors } : {};
-  all[first] = words.content.textContent;
+  const all = { [first]: words.content.textContent, ...errors };
   const marks = Object.entries(all).map(([field, text]) => ({ field, text, control: lastSeen(form, field) }));
   if (!marks.some(({ control }) => control)) return false;
   for (const { field, text, control } of marks) {
