@@ -34,8 +34,8 @@ def test_features_use_each_other_but_no_modules_import_in_a_circle():
 
 def test_no_two_classes_share_a_name():
     everywhere = [name for each in SITES.parent.glob("handrail*") for name in classes_in(each)]
-    # Flask's and FastAPI's entry points have the product's name, and Django chooses the other.
-    assert sorted(repeated(everywhere)) == ["Handrail", "Meta"]
+    # Flask's and FastAPI's entry points have the product's name, and Django chooses the others.
+    assert sorted(repeated(everywhere)) == ["Command", "Handrail", "Meta", "Migration"]
 
 
 def test_no_features_template_hides_anothers():

@@ -12,7 +12,7 @@ from handrail.core.replies import Reply
 from handrail.core.results import Refusal
 from handrail.core.surroundings import Surroundings
 from handrail.core.turns import Turn
-from handrail.hosts.effects.driver import Driver
+from handrail.hosts.effects.driver import EffectDriver
 from handrail.hosts.effects.waiting import see_through
 from handrail.hosts.throttle import Throttle
 from handrail.web.effect_pages import effect_page
@@ -29,7 +29,7 @@ class Visit(Surroundings, ABC):
     """One request, as its host knows it. An adapter fills this in with its framework's ways."""
 
     address: str  # the client's
-    effects: Driver
+    effects: EffectDriver
     bearer = ""  # the token that it goes by, if it does not go by cookies
 
     @abstractmethod

@@ -32,7 +32,7 @@ _IDLE = 5.0
 _AT_ONCE = 32
 
 
-class Driver(Surroundings, ABC):
+class EffectDriver(Surroundings, ABC):
     """A host fills this in with its ways of working outside a request. Every method blocks."""
 
     def __init__(self, mount: Mount) -> None:

@@ -9,14 +9,14 @@ from contextvars import Context
 from typing import TypeVar
 
 from handrail.core.site import Mount
-from handrail.hosts.effects.driver import TICK, Driver
+from handrail.hosts.effects.driver import TICK, EffectDriver
 
 T = TypeVar("T")
 
 _GRACE = 5  # seconds for which shutdown waits for tries under way
 
 
-class LoopDriver(Driver):
+class LoopDriver(EffectDriver):
     """Async functions run on the application's loop, which its clients and engine belong to."""
 
     def __init__(self, mount: Mount) -> None:
@@ -62,7 +62,7 @@ class LoopDriver(Driver):
                 await self.off_loop(self.start_due)
 
 
-class ThreadDriver(Driver):
+class ThreadDriver(EffectDriver):
     """It starts with a request, since a server may load the application and then fork."""
 
     def __init__(self, mount: Mount) -> None:

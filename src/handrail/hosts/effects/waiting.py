@@ -10,23 +10,23 @@ from handrail.core.ports import Job
 from handrail.core.replies import Reply
 from handrail.core.results import log
 from handrail.core.turns import Turn
-from handrail.hosts.effects.driver import Driver
+from handrail.hosts.effects.driver import EffectDriver
 
 T = TypeVar("T")
 
 
-class Waiting(Protocol):
+class WaitingVisit(Protocol):
     """What this needs of a visit."""
 
     @property
-    def effects(self) -> Driver: ...
+    def effects(self) -> EffectDriver: ...
 
     def run(self, job: Job[T]) -> Awaitable[T]: ...
 
     def off_loop(self, work: Callable[[], T]) -> Awaitable[T]: ...
 
 
-async def see_through(visit: Waiting, turn: Turn, reply: Reply, *, live: bool) -> Reply:
+async def see_through(visit: WaitingVisit, turn: Turn, reply: Reply, *, live: bool) -> Reply:
     """The effect's ending if that comes quickly, or else `reply`, which says IN_PROGRESS.
 
     It never raises: the commit is made, and an error would tell the person that it was not.
@@ -43,7 +43,7 @@ async def see_through(visit: Waiting, turn: Turn, reply: Reply, *, live: bool) -
     return reply
 
 
-async def _first_try(visit: Waiting, turn: Turn, committed: Reply, live: bool) -> Reply:
+async def _first_try(visit: WaitingVisit, turn: Turn, committed: Reply, live: bool) -> Reply:
     assert committed.committed is not None
     attempt, output = committed.committed
     closed = await visit.off_loop(partial(visit.effects.first_try, attempt))
@@ -61,7 +61,7 @@ async def _first_try(visit: Waiting, turn: Turn, committed: Reply, live: bool) -
     return reply
 
 
-async def _view(visit: Waiting, turn: Turn, reply: Reply, output: Any) -> Update | None:
+async def _view(visit: WaitingVisit, turn: Turn, reply: Reply, output: Any) -> Update | None:
     action, given = reply.action, reply.given
     if action is None or given is None or action.view_function is None:
         return None

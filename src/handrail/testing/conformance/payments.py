@@ -24,7 +24,7 @@ class Enquiry(Input):
 
 
 @dataclass
-class _Account:
+class _Charges:
     """What the provider knows of the payments that have one text."""
 
     keys: list[str | None] = field(default_factory=list)
@@ -33,14 +33,14 @@ class _Account:
 
 
 def declare(site: Site, add: Callable[[Call, str], None]) -> None:
-    accounts: defaultdict[str, _Account] = defaultdict(_Account)
+    charges_by_text: defaultdict[str, _Charges] = defaultdict(_Charges)
 
     @site.read()
     def ask_provider(call: Call, enquiry: Enquiry) -> dict[str, Any]:
         """Release a payment that is held, and list the key of each try."""
-        account = accounts[enquiry.text]
-        account.released.set()
-        return {"keys": account.keys, "lent": sorted(account.lent)}
+        charges = charges_by_text[enquiry.text]
+        charges.released.set()
+        return {"keys": charges.keys, "lent": sorted(charges.lent)}
 
     @site.consequential()
     def prepare_payment(call: Call, payment: Payment) -> Summary:
@@ -54,15 +54,15 @@ def declare(site: Site, add: Callable[[Call, str], None]) -> None:
 
     @prepare_payment.effect
     def charge(call: Call, payment: Payment) -> str:
-        account = accounts[payment.text]
-        account.keys.append(call.confirmation)
-        account.lent |= {name for name in ("db", "user", "request") if getattr(call, name)}
+        charges = charges_by_text[payment.text]
+        charges.keys.append(call.confirmation)
+        charges.lent |= {name for name in ("db", "user", "request") if getattr(call, name)}
         if payment.then == "decline":
             raise Refusal("CONFLICT", "PAYMENT_DECLINED", "The card was declined.")
-        if payment.then == "lose" and len(account.keys) == 1:
+        if payment.then == "lose" and len(charges.keys) == 1:
             raise TimeoutError
         if payment.then == "hold":
-            account.released.wait(_LONGEST_HOLD)
+            charges.released.wait(_LONGEST_HOLD)
         return f"charged {call.data['price']}"
 
     @prepare_async_payment.effect
