@@ -68,12 +68,13 @@ def deployment(request, tmp_path_factory):
 
 @pytest.fixture
 def person(deployment):
-    return deployment.person()
+    person = deployment.person()
+    person.call("look", {"how": ""})  # by now the page's own transaction is over
+    return person
 
 
 @pytest.fixture
 def heard(deployment, person):
-    person.call("look", {"how": ""})  # by now the page's own transaction is over
     calls = []
 
     def before(session):

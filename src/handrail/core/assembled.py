@@ -18,9 +18,8 @@ from handrail.core.strictness import read_model
 @dataclass(slots=True)
 class _Parts:
     body: Any = None  # the model's instance, or the form once it is bound
-    faults: Sequence[
-        InvalidField
-    ] = ()  # of the form's fields, to be told along with the form's own
+    # Of the form's fields, to be told along with the form's own.
+    faults: Sequence[InvalidField] = ()
 
 
 class Assembled(Input):
@@ -43,6 +42,11 @@ class Assembled(Input):
 
     def own_model(self) -> BaseModel | None:
         return self._parts.body if self.__layout__.body else None
+
+    def without_request(self) -> BaseModel:
+        """For an effect: the site's own model if that is the whole input, or else the fields."""
+        own = self.own_model()
+        return own if own is not None and self.__layout__.parameters == (None,) else self
 
     def awaits_binding(self) -> bool:
         return self.__layout__.form is not None and self._parts.body is None

@@ -16,8 +16,8 @@ from pydantic_core import to_json
 
 from handrail.core import progress, refusals
 from handrail.core.actions import Action
+from handrail.core.assembled import Assembled
 from handrail.core.budget import fit
-from handrail.core.effect_limits import limits_in, pause_after
 from handrail.core.inputs import validate
 from handrail.core.models import Input, NoInput, as_data
 from handrail.core.ports import Effect, EffectStatus, Intent, Job, Ledger, Try, Visitor
@@ -26,6 +26,9 @@ from handrail.core.results import Refusal, log, success
 from handrail.core.site import Mount, Site
 from handrail.core.surroundings import Surroundings
 from handrail.core.turns import Turn
+
+# Between tries, in seconds.
+_FIRST_PAUSE, _LONGEST_PAUSE = 1.0, 300.0
 
 
 class Returned(NamedTuple):
@@ -67,7 +70,7 @@ def begin(turn: Turn, intent: Intent, given: Input, output: object) -> Try:
         status="running",
         tries=1,
         started_at=turn.now,
-        due_at=time.time() + limits_in(turn.mount.settings).effect_lease,
+        due_at=time.time() + turn.mount.settings.effect_lease,
     )
     turn.ledger.add_effect(effect)
     return Try(effect, intent)
@@ -77,7 +80,6 @@ class Effects:
     """The steps that follow a commit. None has a request, so the first try is like any other."""
 
     def __init__(self, mount: Mount, surroundings: Surroundings) -> None:
-        self.limits = limits_in(mount.settings)
         self._mount = mount
         self._surroundings = surroundings
 
@@ -105,7 +107,7 @@ class Effects:
                 self._give_up(ledger, current)
                 return None
             # The pause is in the lease, so that tries which hang back off as those that fail do.
-            lease = max(self.limits.effect_lease, pause_after(effect.tries + 1))
+            lease = max(self._mount.settings.effect_lease, pause_after(effect.tries + 1))
             leased = effect._replace(tries=effect.tries + 1, due_at=now + lease)
             return current._replace(effect=leased) if ledger.swap_effect(effect, leased) else None
 
@@ -121,7 +123,7 @@ class Effects:
             log.exception("The input of effect %s of %s cannot be read", effect.id, effect.action)
             return None
         assert action.effect_function is not None
-        arguments = () if action.model is NoInput else (given,)
+        arguments = () if action.model is NoInput else (_as_declared(given),)
         try:
             return Returned(turn.run(action.effect_function, *arguments))
         except Exception as error:
@@ -170,7 +172,7 @@ class Effects:
         return Job(work, writes=True)
 
     def _deadline(self, effect: Effect) -> float:
-        return effect.started_at + self.limits.effect_ttl
+        return effect.started_at + self._mount.settings.effect_ttl
 
     def _give_up(self, ledger: Ledger, current: Try) -> None:
         """It may have worked, so nothing is undone."""
@@ -200,6 +202,14 @@ class Effects:
         return turn, action, validate(action.model, payload["input"], strict=False)
 
 
+def pause_after(tries: int) -> float:
+    return min(_FIRST_PAUSE * 2.0 ** min(tries - 1, 32), _LONGEST_PAUSE)
+
+
+def _as_declared(given: Input) -> object:
+    return given.without_request() if isinstance(given, Assembled) else given
+
+
 def _still_running(ledger: Ledger, attempt: Try) -> Try | None:
     """As it is under the person's lock, which comes before any of the site's."""
     ledger.lock(attempt.intent.person)
@@ -215,7 +225,7 @@ def _end(ledger: Ledger, effect: Effect, status: EffectStatus) -> bool:
 def _complete(turn: Turn, action: Action, given: Input, returned: object) -> Closed:
     output = None
     if action.success_function:
-        output = turn.run(action.success_function, given, returned)
+        output = turn.run(action.success_function, _as_declared(given), returned)
         turn.ledger.changed()
     result = fit(success(turn.call.data if output is None else as_data(output)))
     reply = Reply(result, action, given, landing=turn.remarks.landing)
@@ -224,7 +234,7 @@ def _complete(turn: Turn, action: Action, given: Input, returned: object) -> Clo
 
 def _undo(turn: Turn, action: Action, given: Input, refusal: Refusal) -> Closed:
     if action.refusal_function:
-        turn.run(action.refusal_function, given, refusal)
+        turn.run(action.refusal_function, _as_declared(given), refusal)
         turn.ledger.changed()
     return Closed(refused(action, refusal), "")
 

@@ -10,7 +10,7 @@ from handrail.core import refusals
 from handrail.core.errors import SetupError
 from handrail.core.invalid import InvalidField, invalid_fields
 from handrail.core.schemas import Schema, as_clearable, types_of, within_budget
-from handrail.core.strictness import Check, wrong_type
+from handrail.core.strictness import StrictReader, wrong_type
 
 # By the base class, so that no framework is imported unless the site has done so.
 _ADAPTERS = {
@@ -91,7 +91,7 @@ class SiteForm:
             control = self.controls[name]
             schema = control.schema or {}
             if value not in (None, ""):
-                faults += Check({}, types=strict).faults(schema, value, name)
+                faults += StrictReader({}, types=strict).faults(schema, value, name)
             elif strict and "boolean" in types_of(schema) and not control.may_be_empty:
                 # It could as well mean "no" as "leave it".
                 faults.append(wrong_type(name, schema))

@@ -14,6 +14,9 @@ class Settings(BaseSettings):
     session_ttl: float = Field(2_592_000, gt=0, allow_inf_nan=False)
     confirmation_ttl: float = Field(600, gt=0, le=86_400)
     wait: float = Field(25, ge=0, le=86_400)
+    effect_lease: float = Field(30, gt=0, le=86_400)
+    # Providers forget an idempotency key after a day, and would then charge again.
+    effect_ttl: float = Field(82_800, gt=0, allow_inf_nan=False)
     rate_limit: bool = True
     origin_trial: str | None = None
     # A text too, so that the environment need not hold JSON.

@@ -40,7 +40,7 @@ def read_input(
     """An `Input`, or None if it is wrong. Adds what is wrong to `faults`."""
     if _would_ignore_fields(model):
         schema = schema_to_check(model)
-        check = Check(schema["$defs"], types=False, keeps_allowed=True)
+        check = StrictReader(schema["$defs"], types=False, keeps_allowed=True)
         faults += check.faults(schema, json.loads(source))
     try:
         return model.model_validate_json(source, strict=strict)
@@ -56,7 +56,7 @@ def read_model(
     if issubclass(model, Input):
         return read_input(model, json.dumps(values), faults, strict=strict)
     schema = schema_to_check(model)
-    faults += Check(schema.get("$defs", {}), types=strict).faults(schema, values)
+    faults += StrictReader(schema.get("$defs", {}), types=strict).faults(schema, values)
     try:
         # From Python's values, as FastAPI does it. Only so does SQLModel validate a table's model.
         return model.model_validate(values, strict=False)
@@ -65,7 +65,7 @@ def read_model(
         return None
 
 
-class Check(NamedTuple):
+class StrictReader(NamedTuple):
     """Finds what a lenient reader would let by. Limits and missing fields are left to that."""
 
     definitions: Schema

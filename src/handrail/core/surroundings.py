@@ -1,6 +1,6 @@
 """What the web framework lends to a site's functions while they run."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Coroutine, Mapping
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
@@ -9,6 +9,7 @@ from handrail.core.errors import SetupError
 from handrail.core.results import Refusal
 
 T = TypeVar("T")
+Async = Callable[[], Coroutine[Any, Any, T]]
 
 
 class Surroundings:
@@ -19,7 +20,7 @@ class Surroundings:
         """The framework's own request."""
         return None
 
-    def wait(self, pending: Awaitable[T], call: Any) -> T:
+    def wait(self, work: Async[T], call: Any) -> T:
         """Block the pipeline, and so keep its transaction, until an async function has ended."""
         raise SetupError("An async function cannot run outside a request. Use plain def.")
 

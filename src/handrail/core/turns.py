@@ -173,11 +173,20 @@ class Turn:
 
     def _wait(self, pending: Awaitable[Any]) -> Any:
         """The ledger cannot be reached from inside a coroutine, so what that asks of it waits."""
+
+        async def work() -> Any:
+            return await pending
+
         asked = self._afterwards = []
         try:
-            outcome = self.surroundings.wait(pending, self.call)
+            outcome = self.surroundings.wait(work, self.call)
         finally:
             self._afterwards = None
+            if (
+                inspect.iscoroutine(pending)
+                and inspect.getcoroutinestate(pending) == "CORO_CREATED"
+            ):
+                pending.close()  # the host could not run it
         for step in asked:
             step()
         return outcome

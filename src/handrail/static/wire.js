@@ -72,8 +72,6 @@ export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-")
 export async function send(url, request) {
   const reply = await fetchJson(url, request);
   if (!reply?.result?.code) return null;
-  // A notice of success goes after a while, and this one must stay until the effect ends.
-  if (reply.running) reply.notice = reply.notice?.replace('data-tone="done"', 'data-tone="waiting"');
   return reply;
 }
 

@@ -60,7 +60,7 @@ def for_runtime(turn: Turn, reply: Reply, render: Render) -> Body:
     # A summary carries its own warning.
     notice = "" if reply.opened else notice_text(turn, reply)
     if notice:
-        envelope["notice"] = notice_html(notice, ok=_went_well(reply), extra=_undo(turn, reply))
+        envelope["notice"] = notice_html(notice, tone=_tone(reply), extra=_undo(turn, reply))
     errors = field_errors(turn, reply) if turn.via == "page" else {}
     if errors:
         envelope["errors"] = errors
@@ -77,8 +77,12 @@ def for_app(turn: Turn, offered: Update) -> Body:
     return Body(200, manifest(turn, offered.tools or (), offered.state).encode(), _JSON)
 
 
-def _went_well(reply: Reply) -> bool:
-    return reply.result["code"] in ("SUCCESS", "ABORTED", "IN_PROGRESS")
+def _tone(reply: Reply) -> str:
+    """A notice that is `done` goes after a while, and one that is `waiting` stays."""
+    code = reply.result["code"]
+    if code == "IN_PROGRESS":
+        return "waiting"
+    return "done" if code in ("SUCCESS", "ABORTED") else "refused"
 
 
 def notice_text(turn: Turn, reply: Reply) -> str:

@@ -86,9 +86,9 @@ class Widgets:
         """Where outcomes are announced. Without it, the runtime adds one to the page."""
         refused, notice = self._refused(), self._turn.remarks.notice
         if refused:
-            shown = notice_html(refused.message, ok=False)
+            shown = notice_html(refused.message, tone="refused")
         else:
-            shown = notice_html(notice, ok=True) if notice else ""
+            shown = notice_html(notice, tone="done") if notice else ""
         return Markup(
             f'<div class="handrail-notices" data-handrail-notices role="status">{shown}</div>'
         )
@@ -173,6 +173,5 @@ def session_fields(turn: Turn) -> str:
     return hidden(CSRF_FIELD, token) + back if token else back
 
 
-def notice_html(text: str, *, ok: bool, extra: str = "") -> str:
-    tone = "done" if ok else "refused"
+def notice_html(text: str, *, tone: str, extra: str = "") -> str:
     return f'<div class="handrail-notice" data-tone="{tone}"><p>{escape(text)}</p>{extra}</div>'

@@ -1,6 +1,6 @@
 """Effects on a Django site."""
 
-from collections.abc import Awaitable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -11,6 +11,7 @@ from django.dispatch import receiver
 
 from handrail.core.call import Call
 from handrail.core.ports import Job
+from handrail.core.surroundings import Async
 from handrail.hosts.django.conf import guest
 from handrail.hosts.effects.keeping import ThreadDriver
 from handrail.hosts.guest import PREFIX, Guest
@@ -31,11 +32,8 @@ class DjangoDriver(ThreadDriver):
             # Django closes a thread's connections only at the end of a request.
             connections.close_all()
 
-    def wait(self, pending: Awaitable[T], call: Call) -> T:
-        async def outcome() -> T:
-            return await pending
-
-        return async_to_sync(outcome)()
+    def wait(self, work: Async[T], call: Call) -> T:
+        return async_to_sync(work)()
 
 
 _drivers: dict[Guest, DjangoDriver] = {}

@@ -1,6 +1,5 @@
 """One request to a Django site."""
 
-from collections.abc import Awaitable
 from typing import Any, TypeVar
 
 from asgiref.sync import async_to_sync
@@ -17,6 +16,7 @@ from handrail.core import refusals
 from handrail.core.call import Call
 from handrail.core.ports import Job, Ledger
 from handrail.core.results import Refusal
+from handrail.core.surroundings import Async
 from handrail.hosts.django import errors
 from handrail.hosts.django.conf import bearers_user, guest
 from handrail.hosts.django.effects import driver
@@ -63,12 +63,9 @@ class DjangoVisit(GuestVisit):
     def request(self) -> HttpRequest:
         return self._request
 
-    def wait(self, pending: Awaitable[T], call: Call) -> T:
-        async def outcome() -> T:
-            return await pending
-
+    def wait(self, work: Async[T], call: Call) -> T:
         # The ORM's async methods then come back to this thread, and so to its transaction.
-        return async_to_sync(outcome)()
+        return async_to_sync(work)()
 
     def refusal_for(self, error: Exception) -> Refusal | None:
         return errors.refusal_for(error)

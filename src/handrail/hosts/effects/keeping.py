@@ -3,10 +3,10 @@
 import asyncio
 import threading
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
 from contextvars import Context
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from handrail.core.site import Mount
 from handrail.hosts.effects.driver import TICK, EffectDriver
@@ -46,14 +46,10 @@ class LoopDriver(EffectDriver):
     async def off_loop(self, work: Callable[[], T]) -> T:
         return await asyncio.wrap_future(self.in_thread(work))
 
-    def on_loop(self, pending: Awaitable[T]) -> T:
+    def on_loop(self, pending: Coroutine[Any, Any, T]) -> T:
         """From any thread but the loop's."""
-
-        async def outcome() -> T:
-            return await pending
-
         assert self._task is not None, "the driver was not started"
-        return asyncio.run_coroutine_threadsafe(outcome(), self._task.get_loop()).result()
+        return asyncio.run_coroutine_threadsafe(pending, self._task.get_loop()).result()
 
     async def _keep_looking(self) -> None:
         while True:

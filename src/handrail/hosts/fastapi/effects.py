@@ -1,7 +1,7 @@
 """Effects on a FastAPI site, in sessions that belong to no request."""
 
 import inspect
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 from functools import partial
 from typing import Any, TypeVar
@@ -16,6 +16,7 @@ from sqlalchemy.util import await_only
 from handrail.core.call import Call
 from handrail.core.ports import Job
 from handrail.core.site import Mount
+from handrail.core.surroundings import Async
 from handrail.hosts.effects.keeping import LoopDriver
 from handrail.ledgers.sqlalchemy.session import transact
 
@@ -32,15 +33,15 @@ class FastApiDriver(LoopDriver):
     def run(self, job: Job[T]) -> T:
         return self.on_loop(self._run(job))
 
-    def wait(self, pending: Awaitable[T], call: Call) -> T:
+    def wait(self, work: Async[T], call: Call) -> T:
         """An async function gets the `AsyncSession`, if there is one."""
         plain = call.db
         session = None if plain is None else async_session(plain)
         if session is None:
-            return self.on_loop(pending)
+            return self.on_loop(work())
         call.db = session
         try:
-            return await_only(pending)
+            return await_only(work())
         finally:
             call.db = plain
 

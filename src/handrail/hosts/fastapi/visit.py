@@ -1,7 +1,7 @@
 """One request to a FastAPI site. FastAPI has no sessions or CSRF tokens, so a cookie stands in."""
 
 import secrets
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Coroutine, Mapping
 from typing import Any, TypeVar
 from urllib.parse import quote
 
@@ -21,6 +21,7 @@ from handrail.core.inputs import as_given, invalid_fields
 from handrail.core.ports import Job, Ledger
 from handrail.core.replies import Reply
 from handrail.core.results import Refusal
+from handrail.core.surroundings import Async
 from handrail.hosts import asgi, jinja
 from handrail.hosts.fastapi.dependencies import Dependencies
 from handrail.hosts.fastapi.effects import FastApiDriver
@@ -65,14 +66,14 @@ class FastApiVisit(GuestVisit):
     def request(self) -> Request:
         return self._request
 
-    def wait(self, pending: Awaitable[T], call: Call) -> T:
+    def wait(self, work: Async[T], call: Call) -> T:
         """An async function gets the `AsyncSession`, and a plain one the `Session` behind it."""
         if not isinstance(self._db, AsyncSession) or call.db is None:
-            return self._on_loop(pending)
+            return self._on_loop(work())
         load_expired(self._session())
         plain, call.db = call.db, self._db
         try:
-            return self._on_loop(pending)
+            return self._on_loop(work())
         finally:
             call.db = plain
 
@@ -155,15 +156,11 @@ class FastApiVisit(GuestVisit):
     def render_default(self, name: str, context: dict[str, Any]) -> str:
         return jinja.render_default(name, context)
 
-    def _on_loop(self, pending: Awaitable[T]) -> T:
+    def _on_loop(self, pending: Coroutine[Any, Any, T]) -> T:
         """The visit runs in `AsyncSession.run_sync`, or else in a thread."""
-
-        async def outcome() -> T:
-            return await pending
-
         if isinstance(self._db, AsyncSession):
-            return await_only(outcome())
-        return from_thread.run(outcome)
+            return await_only(pending)
+        return from_thread.run(lambda: pending)
 
     def _session(self) -> Session:
         assert self._db is not None

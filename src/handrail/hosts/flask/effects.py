@@ -1,7 +1,6 @@
 """Effects on a Flask site: they have its application context, and no request."""
 
 import asyncio
-from collections.abc import Awaitable
 from contextlib import AbstractContextManager
 from typing import TypeVar
 
@@ -11,6 +10,7 @@ from flask_sqlalchemy import SQLAlchemy
 from handrail.core.call import Call
 from handrail.core.ports import Job
 from handrail.core.site import Mount
+from handrail.core.surroundings import Async
 from handrail.hosts.effects.keeping import ThreadDriver
 from handrail.ledgers.sqlalchemy.session import transact
 
@@ -31,8 +31,5 @@ class FlaskDriver(ThreadDriver):
     def thread_context(self) -> AbstractContextManager[object]:
         return self._app.app_context()
 
-    def wait(self, pending: Awaitable[T], call: Call) -> T:
-        async def outcome() -> T:
-            return await pending
-
-        return asyncio.run(outcome())
+    def wait(self, work: Async[T], call: Call) -> T:
+        return asyncio.run(work())

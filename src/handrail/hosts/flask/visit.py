@@ -1,7 +1,6 @@
 """One request to a Flask site."""
 
 import math
-from collections.abc import Awaitable
 from typing import Any, TypeVar
 
 import flask
@@ -17,6 +16,7 @@ from wtforms import ValidationError
 from handrail.core.call import Call
 from handrail.core.ports import Job
 from handrail.core.results import Refusal
+from handrail.core.surroundings import Async
 from handrail.hosts import jinja
 from handrail.hosts.flask.identity import FlaskLedger, lasting_name
 from handrail.hosts.guest import PREFIX, Account, Guest, GuestVisit
@@ -40,11 +40,8 @@ class FlaskVisit(GuestVisit):
     def request(self) -> flask.Request:
         return request._get_current_object()  # type: ignore[attr-defined,no-any-return]
 
-    def wait(self, pending: Awaitable[T], call: Call) -> T:
-        async def outcome() -> T:
-            return await pending
-
-        return current_app.ensure_sync(outcome)()  # type: ignore[no-any-return]
+    def wait(self, work: Async[T], call: Call) -> T:
+        return current_app.ensure_sync(work)()  # type: ignore[no-any-return]
 
     def refusal_for(self, error: Exception) -> Refusal | None:
         if not isinstance(error, HTTPException):

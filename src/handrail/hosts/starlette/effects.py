@@ -1,11 +1,11 @@
 """Effects on the Starlette host's own database."""
 
-from collections.abc import Awaitable
 from typing import TypeVar
 
 from handrail.core.call import Call
 from handrail.core.ports import Job
 from handrail.core.site import Mount
+from handrail.core.surroundings import Async
 from handrail.hosts.effects.keeping import LoopDriver
 from handrail.ledgers.sqlalchemy import Database
 
@@ -20,5 +20,5 @@ class StarletteDriver(LoopDriver):
     def run(self, job: Job[T]) -> T:
         return self.on_loop(self._database.run(job))
 
-    def wait(self, pending: Awaitable[T], call: Call) -> T:
-        return self.on_loop(pending)
+    def wait(self, work: Async[T], call: Call) -> T:
+        return self.on_loop(work())

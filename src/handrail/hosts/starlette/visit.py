@@ -1,9 +1,8 @@
 """One request to a Starlette site: its session, and its cookies coming in and going out."""
 
 import asyncio
-import inspect
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -17,6 +16,7 @@ from handrail.core.ports import Job, Visitor
 from handrail.core.replies import Reply
 from handrail.core.results import Refusal
 from handrail.core.site import Mount
+from handrail.core.surroundings import Async
 from handrail.hosts import asgi
 from handrail.hosts.serving import Visit
 from handrail.hosts.starlette.effects import StarletteDriver
@@ -70,17 +70,12 @@ class StarletteVisit(Visit):
     def request(self) -> Request:
         return Request(self.scope, self._receive)
 
-    def wait(self, pending: Awaitable[T], call: Call) -> T:
+    def wait(self, work: Async[T], call: Call) -> T:
         """From the job's thread, on the loop that the site's own async clients belong to."""
         if threading.get_ident() == self._loops_thread:
-            if inspect.iscoroutine(pending):
-                pending.close()
             raise SetupError("Give slow=True to the action or page that runs an async function.")
 
-        async def outcome() -> T:
-            return await pending
-
-        return asyncio.run_coroutine_threadsafe(outcome(), self._loop).result()
+        return asyncio.run_coroutine_threadsafe(work(), self._loop).result()
 
     def refusal_for(self, error: Exception) -> Refusal | None:
         return asgi.refusal_for(error)
