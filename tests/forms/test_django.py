@@ -227,3 +227,11 @@ def test_a_mistaken_declaration_states_its_remedy(options, remedy):
 
     with pytest.raises(SetupError, match=remedy):
         Site(catalog=["save"]).write(**options)(save)
+
+
+def test_a_control_that_was_not_chosen_is_ignored_only_while_empty(person, member, stored):
+    before = stored(member)["email"]
+    assert person.submit("rename_member", {"first_name": "Grace", "email": ""})["ok"]
+    assert list(errors(person.submit("rename_member", {"email": "a@example.org"}))) == ["email"]
+    assert list(errors(person.call("rename_member", {"email": ""}))) == ["email"]
+    assert before and stored(member)["email"] == before

@@ -77,8 +77,8 @@ class Layout:
     def controls(self) -> Mapping[str, object]:
         return self.form.controls if self.form else {}
 
-    def ignores(self, name: str) -> bool:
-        return self.form is not None and self.form.ignores(name)
+    def ignores(self, name: str, value: object) -> bool:
+        return self.form is not None and self.form.ignores(name, value)
 
     def read(
         self, model: type[Assembled], source: str, faults: list[InvalidField], *, strict: bool

@@ -141,6 +141,7 @@ def _site_form(
         kind,
         adapter,
         _chosen(name, every, options.get("fields", list(every))),
+        declared=frozenset(every),
         added=frozenset(plain).difference(keys, every),
         instance=options.get("instance"),
         instance_fields=tuple(keys),

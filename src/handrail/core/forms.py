@@ -62,14 +62,16 @@ class SiteForm:
     kind: type
     adapter: Adapter
     controls: Mapping[str, Control]  # those that were chosen
+    declared: frozenset[str]  # the names of all
     added: frozenset[str]  # the handler's parameters that may stand for a field made in __init__
     instance: Callable[..., Any] | None
     instance_fields: Sequence[str]
     arguments: Callable[..., Mapping[str, Any]] | None
     is_saved_at_once: bool
 
-    def ignores(self, name: str) -> bool:
-        return self.adapter.ignores(self.kind, name)
+    def ignores(self, name: str, value: object) -> bool:
+        """The site's own template may hold a control that was not chosen, with nothing in it."""
+        return self.adapter.ignores(self.kind, name) or (name in self.declared and value == "")
 
     def is_required(self, name: str) -> bool:
         control = self.controls[name]

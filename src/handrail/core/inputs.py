@@ -72,7 +72,7 @@ def gather(model: type[Input], given: Mapping[str, Any], bound: Mapping[str, Any
     faults, for_forms_only = [], []
     for spelling, value in given.items():
         name = spellings.get(spelling)
-        if name is None and layout and (spelling == BOXES_FIELD or layout.ignores(spelling)):
+        if name is None and layout and (spelling == BOXES_FIELD or layout.ignores(spelling, value)):
             for_forms_only.append(spelling)
         elif name is None or name in values:
             faults.append(not_accepted(spelling))

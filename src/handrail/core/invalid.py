@@ -88,7 +88,7 @@ def invalid_fields(errors: Mapping[str, Sequence[str]]) -> InvalidField:
         if problems
     ]
     refusal = all_of(faults or [InvalidField("", "This value is not accepted.")])
-    refusal.message = f"{refusal.field}: This value is not accepted."
+    refusal.message = f"{refusal.field}: See data.errors for what is wrong."
     _list_in_data(refusal)
     return refusal
 

@@ -1,5 +1,7 @@
 """What handlers take and give."""
 
+import re
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
@@ -8,6 +10,10 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 from pydantic_core import to_jsonable_python
+
+from handrail.core.errors import SetupError
+
+_SECRET_COLUMN = re.compile(r"password|secret|(^|_)(token|api_key)$")
 
 Data = TypeVar("Data", covariant=True)
 Page = TypeVar("Page", covariant=True)
@@ -68,10 +74,27 @@ def as_pairs(lines: Lines) -> list[tuple[str, str]]:
     return [(label, str(value)) for label, value in pairs]
 
 
+def _refuse_secret_rows(output: object) -> None:
+    """An endpoint may return a whole row and leave it to `response_model` to drop the secrets."""
+    if isinstance(output, Mapping | list | tuple):
+        for part in output.values() if isinstance(output, Mapping) else output:
+            _refuse_secret_rows(part)
+    elif isinstance(output, BaseModel) and hasattr(output, "__table__"):
+        for name, field in type(output).model_fields.items():
+            is_text = isinstance(getattr(output, name), str | bytes)
+            if is_text and _SECRET_COLUMN.search(name) and not field.exclude:
+                raise SetupError(
+                    f"A handler returned a {type(output).__name__} row, whose {name} would reach "
+                    "the agent. Return its public model: Public.model_validate(row)."
+                )
+
+
 def as_data(output: object) -> dict[str, Any]:
     """A handler's return value as a JSON object."""
     if isinstance(output, Shown):
         output = output.output
+    if "sqlmodel" in sys.modules:
+        _refuse_secret_rows(output)
     if isinstance(output, BaseModel):
         return output.model_dump(mode="json", by_alias=True)
     if output is None:

@@ -9,18 +9,18 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="HANDRAIL_", env_ignore_empty=True, frozen=True)
 
-    secret: str | None = Field(None, repr=False)
+    secret: str | None = Field(default=None, repr=False)
     base_url: str | None = None
-    session_ttl: float = Field(2_592_000, gt=0, allow_inf_nan=False)
-    confirmation_ttl: float = Field(600, gt=0, le=86_400)
-    wait: float = Field(25, ge=0, le=86_400)
-    effect_lease: float = Field(30, gt=0, le=86_400)
+    session_ttl: float = Field(default=2_592_000, gt=0, allow_inf_nan=False)
+    confirmation_ttl: float = Field(default=600, gt=0, le=86_400)
+    wait: float = Field(default=25, ge=0, le=86_400)
+    effect_lease: float = Field(default=30, gt=0, le=86_400)
     # Providers forget an idempotency key after a day, and would then charge again.
-    effect_ttl: float = Field(82_800, gt=0, allow_inf_nan=False)
+    effect_ttl: float = Field(default=82_800, gt=0, allow_inf_nan=False)
     rate_limit: bool = True
     origin_trial: str | None = None
     # A text too, so that the environment need not hold JSON.
-    allowed_origins: tuple[str, ...] | str = ()
+    allowed_origins: tuple[str, ...] | list[str] | str = ()
 
     @field_validator("base_url")
     @classmethod
@@ -29,7 +29,7 @@ class Settings(BaseSettings):
 
     @field_validator("allowed_origins")
     @classmethod
-    def _origins(cls, urls: tuple[str, ...] | str) -> tuple[str, ...]:
+    def _origins(cls, urls: tuple[str, ...] | list[str] | str) -> tuple[str, ...]:
         return tuple(
             map(_origin, urls.replace(",", " ").split() if isinstance(urls, str) else urls)
         )

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from handrail.core.models import Lines, Summary, as_pairs
+from handrail.core.models import Lines, Summary
 
 
 class Change(NamedTuple):
@@ -85,4 +85,5 @@ def _unmatched(old: list[str], new: dict[int, str]) -> tuple[list[str], list[int
 
 
 def _as_text(lines: Lines) -> list[tuple[str, str]]:
-    return [(str(label), value) for label, value in as_pairs(lines)]
+    pairs = lines.items() if isinstance(lines, Mapping) else lines
+    return [(str(label), "—" if value is None else str(value)) for label, value in pairs]
