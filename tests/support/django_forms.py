@@ -194,6 +194,7 @@ PAGE = """<!doctype html><html lang="en"><title>Members</title>
 {% handrail_form "edit_member" id=request.user.id %}{% csrf_token %}{{ form }}
 <button>Save</button>{% endhandrail_form %}
 {% handrail_form "book" %}{% endhandrail_form %}
+{% handrail_form "rename_member" %}{% endhandrail_form %}
 {% handrail_form "patch_member" id=request.user.id %}
 <input type="checkbox" name="is_active">{% endhandrail_form %}"""
 

@@ -80,9 +80,9 @@ def _refuse_secret_rows(output: object) -> None:
         for part in output.values() if isinstance(output, Mapping) else output:
             _refuse_secret_rows(part)
     elif isinstance(output, BaseModel) and hasattr(output, "__table__"):
-        for name, field in type(output).model_fields.items():
+        for name, info in type(output).model_fields.items():
             is_text = isinstance(getattr(output, name), str | bytes)
-            if is_text and _SECRET_COLUMN.search(name) and not field.exclude:
+            if is_text and _SECRET_COLUMN.search(name) and not info.exclude:
                 raise SetupError(
                     f"A handler returned a {type(output).__name__} row, whose {name} would reach "
                     "the agent. Return its public model: Public.model_validate(row)."
