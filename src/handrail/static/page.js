@@ -1,6 +1,6 @@
 // Fetches a page of this site, and puts it in the place of the one on screen.
+import { TIME_LIMIT } from "./wire.js";
 
-const TIME_LIMIT = 8000;
 const RUNTIME_STYLES = 'link[href$="/handrail.css"]';
 
 /** @type {WeakSet<Element>} what came into the head with a fetched page */

@@ -5,17 +5,17 @@ import { adopt, followPage } from "./registry.js";
 import { addEntry, mergeReads } from "./timeline.js";
 import { retype, whatIsTyped } from "./typed.js";
 
-let shown = 0; // the number of the request whose reply is on screen
+let shownTicket = 0; // the number of the request whose reply is on screen
 let changes = 0; // tells a refresh that the page moved on while it was being fetched
 /** @type {Promise<boolean> | null} */
 let refreshing = null;
 
 /** @param {number} ticket */
-export const isOvertaken = (ticket) => ticket < shown;
+export const isOvertaken = (ticket) => ticket < shownTicket;
 
 /** The page is about to show this request's outcome. @param {number} ticket */
 export function claimScreen(ticket) {
-  shown = Math.max(shown, ticket);
+  shownTicket = Math.max(shownTicket, ticket);
   changes++;
 }
 

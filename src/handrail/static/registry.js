@@ -1,6 +1,6 @@
 // Keeps the browser's tools equal to the page's active catalog.
 
-const LOOK_AGAIN = 250; // milliseconds
+const LOOK_FOR_WEBMCP = 250; // milliseconds
 
 /** @type {Manifest} */
 let manifest = { csrf: "", scope: "", tools: [] };
@@ -28,7 +28,7 @@ export function start(callTool) {
     if (!findContext()) return;
     clearInterval(looking);
     adopt(manifest);
-  }, LOOK_AGAIN);
+  }, LOOK_FOR_WEBMCP);
 }
 
 export function stop() {

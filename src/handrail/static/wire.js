@@ -85,7 +85,7 @@ export function fetchJson(url, { body, headers, signal, limit = TIME_LIMIT } = {
   signal?.addEventListener("abort", abort);
   async function ask() {
     line.lastHeaders = await whileConnected(Promise.resolve(line.headers()));
-    return (await start(url, { body, signal: controller.signal }, headers)).json();
+    return (await fetchWithHeaders(url, { body, signal: controller.signal }, headers)).json();
   }
   // The app's own function for headers may never return.
   const gaveUp = new Promise((done) => controller.signal.addEventListener("abort", () => done(null)));
@@ -96,10 +96,10 @@ export function fetchJson(url, { body, headers, signal, limit = TIME_LIMIT } = {
 }
 
 /** With the headers last used, since the app may have dropped its token already. @param {string} url @param {URLSearchParams} body */
-export const sendInParting = (url, body) => start(url, { body, keepalive: true }).catch(() => {});
+export const sendInParting = (url, body) => fetchWithHeaders(url, { body, keepalive: true }).catch(() => {});
 
 /** @param {string} url @param {RequestInit} init @param {Record<string, string>} [own] */
-function start(url, init, own) {
+function fetchWithHeaders(url, init, own) {
   const headers = new Headers(line.lastHeaders);
   const ours = { Accept: "application/json", "X-CSRF-Token": csrfToken(), ...own };
   // An app's usual headers may name JSON, which a form's body is not.

@@ -1,16 +1,21 @@
 """Join the runtime's modules into one file as it is served.
 
-Many small files compress badly, and a browser finds them one level of imports at a time. Each
-module keeps its own scope. Only the plain forms of import and export below are understood.
+Many small files compress badly, and a browser finds them one level of imports at a time. The
+modules share one scope, so their imports and exports cost nothing. In return, a top-level name must
+be unique among them, and must not be that of a global which another uses. Only the plain forms of
+import and export below are understood.
 """
 
 import re
 from collections.abc import Mapping
 from graphlib import TopologicalSorter
 
-_IMPORT = re.compile(r'^import (?:\* as )?(\w+|\{[\w\s,]+\}) from "\./(\w+)\.js";$', re.MULTILINE)
+_IMPORT = re.compile(
+    r'^import (?:\* as (\w+)|\{\s*\w+(?:,\s*\w+)*,?\s*\}) from "\./(\w+)\.js";$', re.MULTILINE
+)
 _EXPORT = re.compile(r"^export ((?:const|function|async function) (\w+))", re.MULTILINE)
 _ANY_OTHER = re.compile(r"^(?:import|export) .*", re.MULTILINE)
+_DECLARED = re.compile(r"^(?:const|let|class|function|async function) (\w+)", re.MULTILINE)
 
 
 def link(entry: str, sources: Mapping[str, str]) -> str:
@@ -22,13 +27,28 @@ def link(entry: str, sources: Mapping[str, str]) -> str:
         imports[name] = [imported for _, imported in _IMPORT.findall(sources[name])]
         wanted += [imported for imported in imports[name] if imported not in imports]
     order = TopologicalSorter(imports).static_order()
-    return "\n".join(_in_own_scope(name, sources[name]) for name in order)
+    bodies = {name: _body(name, sources[name]) for name in order}
+    namespaces = {pair for name in bodies for pair in _IMPORT.findall(sources[name]) if pair[0]}
+    for alias, name in sorted(namespaces):
+        exported = ", ".join(export for _, export in _EXPORT.findall(sources[name]))
+        bodies[name] += f"\nconst {alias} = {{ {exported} }};"
+    _refuse_clashes(bodies)
+    return "\n".join(bodies.values())
 
 
-def _in_own_scope(name: str, source: str) -> str:
-    exported = ", ".join(export for _, export in _EXPORT.findall(source))
-    body = _EXPORT.sub(r"\1", _IMPORT.sub(r"const \1 = $\2;", source))
+def _body(name: str, source: str) -> str:
+    body = _EXPORT.sub(r"\1", _IMPORT.sub("", source))
     other = _ANY_OTHER.search(body)
     if other:
         raise ValueError(f"{name}.js cannot be linked. Write this in a plainer form: {other[0]}")
-    return f"const ${name} = (() => {{\n{body}\nreturn {{ {exported} }};\n}})();"
+    return body
+
+
+def _refuse_clashes(bodies: Mapping[str, str]) -> None:
+    owners: dict[str, str] = {}
+    for module, body in bodies.items():
+        for name in _DECLARED.findall(body):
+            if name in owners:
+                both = f"{owners[name]}.js and {module}.js"
+                raise ValueError(f"{both} both declare {name}. Rename one: they share a scope.")
+            owners[name] = module
