@@ -1,7 +1,10 @@
 """A site's SQLAlchemy commit hooks, written as a blog's search index usually is."""
 
+from contextlib import suppress
+
 import pytest
 from sqlalchemy import event
+from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from handrail import Call, Input, Refusal, Site, Summary
@@ -26,6 +29,14 @@ def write(db, how):
     if how == "twice":
         db.add(Note(text="second"))
         db.commit()
+    if how == "and then a mistake":
+        with suppress(IntegrityError), db.begin_nested():
+            db.add(Note(text=None))
+    if how == "and then a second thought":
+        with suppress(LookupError), db.begin_nested():
+            db.add(Note(text="second"))
+            db.commit()
+            raise LookupError
     if how == "refused":
         raise Refusal("CONFLICT", "NO", "No.")
 
@@ -103,6 +114,12 @@ def test_hooks_hear_of_a_write_once_and_see_what_it_added(person, heard, how):
 def test_a_handler_that_commits_twice_has_both_changes_heard_of(person, heard):
     person.call("post", {"how": "twice"})
     assert heard == ["before", "before", ["first"], ["second"]]
+
+
+@pytest.mark.parametrize("how", ["and then a mistake", "and then a second thought"])
+def test_after_commit_does_not_hear_of_the_sites_own_savepoint_that_was_undone(person, heard, how):
+    assert person.call("post", {"how": how})["ok"]
+    assert heard == ["before", "before", ["first"]]
 
 
 def test_hooks_hear_of_a_confirmation_and_not_of_a_preparation_or_a_decline(person, heard):

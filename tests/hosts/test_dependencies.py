@@ -1,12 +1,20 @@
 """`Depends` in a handler, and async handlers with the site's own `AsyncSession`."""
 
+from types import SimpleNamespace
 from typing import Annotated
 
 import pytest
-from fastapi import BackgroundTasks, Depends, HTTPException, Request
+from fastapi import BackgroundTasks, Depends, FastAPI, Header, HTTPException, Request, Security
+from fastapi.security import SecurityScopes
+from fastapi.testclient import TestClient
+from sqlalchemy import create_engine
 from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm import Session
 
 from handrail import Call, Input, SetupError, Site, Summary
+from handrail.hosts.fastapi import Handrail
+from handrail.ledgers.sqlalchemy import upgrade_ledger
+from handrail.testing import Client
 from support.hosts.running import deployed
 from support.hosts.tables import Note
 
@@ -109,6 +117,46 @@ def test_an_async_handler_has_the_async_session_and_a_loaded_user(database_url):
         assert deployment.notes("by 1") == 1
         assert person.call("forget_me")["ok"]
         assert deployment.count("handrail_receipts") == 0
+
+
+def test_scopes_are_asked_of_the_sites_user_dependency(url):
+    engine, guarded = create_engine(url), Site(catalog=["wipe"])
+    upgrade_ledger(engine)
+
+    def get_db():
+        with Session(engine) as db:
+            yield db
+
+    def get_user(needs: SecurityScopes, authorization: Annotated[str, Header()]):
+        if not set(needs.scopes) <= set(authorization.split()):
+            raise HTTPException(403)
+        return SimpleNamespace(id=1)
+
+    def get_active_user(user: Annotated[object, Depends(get_user)]):
+        return user
+
+    @guarded.write()
+    def wipe(call, admin: Annotated[object, Security(get_active_user, scopes=["admin"])]):
+        """Wipe."""
+
+    guarded.manifest(lambda call, route: [wipe])
+    app = FastAPI()
+    Handrail(guarded, engine=engine, db=get_db, user=get_user, secret="s").install(app)
+    with TestClient(app) as http:
+        for token, code in ("read", "FORBIDDEN"), ("admin", "SUCCESS"):
+            client = Client(http, {"Authorization": f"Bearer {token}"}).connect()
+            assert client.call("wipe")["code"] == code
+
+
+def test_a_dependency_that_no_input_could_satisfy_stops_the_start(url):
+    lacking = Site(catalog=["dust"])
+
+    @lacking.write()
+    def dust(call: "OnlyForTheTypeChecker", name: "Shelf"):  # noqa: F821
+        """Dust."""
+
+    with pytest.raises(SetupError, match="needs shelf"):
+        Handrail(lacking, engine=create_engine(url), db=dict, user=dict, secret="s")
 
 
 @pytest.mark.parametrize("host", ["flask", "starlette"])

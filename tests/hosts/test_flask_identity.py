@@ -131,6 +131,13 @@ def test_nobody_inherits_the_rows_of_someone_whose_id_is_their_key(url, as_relea
     assert needs_passkey(signed_in(app, 2, "1"))
 
 
+def test_a_new_kind_of_id_works_under_strict_isolation(postgres):
+    url = postgres.new_database().replace("://", "+psycopg://")
+    app = start(url + "?options=-cdefault_transaction_isolation%3Dserializable")
+    enrol(signed_in(app, 1, "1"))
+    assert needs_passkey(signed_in(app, 1, "new"))
+
+
 def test_a_site_resets_someones_passkeys_by_the_id_that_it_knows(url):
     app = start(url)
     enrol(signed_in(app, 1, "old"))

@@ -3,12 +3,12 @@
 import inspect
 import warnings
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any, NamedTuple, TypedDict, TypeVar, get_args, get_type_hints
+from typing import Annotated, Any, NamedTuple, TypedDict, TypeVar, get_args, get_origin
 
 from pydantic import AliasChoices, BaseModel, Field, PydanticUserError, create_model
 
 from handrail.core.assembled import Assembled, Layout
-from handrail.core.dependencies import own_parameters
+from handrail.core.dependencies import hint_of, own_parameters
 from handrail.core.errors import SetupError
 from handrail.core.forms import Control, SiteForm, adapter_for, constructor_of, takes
 from handrail.core.marks import Mark, marked
@@ -95,9 +95,11 @@ def _parameters(handler: Callable[..., Any], *, has_form: bool) -> _Parameters:
     order: list[str | None] = [None] if has_form else []
     plain = {}
     for parameter in (signature.parameters[each] for each in names[1 + has_form :]):
-        kind = get_type_hints(handler).get(parameter.name)
+        kind = hint_of(handler, parameter)
+        if get_origin(kind) is Annotated:
+            kind = get_args(kind)[0]
         is_model = inspect.isclass(kind) and issubclass(kind, BaseModel)
-        if kind in (None, Input, BaseModel) or (is_model and None in order):
+        if kind in (parameter.empty, Input, BaseModel) or (is_model and None in order):
             raise usage
         if parameter.kind not in (parameter.POSITIONAL_ONLY, parameter.POSITIONAL_OR_KEYWORD):
             raise SetupError(f"Make {parameter.name} an ordinary parameter of {name}, with no *.")
@@ -118,7 +120,7 @@ def _instance_fields(name: str, find: Callable[..., Any]) -> dict[str, Any]:
 
 def _as_field(function: Callable[..., Any], parameter: inspect.Parameter) -> tuple[Any, Any]:
     # A lambda has no annotations, and most keys are integers.
-    kind = get_type_hints(function, include_extras=True).get(parameter.name, int)
+    kind = int if parameter.annotation is parameter.empty else hint_of(function, parameter)
     return kind, ... if parameter.default is parameter.empty else parameter.default
 
 

@@ -5,7 +5,9 @@ They are told by the names of their classes, since FastAPI need not be installed
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
+from types import SimpleNamespace
 from typing import Any, get_args, get_type_hints
 
 _MARKS = {("fastapi.params", "Depends")}
@@ -15,15 +17,22 @@ _TYPES = {("starlette.requests", "HTTPConnection"), ("starlette.background", "Ba
 @cache
 def dependencies_of(function: Callable[..., Any]) -> tuple[inspect.Parameter, ...]:
     """Each has its annotation resolved. The first parameter is the call, and never one of them."""
-    try:
-        hints = get_type_hints(function, include_extras=True)
-    except (NameError, TypeError):
-        hints = {}  # only a type checker can read them
-    parameters = [
-        parameter.replace(annotation=hints.get(name, parameter.annotation))
-        for name, parameter in inspect.signature(function).parameters.items()
-    ]
-    return tuple(filter(_is_dependency, parameters[1:]))
+    found = []
+    for parameter in list(inspect.signature(function).parameters.values())[1:]:
+        with suppress(NameError):  # only a type checker can read that annotation
+            parameter = parameter.replace(annotation=hint_of(function, parameter))
+        if _is_dependency(parameter):
+            found.append(parameter)
+    return tuple(found)
+
+
+def hint_of(function: Callable[..., Any], parameter: inspect.Parameter) -> Any:
+    """One annotation by itself, since others may name what only a type checker imports."""
+    if parameter.annotation is parameter.empty:
+        return parameter.empty
+    alone = SimpleNamespace(__annotations__={"hint": parameter.annotation})
+    names = getattr(inspect.unwrap(function), "__globals__", {})
+    return get_type_hints(alone, names, include_extras=True)["hint"]
 
 
 def own_parameters(function: Callable[..., Any]) -> list[str]:

@@ -14,6 +14,7 @@ from fastapi.routing import APIRoute
 from fastapi.templating import Jinja2Templates
 from sqlalchemy import Engine
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession
+from sqlalchemy.orm import scoped_session
 from sqlalchemy.util import greenlet_spawn
 from starlette.exceptions import HTTPException
 
@@ -21,7 +22,7 @@ from handrail.core.errors import SetupError
 from handrail.core.settings import Settings
 from handrail.core.site import Site
 from handrail.hosts.asgi import query_of, read_body, replaying
-from handrail.hosts.fastapi.dependencies import Dependencies
+from handrail.hosts.fastapi.dependencies import Dependencies, check_dependencies
 from handrail.hosts.fastapi.effects import FastApiDriver
 from handrail.hosts.fastapi.middleware import OUTGOING, Middleware
 from handrail.hosts.fastapi.visit import FastApiVisit
@@ -60,6 +61,7 @@ class Handrail:
         self._guest = Guest(site, settings or Settings(), secret)
         self._engine = engine
         self._effects = FastApiDriver(self._guest.mount_at(PREFIX), engine, db)
+        check_dependencies(site)
         self._templates = templates.env if templates else None
 
         async def visit(
@@ -78,11 +80,10 @@ class Handrail:
             request: Request,
             visit: Annotated[FastApiVisit, Depends(visit)],
             session: Annotated[Any, Depends(db)],
-            current: Annotated[Any, Depends(user)],
         ) -> Response:
             answer = partial(self._answer, visit, request.state.handrail)
             async with AsyncExitStack() as stack:
-                visit.dependencies = Dependencies(request, stack, {db: session, user: current})
+                visit.dependencies = Dependencies(request, stack, db, session)
                 if isinstance(session, AsyncSession):
                     response = await session.run_sync(lambda _: answer())
                 else:
@@ -132,6 +133,10 @@ class Handrail:
     def _visit(self, request: Request, account: Account | Exception, db: Any) -> FastApiVisit:
         if OUTGOING not in request.scope:
             raise SetupError("Call install(app) on the Handrail whose widgets this page uses.")
+        if isinstance(db, scoped_session):
+            raise SetupError(
+                "The db dependency must yield a Session. Call the scoped_session for one."
+            )
         visit = FastApiVisit(self._guest, request, account, db, self._templates)
         visit.effects = self._effects
         return visit

@@ -9,13 +9,13 @@ from contextlib import suppress
 from typing import Any
 
 from flask import current_app
-from sqlalchemy import Connection, Engine, inspect, select, union, update
+from sqlalchemy import Connection, Engine, delete, inspect, select, union, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from handrail.core.ports import Entry, Passkey
 from handrail.ledgers.sqlalchemy.session import SessionLedger
-from handrail.ledgers.sqlalchemy.tables import audit, metadata, passkeys, secrets
+from handrail.ledgers.sqlalchemy.tables import audit, metadata, passkeys, receipts, secrets
 
 # Where `get_id()` is something else, it may be another user's key, so the two are kept apart.
 _LASTING = "user/"
@@ -109,6 +109,8 @@ def _user_called(name: str) -> Any:
 
 
 def _rename(db: Connection, old: str, new: str) -> None:
+    twice = receipts.c.id.in_(select(receipts.c.id).filter_by(person=new).correlate(None))
+    db.execute(delete(receipts).filter_by(person=old).where(twice))
     for table in metadata.tables.values():
         if "person" in table.c:
             db.execute(update(table).filter_by(person=old).values(person=new))

@@ -8,15 +8,28 @@ change is really committed.
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from sqlalchemy import event
 
 from handrail.core.results import log
 
 if TYPE_CHECKING:
-    from sqlalchemy.orm import Session
+    from sqlalchemy.orm import Session, SessionTransaction
 
 # What hooks leave on a session for `after_commit`: by "vars" or "info", and then by name.
 _Notes = dict[tuple[str, str], object]
+
+
+class _Commit(NamedTuple):
+    notes: _Notes
+    savepoint: "SessionTransaction | None"
+
+    def is_within(self, transaction: "SessionTransaction") -> bool:
+        enclosing = self.savepoint
+        while enclosing is not None and enclosing is not transaction:
+            enclosing = enclosing.parent
+        return enclosing is transaction or transaction.parent is None
 
 
 class CommitHooks:
@@ -25,7 +38,7 @@ class CommitHooks:
         self._dispatch: Any = session.dispatch
         self._before = self._dispatch.before_commit.for_modify(self._dispatch)
         self._after = self._dispatch.after_commit.for_modify(self._dispatch)
-        self._commits: list[_Notes] = []  # those of the site's that the real one will make true
+        self._commits: list[_Commit] = []  # those of the site's that the real one will make true
         self._is_ours = False
 
     @property
@@ -36,9 +49,11 @@ class CommitHooks:
     def held(self) -> Iterator[None]:
         self._dispatch.before_commit = _Gate(self._before, self._on_before_commit)
         self._dispatch.after_commit = _Gate(self._after, self._on_after_commit)
+        event.listen(self._session, "after_soft_rollback", self._on_rollback)
         try:
             yield
         finally:
+            event.remove(self._session, "after_soft_rollback", self._on_rollback)
             self._dispatch.before_commit, self._dispatch.after_commit = self._before, self._after
 
     def announce(self) -> None:
@@ -46,8 +61,9 @@ class CommitHooks:
         earlier = self._notes()
         self._before(self._session)
         notes = self._notes().items()
-        self._commits.append({key: note for key, note in notes if earlier.get(key) is not note})
+        noted = {key: note for key, note in notes if earlier.get(key) is not note}
         self._session.flush()
+        self._commits.append(_Commit(noted, self._session.get_nested_transaction()))
 
     def commit_quietly(self, commit: Callable[[], object]) -> None:
         """One of Handrail's own, of a savepoint or of the whole transaction."""
@@ -57,15 +73,9 @@ class CommitHooks:
         finally:
             self._is_ours = False
 
-    @contextmanager
-    def forgotten_on_error(self) -> Iterator[None]:
-        """For a savepoint, which then undoes the commits that were announced in it."""
-        count = len(self._commits)
-        try:
-            yield
-        except Exception:
-            del self._commits[count:]
-            raise
+    def _on_rollback(self, _: "Session", undone: "SessionTransaction") -> None:
+        """A savepoint, the site's or Handrail's, takes the commits announced in it with it."""
+        self._commits = [commit for commit in self._commits if not commit.is_within(undone)]
 
     def _on_before_commit(self) -> None:
         if not self._is_ours:
@@ -74,7 +84,7 @@ class CommitHooks:
     def _on_after_commit(self) -> None:
         if self._session.in_nested_transaction():
             return
-        commits, self._commits = self._commits, []
+        commits, self._commits = [commit.notes for commit in self._commits], []
         for index, notes in enumerate(commits):
             later = commits[index + 1 :]
             # A hook that notes `session.new` afresh at each commit has to hear of each.

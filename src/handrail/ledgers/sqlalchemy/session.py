@@ -95,7 +95,7 @@ class SessionLedger(HeldLedger):
         """Through the session, so that its objects are undone along with their rows."""
         session, hooks = self.db, self._hooks
         try:
-            with hooks.forgotten_on_error(), session.begin_nested() as nested:
+            with session.begin_nested() as nested:
                 beneath = session.connection().get_nested_transaction()
                 try:
                     with held_open(nested, commit=hooks.announce):
