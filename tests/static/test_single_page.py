@@ -124,6 +124,12 @@ def test_a_home_and_a_landing_go_to_the_apps_router(api, tab):
     assert tab.page.evaluate("heard") == [["buy", "SUCCESS"]]
 
 
+def test_a_read_takes_the_app_from_another_page_of_its_home(api, tab):
+    api.connect(tab, ROUTES, path="/items/tea?page=2")
+    tab.call("find", TEA)
+    assert tab.page.url == f"{api.url}/items/tea"
+
+
 def test_back_declines_the_summary(api, tab):
     api.connect(tab, ROUTES)
     tab.call("find", TEA)

@@ -73,7 +73,9 @@ def test_the_catalog_forms_and_dialog_follow_a_page_that_never_reloads(library, 
         offers("prepare_order")
 
         assert tab.call("prepare_order")["uiUpdated"]
-        page.go_back()
+        with page.expect_response("**/confirmations") as answered:
+            page.go_back()
+        assert answered.value.json()["result"]["reason"] == "DECLINED_BY_USER"
         offers("look")
         page.go_forward()
         offers("prepare_order")
@@ -81,6 +83,7 @@ def test_the_catalog_forms_and_dialog_follow_a_page_that_never_reloads(library, 
 
         page.get_by_role("button", name="Order").click()
         assert tab.decide("confirm")["data"] == {"placed": True}
-        assert tab.posted() == ["tools/prepare_order", "forms/prepare_order", "confirmations"]
+        assert tab.posted()[::2] == ["tools/prepare_order", "forms/prepare_order"]
+        assert tab.posted()[1::2] == ["confirmations"] * 2
         assert page.evaluate("window.sameDocument")
     database.close()

@@ -15,7 +15,8 @@ function App() {
   }
 
   function signOut() {
-    localStorage.removeItem("token");
+    // Someone else may have signed in since, in another tab.
+    if (localStorage.getItem("token") === token) localStorage.removeItem("token");
     setToken(null);
   }
 

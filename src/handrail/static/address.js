@@ -1,5 +1,6 @@
 // The tab's address and history. Each entry knows its page, and keeps what was typed there.
 import { recall, remember } from "./memory.js";
+import { isTurbos, pushThroughTurbo } from "./turbo.js";
 import { retype, whatIsTyped } from "./typed.js";
 import { newKey } from "./wire.js";
 
@@ -8,11 +9,11 @@ const ENTRIES_KEPT = 20;
 /** @type {Entry} the one whose page is on screen */
 let current;
 
-/** Parameters change what a page shows. Only a move makes it another page. */
+/** A view's parameters change what a page shows. Only a move or a visit makes it another page. */
 export const currentPage = () => current.page;
 
 /** Take the history's entry as the one on screen. */
-export function noteArrival(page = location.pathname) {
+export function noteArrival(page = location.pathname + location.search) {
   const known = history.state?.handrail;
   current = known?.key ? known : { key: newKey(), page };
 }
@@ -49,9 +50,16 @@ export function withParams(address, params = {}) {
 /** Add an entry, before the page changes. Says whether it could. @param {URL} url */
 export function pushAddress(url, page = current.page) {
   noteDeparture();
+  const handrail = { key: newKey(), page };
   try {
-    history.replaceState({ ...history.state, handrail: current }, "");
-    history.pushState({ handrail: { key: newKey(), page } }, "", url);
+    // htmx would restore an entry that has its mark, at the same time as the runtime.
+    history.replaceState({ ...history.state, htmx: undefined, handrail: current }, "");
+    if (isTurbos()) {
+      pushThroughTurbo(url);
+      history.replaceState({ ...history.state, handrail }, "");
+    } else {
+      history.pushState({ handrail }, "", url);
+    }
   } catch {
     return false; // some browsers limit how often the address may change
   }

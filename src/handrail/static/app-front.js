@@ -4,7 +4,7 @@ import { drawnByApp, readNotice } from "./app-summary.js";
 import { inTurn, shownId } from "./confirm.js";
 import { isInProgress } from "./decisions.js";
 import { openDialog } from "./dialog.js";
-import { isAt } from "./homes.js";
+import { isAt, isShownByHome } from "./homes.js";
 import { announce } from "./notices.js";
 import * as wire from "./wire.js";
 
@@ -16,8 +16,8 @@ export function appFront(base, options, catalog, listeners) {
   const { navigate, onRead, onSummary, onNotice, onUnauthorized } = options;
   let newest = 0; // the number of the latest request whose outcome the app was given
 
-  /** @param {string} path */
-  const isHere = (path) => isAt(path) || isAt(path, catalog.route());
+  /** A route often leaves the query out, so the address is asked first. @param {string} path */
+  const isHere = (path, exact = false) => isAt(path, isAt(path) ? location.href : catalog.route(), exact);
 
   /** @param {string} name @param {Result} result */
   async function changed(name, result) {
@@ -29,9 +29,9 @@ export function appFront(base, options, catalog, listeners) {
     return isShown;
   }
 
-  /** @param {string} home @param {Flight} flight */
-  async function goHome(home, { from, writes, ticket }) {
-    if (isHere(home) || shownId() || from !== catalog.route() || (!writes && ticket < newest)) return;
+  /** @param {string} home @param {boolean} exact @param {Flight} flight */
+  async function goHome(home, exact, { from, writes, ticket }) {
+    if (isHere(home, exact) || shownId() || from !== catalog.route() || (!writes && ticket < newest)) return;
     await tell(navigate, home);
     await catalog.isCurrent();
   }
@@ -41,7 +41,10 @@ export function appFront(base, options, catalog, listeners) {
     const { result, home } = reply;
     const { name, input, writes, ticket } = flight;
     if (result.code === "UNAUTHORIZED") tell(onUnauthorized, result);
-    if (home && navigate) await (flight.hasTurn ? goHome(home, flight) : inTurn(() => goHome(home, flight)));
+    if (home && navigate) {
+      const move = () => goHome(home, isShownByHome(reply, flight), flight);
+      await (flight.hasTurn ? move() : inTurn(move));
+    }
     if (writes) {
       newest = Math.max(newest, ticket);
       return result.ok || reply.outdated ? changed(name, result) : false;

@@ -80,7 +80,7 @@ export interface Options {
   onSummary?(summary: Summary | null): UpToDate;
   /** Show a notice. Without this, the runtime does. */
   onNotice?(notice: Notice): void;
-  /** The server does not accept the headers, or they are now another person's. */
+  /** SIGN_IN_REQUIRED: the server refuses the headers. SESSION_EXPIRED: they are now another person's, so keep the token. */
   onUnauthorized?(result: Result): void;
 }
 

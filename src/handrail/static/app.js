@@ -8,6 +8,7 @@ import { front, useFront } from "./front.js";
 import { forgetScope } from "./memory.js";
 import { offlineNotice } from "./notices.js";
 import { activeTools, start, stop } from "./registry.js";
+import { shieldSummaries } from "./shield.js";
 import { guardTaps } from "./taps.js";
 import * as wire from "./wire.js";
 
@@ -41,6 +42,7 @@ export function connect(options = {}) {
   useFront(appFront(base, options, catalog, listeners));
   start(callTool);
   guardTaps();
+  shieldSummaries();
   document.addEventListener("submit", onSubmit, { signal });
   // To go back from a summary is to say "not now".
   addEventListener("popstate", () => decide("decline"), { signal });

@@ -2,7 +2,7 @@
 import { findEnding, isDecided, isInProgress, sendDecision } from "./decisions.js";
 import { front, nextTicket } from "./front.js";
 import { remember } from "./memory.js";
-import { confirmingNotice, offlineNotice } from "./notices.js";
+import { clearOutcomes, confirmingNotice, offlineNotice } from "./notices.js";
 import { awaitEnding, forgetConfirmed, noteConfirmed } from "./progress.js";
 import * as wire from "./wire.js";
 
@@ -57,6 +57,7 @@ export async function present(reply, name) {
  */
 function open(confirmation, result, name, awaited) {
   const { id, wait, expiresIn } = confirmation;
+  clearOutcomes();
   const dialog = front.draw(confirmation, result, (decision) => shown?.id === id && decide(decision));
   const expiresAt = Date.now() + expiresIn * 1000;
   shown = { id, name, url: dialog.url, dialog, wait, awaited, expiresAt, waiting: new Set(), unanswered: 0 };
@@ -198,7 +199,8 @@ async function finish(current, reply, ticket) {
   } else if (current.running) {
     current.waiting.forEach((tell) => tell(result));
   }
-  sayOf(current, reply.notice);
+  // Under the next summary, a late "nothing was changed" would seem to be about that.
+  if (!shown || result.code !== "ABORTED") sayOf(current, reply.notice);
   // A call loses its result if the page navigates, so it gets a moment to deliver it.
   if (result.ok && reply.landing) wire.pause(waited ? 500 : 0).then(() => front.land(reply));
 }

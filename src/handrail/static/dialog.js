@@ -13,12 +13,13 @@ export function openDialog(html, decide) {
   const decline = /** @type {HTMLButtonElement} */ (element.querySelector("[value=decline]"));
   const form = /** @type {HTMLFormElement} */ (decline.form);
   element.addEventListener("close", () => decide("decline"));
-  form.addEventListener("submit", (event) => {
+  // A handler and not a listener: the shield calls only those.
+  form.onsubmit = (event) => {
     if (event.defaultPrevented) return;
     event.preventDefault();
     const decision = event.submitter?.getAttribute("value");
     if (decision) decide(/** @type {Decision} */ (decision));
-  });
+  };
   const origin = document.activeElement?.closest("[data-handrail-region]");
   document.body.append(element);
   element.showModal();

@@ -2,16 +2,18 @@
 import { currentPage } from "./address.js";
 import { inTurn, shownId } from "./confirm.js";
 import { goHome } from "./handoff.js";
-import { isAt } from "./homes.js";
+import { isAt, isShownByHome } from "./homes.js";
 import { catchUp, isOvertaken, refresh, show } from "./regions.js";
+import { forgetSnapshots } from "./turbo.js";
 import { retype, whatIsTyped } from "./typed.js";
 
 /** Says whether the reply's outcome is now on screen. @param {Reply} reply @param {Flight} flight */
 export async function display(reply, flight) {
   const { result, activity, home } = reply;
   const { ticket, writes, byTool } = flight;
+  if (writes && result.ok) forgetSnapshots();
   const moved = await moveFor(reply, flight);
-  const isItsPage = home ? isAt(home) : flight.from === currentPage();
+  const isItsPage = home ? isHome(reply, flight) : flight.from === currentPage();
   // What the person is deciding on stays as it is, and so does the page behind it.
   const isFrozen = !writes && Boolean(shownId());
   const belongs = isItsPage && !isFrozen;
@@ -25,16 +27,18 @@ export async function display(reply, flight) {
   } else if (!moved && (reply.closes || (writes && suggestsStalePage(result)))) {
     await (result.ok ? refresh() : catchUp());
   }
-  // With no view, a read's home is what shows its outcome.
-  const isHomeEnough = result.ok && !writes && home && !reply.regions;
-  return visible || Boolean(isHomeEnough && belongs && !isOvertaken(ticket));
+  return visible || (isShownByHome(reply, flight) && belongs && !isOvertaken(ticket));
 }
 
 /** @param {Reply} reply @param {Flight} flight */
-async function moveFor(reply, { ticket, writes, byTool, hasTurn }) {
-  if (!reply.home || isAt(reply.home) || shownId()) return false;
+const isHome = (reply, flight) => isAt(reply.home ?? "", location.href, isShownByHome(reply, flight));
+
+/** @param {Reply} reply @param {Flight} flight */
+async function moveFor(reply, flight) {
+  const { ticket, writes, byTool, hasTurn } = flight;
+  if (!reply.home || isHome(reply, flight) || shownId()) return false;
   const typed = byTool ? [] : whatIsTyped();
-  const move = () => goHome(reply, ticket, !writes);
+  const move = async () => !isHome(reply, flight) && goHome(reply, ticket, !writes);
   const moved = await (hasTurn ? move() : inTurn(move));
   retype(typed);
   return moved;

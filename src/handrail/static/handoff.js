@@ -2,12 +2,12 @@
 import { currentPage, noteArrival, noteDeparture, pushAddress, restoreEntry, withParams } from "./address.js";
 import { decide, inTurn, shownId } from "./confirm.js";
 import { nextTicket } from "./front.js";
-import { isAt } from "./homes.js";
 import { announce } from "./notices.js";
 import { fetchPage, replacePage } from "./page.js";
 import { claimScreen, focusRegion, isOvertaken, refresh } from "./regions.js";
 import { activeTools, adopt, readManifest, takeFromPages } from "./registry.js";
 import { restoreTimeline } from "./timeline.js";
+import { isTurbos } from "./turbo.js";
 
 /**
  * Move to the reply's home, and say whether the tab moved. The caller must have the turn,
@@ -17,7 +17,7 @@ import { restoreTimeline } from "./timeline.js";
 export async function goHome({ home = "", params }, ticket, isRead) {
   const from = currentPage();
   const mayMove = () => !shownId() && currentPage() === from && !(isRead && isOvertaken(ticket));
-  if (isAt(home) || !mayMove()) return false;
+  if (!mayMove()) return false;
   const url = withParams(home, params);
   const fetched = await fetchPage(url.href);
   // A redirect leads to some other page, such as the sign-in.
@@ -37,6 +37,8 @@ export async function goHome({ home = "", params }, ticket, isRead) {
 export async function onTraverse({ state }) {
   const left = currentPage();
   noteDeparture();
+  if (state?.turbo && isTurbos()) return leaveToTurbo();
+  if (state?.htmx) decide("decline");
   // Any other entry is a link within the page, or belongs to the site's own router.
   if (!state?.handrail) return noteArrival(left);
   noteArrival();
@@ -47,6 +49,17 @@ export async function onTraverse({ state }) {
   // To leave a summary's page is to say "not now".
   await decide("decline");
   await inTurn(showEntry);
+}
+
+function leaveToTurbo() {
+  noteArrival();
+  decide("decline");
+  document.addEventListener("turbo:load", onTurboLoad, { once: true });
+}
+
+function onTurboLoad() {
+  window.handrail.update();
+  restoreEntry();
 }
 
 async function showEntry() {

@@ -46,6 +46,11 @@ export function announce(html, dialog) {
   }
 }
 
+/** Under a new summary, an earlier outcome would seem to be its own. What is still under way stays. */
+export function clearOutcomes() {
+  document.querySelectorAll("[data-handrail-notices] > :not([data-tone=waiting])").forEach((notice) => notice.remove());
+}
+
 /** @param {HTMLFormElement} form */
 export function clearErrors(form) {
   form.querySelectorAll(".handrail-error").forEach((error) => error.remove());

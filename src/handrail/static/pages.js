@@ -5,6 +5,7 @@ import { openDialog } from "./dialog.js";
 import { display } from "./display.js";
 import { announce, land } from "./notices.js";
 import { catchUp, refresh, show } from "./regions.js";
+import { forgetSnapshots } from "./turbo.js";
 import { fillForm } from "./typed.js";
 
 /** @type {Front} */
@@ -25,6 +26,7 @@ async function settle(reply, ticket) {
   const { result } = reply;
   const visible = await show(reply, ticket, false);
   const goesOn = isInProgress(reply);
+  if (result.ok || goesOn) forgetSnapshots();
   const stale = result.ok ? !visible && !reply.landing : result.code === "CONFLICT" || reply.outdated || goesOn;
   // An effect may end long after its form was sent, while the person types something else.
   if (stale) await (result.ok && !reply.outdated ? refresh() : catchUp());

@@ -1,6 +1,9 @@
 // The runtime as a React hook.
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { connect } from "./app.js";
+import { TIME_LIMIT } from "./wire.js";
+
+const LOOK_AGAIN = 20; // milliseconds
 
 /** @type {typeof import("./react-types.js").useHandrail} */
 export function useHandrail(options) {
@@ -22,6 +25,19 @@ export function useHandrail(options) {
       await rendered();
       return said === true;
     }
+    /** React renders a placeholder as readily as the data, and only the app can tell which. @param {unknown} answer */
+    async function onceLoaded(answer) {
+      if (!(await onceRendered(answer))) return false;
+      const isLoading = () => latest.current.isLoading?.();
+      const giveUpAt = Date.now() + TIME_LIMIT;
+      while (isLoading()) {
+        if (Date.now() > giveUpAt) return false;
+        await new Promise((done) => setTimeout(done, LOOK_AGAIN));
+        // Not sooner: each render puts off Suspense's own.
+        if (!isLoading()) await rendered();
+      }
+      return true;
+    }
     /** @param {App.Summary | null} next */
     function draw(next) {
       // A summary may be on its way here as the person signs out.
@@ -33,12 +49,12 @@ export function useHandrail(options) {
       route: latest.current.route,
       headers: () => latest.current.headers?.(),
       navigate: navigates ? (path) => onceRendered(latest.current.navigate?.(path)) : undefined,
-      onRead: (read) => latest.current.onRead && onceRendered(latest.current.onRead(read)),
+      onRead: (read) => latest.current.onRead && onceLoaded(latest.current.onRead(read)),
       onSummary: drawsSummary ? draw : undefined,
       onNotice: showsNotices ? (notice) => latest.current.onNotice?.(notice) : undefined,
       onUnauthorized: (result) => latest.current.onUnauthorized?.(result),
     });
-    connected.subscribe((change) => onceRendered(latest.current.onChange?.(change)));
+    connected.subscribe((change) => onceLoaded(latest.current.onChange?.(change)));
     live.current = { connection: connected, route: latest.current.route };
     setConnection(connected);
     return () => {

@@ -24,8 +24,9 @@ let lastClicked;
 
 export function guardTaps() {
   observer ??= new MutationObserver(holdNewcomers);
-  document.addEventListener("pointerdown", onPress, true);
-  document.addEventListener("click", onClick, true);
+  // On the window, where the events in a summary end.
+  addEventListener("pointerdown", onPress, true);
+  addEventListener("click", onClick, true);
 }
 
 /** @param {Event} event */

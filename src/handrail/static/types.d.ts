@@ -211,6 +211,13 @@ interface SubmitEvent {
   respondWith?(result: Promise<unknown>): void;
 }
 
+/** The parts of Turbo that the runtime uses. */
+interface Turbo {
+  session: { history: { push(url: URL): void }; view: { lastRenderedLocation: URL } };
+  cache: { clear(): void };
+}
+
 interface Window {
+  Turbo?: Turbo;
   handrail: { update(manifest?: Manifest): Promise<void>; tools(): Tool[]; call: Execute };
 }

@@ -138,13 +138,17 @@ class Client:
     def _go_home(self, reply: dict[str, Any]) -> bool:
         """Move as the runtime would. Says whether the tab is then on the reply's page."""
         home, here = urlsplit(reply["home"]), urlsplit(self.path)
-        query = dict(parse_qsl(home.query))
-        if home.path == here.path and query.items() <= set(parse_qsl(here.query)):
+        query, present = (parse_qsl(url.query, keep_blank_values=True) for url in (home, here))
+        # A read with no view, which only its home can show. Any other success has a notice.
+        exact = reply["result"]["ok"] and not reply.keys() & {"regions", "notice"}
+        has_query = set(query) == set(present) if exact else set(query) <= set(present)
+        if home.path == here.path and has_query:
             return True
         if self.summary:
             return False
-        query |= reply.get("params", {})
-        given = {name: value for name, value in query.items() if value is not None}
+        params = reply.get("params", {})
+        given = [(name, value) for name, value in query if name not in params]
+        given += [(name, value) for name, value in params.items() if value is not None]
         path = home._replace(query=urlencode(given), fragment="").geturl()
         if self._base is not None:
             return bool(self._go_to_route(path).status_code == 200)
