@@ -17,10 +17,8 @@ from flask import current_app
 from sqlalchemy import create_engine, text
 from sqlalchemy.orm import Session
 from starlette.testclient import TestClient
-from wtforms import Form, IntegerField
-from wtforms.validators import InputRequired
 
-from handrail import Refusal, SetupError, Site, Summary
+from handrail import Input, Refusal, SetupError, Site, Summary
 from handrail.hosts.fastapi import Handrail
 from handrail.ledgers.sqlalchemy import clean_ledger, upgrade_ledger
 from handrail.ledgers.sqlalchemy.trail import ledger_problems
@@ -28,6 +26,10 @@ from handrail.testing import Client, assert_repeat_is_harmless
 from support.clock import move_clock
 from support.hosts import on_django, on_fastapi, on_flask, on_starlette
 from support.till import PAY, TEN, Payment, Till, pay, visiting
+
+
+class Refund(Input):
+    amount: int
 
 
 def signed_in(http):
@@ -196,6 +198,10 @@ def test_on_fastapi_the_closing_has_the_sites_own_session_if_that_needs_no_reque
     engine.dispose()
 
 
+def with_another_model(call, payment: Refund):
+    pass
+
+
 def with_dependency(call, payment, client=Depends(dict)):  # noqa: B008
     pass
 
@@ -204,10 +210,11 @@ def with_dependency(call, payment, client=Depends(dict)):  # noqa: B008
     ("part", "function", "fix"),
     [
         ("effect_function", None, f"@{PAY}.effect"),
-        ("effect_function", lambda call: None, r"\(call, given\)"),
+        ("effect_function", lambda call: None, r"\(call, given: Payment\)"),
+        ("effect_function", with_another_model, r"\(call, given: Payment\)"),
         ("effect_function", with_dependency, "no dependencies"),
-        ("success_function", lambda call, given: None, r"\(call, given, returned\)"),
-        ("refusal_function", lambda call, given: None, r"\(call, given, refusal\)"),
+        ("success_function", lambda call, given: None, r"\(call, given: Payment, returned\)"),
+        ("refusal_function", lambda call, given: None, r"\(call, given: Payment, refusal\)"),
     ],
 )
 def test_a_mistake_in_an_effects_functions_stops_the_start(url, part, function, fix):
@@ -226,24 +233,6 @@ def test_the_assertion_on_repeats_waits_for_the_effect(url):
     till = Till(TimeoutError(), "charged")
     with visiting(till, url) as (person, _):
         assert assert_repeat_is_harmless(person, PAY, TEN, state=lambda: till.closings)["ok"]
-
-
-def test_an_action_with_a_form_gives_its_effect_the_values(url):
-    class Gift(Form):
-        amount = IntegerField(validators=[InputRequired()])
-
-    site = Site(catalog=[PAY])
-
-    @site.consequential(form=Gift)
-    def prepare_payment(call, form):
-        """Open the summary of a payment."""
-        return Summary("Pay?")
-
-    prepare_payment.commit(lambda call, form: None)
-    prepare_payment.effect(lambda call, given: given.amount)
-    prepare_payment.on_success(lambda call, given, charged: {"amount": charged})
-    with on_flask.app(url, site) as app:
-        assert pay(signed_in(app.test_client()))["data"] == TEN
 
 
 def test_the_manuals_order_is_paid_for(url):

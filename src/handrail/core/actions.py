@@ -83,7 +83,11 @@ class Action(Generic[In, Out]):
             )
         if isinstance(function, Action):
             raise SetupError(f"{function.name} is an action, and cannot also be a commit half.")
-        self._require_takes_input(function)
+        if not self.takes_input(function):
+            raise SetupError(
+                f"A commit half takes the input that was prepared. Declare that of {self.name} as "
+                f"{function.__name__}({', '.join(self.parameters())})."
+            )
         self.commit_half = function
         return function
 
@@ -152,16 +156,34 @@ class Action(Generic[In, Out]):
         ]
 
     def keeps_changes_of(self, function: Callable[..., Any]) -> bool:
-        """Whether it is one of those that are there to make a change."""
-        if self.risk == "write":
-            return function is self.handler
-        return function in (self.commit_half, self.success_function, self.refusal_function)
+        """Whether it is the one that makes the request's change."""
+        return function is (self.handler if self.risk == "write" else self.commit_half)
 
     def arguments(self, call: Any, given: Input) -> tuple[object, ...]:
         """What the action's functions take after the call."""
         if isinstance(given, Assembled):
             return given.handler_arguments(call)
         return () if self.model is NoInput else (given,)
+
+    def parameters(self, form: str = "form") -> list[str]:
+        """Those of a function that takes the input, as a declaration would write them."""
+        layout = layout_of(self.model)
+        body = layout.body if layout else self.model
+        main = f"given: {body.__name__}" if body else form
+        names = layout.parameters if layout else [] if body is NoInput else [None]
+        return ["call", *(name or main for name in names)]
+
+    def takes_input(self, function: Callable[..., Any], *more: str) -> bool:
+        """Asked early, since a mistake would first show when a person has confirmed."""
+        layout, parameters = layout_of(self.model), self.parameters()
+        try:
+            own_signature(function).bind(*parameters, *more)
+        except TypeError:
+            return False
+        body = layout.body if layout else self.model
+        names = own_parameters(function)[1 : len(parameters) if more else None]
+        models = _models_taken_by(function, names, BaseModel if layout else Input)
+        return body is None or not models or any(model in body.__mro__ for model in models)
 
     def _require_first(self, part: str, declared: object) -> None:
         if self.risk != "consequential" or declared is not None:
@@ -170,32 +192,15 @@ class Action(Generic[In, Out]):
                 "@site.consequential() has it, and only once."
             )
 
-    def _require_takes_input(self, half: Callable[..., Any]) -> None:
-        """Otherwise the mistake would first show when a person has confirmed."""
-        layout = layout_of(self.model)
-        body = layout.body if layout else self.model
-        main = f"given: {body.__name__}" if body else "form"
-        parameters = layout.parameters if layout else [] if body is NoInput else [None]
-        arguments = ["call", *(name or main for name in parameters)]
-        models = _models_taken_by(half, BaseModel if layout else Input)
-        fits = body is None or not models or any(model in body.__mro__ for model in models)
-        try:
-            own_signature(half).bind(*arguments)
-        except TypeError:
-            fits = False
-        if not fits:
-            raise SetupError(
-                f"A commit half takes the input that was prepared. Declare that of {self.name} as "
-                f"{half.__name__}({', '.join(arguments)})."
-            )
 
-
-def _models_taken_by(function: Callable[..., Any], base: type[BaseModel]) -> list[type[BaseModel]]:
+def _models_taken_by(
+    function: Callable[..., Any], names: list[str], base: type[BaseModel]
+) -> list[type[BaseModel]]:
     try:
         hints = get_type_hints(function)
     except (NameError, TypeError):
         return []  # only a type checker can tell
-    own = [hints[name] for name in own_parameters(function)[1:] if name in hints]
+    own = [hints[name] for name in names if name in hints]
     kinds = [kind for hint in own for kind in (hint, *get_args(hint))]
     return [kind for kind in kinds if inspect.isclass(kind) and issubclass(kind, base)]
 

@@ -1,12 +1,13 @@
 """An input that is more than one `Input`: a site's own model or form, and the fields beside it."""
 
 import json
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from pydantic import BaseModel, PrivateAttr
 
+from handrail.core.cleaned import CleanedValues, from_stored
 from handrail.core.forms import SiteForm
 from handrail.core.invalid import InvalidField
 from handrail.core.models import Input
@@ -32,10 +33,6 @@ class Assembled(Input):
     def model_json_schema(cls, *args: Any, **options: Any) -> Schema:
         return cls.__layout__.schema
 
-    def __iter__(self) -> Generator[tuple[str, Any], None, None]:
-        """Only what was given, or an Undo with the same input would empty all the rest."""
-        return (field for field in super().__iter__() if field[0] in self.model_fields_set)
-
     def hold(self, given: set[str], parts: _Parts) -> None:
         self.model_fields_set.intersection_update(given)
         self._parts = parts
@@ -43,10 +40,8 @@ class Assembled(Input):
     def own_model(self) -> BaseModel | None:
         return self._parts.body if self.__layout__.body else None
 
-    def without_request(self) -> BaseModel:
-        """For an effect: the site's own model if that is the whole input, or else the fields."""
-        own = self.own_model()
-        return own if own is not None and self.__layout__.parameters == (None,) else self
+    def given_fields(self) -> dict[str, Any]:
+        return {name: value for name, value in self if name in self.model_fields_set}
 
     def awaits_binding(self) -> bool:
         return self.__layout__.form is not None and self._parts.body is None
@@ -55,10 +50,29 @@ class Assembled(Input):
         """A form is bound once, for the handler. Validated again after it, it might fail."""
         layout, parts = self.__layout__, self._parts
         if layout.form and parts.body is None:
-            parts.body = layout.form.bind(call, dict(self), parts.faults)
-        return tuple(
-            parts.body if name is None else getattr(self, name) for name in layout.parameters
-        )
+            parts.body = layout.form.bind(call, self.given_fields(), parts.faults)
+        return self._arguments_with(parts.body)
+
+    def effect_arguments(self, stored: Any) -> tuple[object, ...]:
+        """The same with no request, and so with what `stored_form` gave in place of a form."""
+        form = self.__layout__.form
+        if form is None:
+            return self._arguments_with(self._parts.body)
+        keys = {name: getattr(self, name) for name in form.instance_fields}
+        return self._arguments_with(CleanedValues(**keys | from_stored(stored)))
+
+    def stored_form(self) -> Any:
+        """The form's cleaned values as JSON, or None if no form is bound."""
+        form, bound = self.__layout__.form, self._parts.body
+        return None if form is None or bound is None else form.stored(bound)
+
+    def reload_form(self) -> None:
+        if self.__layout__.form and self._parts.body is not None:
+            self.__layout__.form.adapter.reload(self._parts.body)
+
+    def _arguments_with(self, body: object) -> tuple[object, ...]:
+        parameters = self.__layout__.parameters
+        return tuple(body if name is None else getattr(self, name) for name in parameters)
 
 
 @dataclass(frozen=True)
@@ -105,3 +119,7 @@ class Layout:
 
 def layout_of(model: type[Input]) -> Layout | None:
     return model.__layout__ if issubclass(model, Assembled) else None
+
+
+def stored_form_of(given: Input) -> Any:
+    return given.stored_form() if isinstance(given, Assembled) else None

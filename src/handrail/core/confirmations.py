@@ -4,6 +4,7 @@ from pydantic_core import to_json
 
 from handrail.core import effects, endings, intents, passkeys, progress, refusals
 from handrail.core.actions import Action
+from handrail.core.assembled import Assembled
 from handrail.core.budget import fit
 from handrail.core.models import Input, Summary
 from handrail.core.ports import Intent, Receipt, Step
@@ -230,12 +231,14 @@ def _attempt(
     """
     given = intents.restore(turn, action, intent)
     turn.authorise(action)
-    unsettled = progress.repeated_by_summary(turn, action, intent, given)
-    if unsettled:
-        raise _Repeats(unsettled, given)
+    _stop_a_repeat(turn, action, intent, given)
     if not turn.ledger.settle(intent.id, "spent"):
         raise refusals.intent_invalid()
     assurance = passkeys.approve(turn, action, intent, passkey, live=live)
+    if action.effect_function and isinstance(given, Assembled) and given.awaits_binding():
+        # Binding may take the site's locks, so only now can the cleaned values be compared.
+        turn.run(given.handler_arguments)
+        _stop_a_repeat(turn, action, intent, given)
     answer = turn.invoke(action, action.handler, given)
     if isinstance(answer, Summary):
         if intents.summary_digest(turn, action, answer) != intent.digest:
@@ -243,11 +246,18 @@ def _attempt(
         if action.enrols:
             passkeys.enrol(turn, intent, passkey, live=live)
         assert action.commit_half is not None
+        confirmed = effects.as_confirmed(turn, given) if action.effect_function else None
         answer = turn.invoke(action, action.commit_half, given)
-        if action.effect_function:
-            committed = Committed(effects.begin(turn, intent, given, answer), answer)
+        if confirmed:
+            committed = Committed(effects.begin(turn, intent, confirmed, answer), answer)
             return Reply(success({}), action, given, committed=committed), assurance
     return succeeded(turn, action, given, answer, live=live), assurance
+
+
+def _stop_a_repeat(turn: Turn, action: Action, intent: Intent, given: Input) -> None:
+    unsettled = progress.repeated_by_summary(turn, action, intent, given)
+    if unsettled:
+        raise _Repeats(unsettled, given)
 
 
 def _reopen(turn: Turn, action: Action, intent: Intent, summary: Summary) -> Reply:

@@ -10,16 +10,16 @@ if the try fails, hangs or dies with its process, the effect simply falls due ag
 
 import json
 import time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
 from handrail.core import progress, refusals
 from handrail.core.actions import Action
-from handrail.core.assembled import Assembled
+from handrail.core.assembled import Assembled, stored_form_of
 from handrail.core.budget import fit
 from handrail.core.inputs import validate
-from handrail.core.models import Input, NoInput, as_data
+from handrail.core.models import Input, as_data
 from handrail.core.ports import Effect, EffectStatus, Intent, Job, Ledger, Try, Visitor
 from handrail.core.replies import Reply, refused
 from handrail.core.results import Refusal, log, success
@@ -43,6 +43,19 @@ class Closed(NamedTuple):
     output: object = None  # what `on_success` returned
 
 
+class Confirmed(NamedTuple):
+    """The input as the person confirmed it, before the commit half could change its form."""
+
+    form: Any  # its cleaned values as JSON, if it has one
+    digests: list[str]
+
+
+class _Restored(NamedTuple):
+    turn: Turn
+    action: Action
+    arguments: tuple[object, ...]  # what the commit half took after the call
+
+
 # What a try came to. None is no answer.
 Answer = Returned | Refusal | None
 
@@ -51,10 +64,15 @@ def actions_with_effects(site: Site) -> list[str]:
     return [action.name for action in site.actions.values() if action.effect_function]
 
 
-def begin(turn: Turn, intent: Intent, given: Input, output: object) -> Try:
+def as_confirmed(turn: Turn, given: Input) -> Confirmed:
+    return Confirmed(stored_form_of(given), progress.value_digests(turn, given))
+
+
+def begin(turn: Turn, intent: Intent, confirmed: Confirmed, output: object) -> Try:
     """Record the effect in its commit's transaction, with the first try leased to this request."""
     payload = {
         "input": turn.source,
+        "form": confirmed.form,
         "state": dict(turn.call.state),
         "person": turn.call.person,
         "data": as_data(output),
@@ -64,7 +82,7 @@ def begin(turn: Turn, intent: Intent, given: Input, output: object) -> Try:
     effect = Effect(
         id=intent.id,
         action=intent.action,
-        input_digest=progress.input_digest(turn, given),
+        input_digest=" ".join(confirmed.digests),
         state_digest=progress.state_digest(turn),
         payload=to_json(payload).decode(),
         status="running",
@@ -117,13 +135,12 @@ class Effects:
         """Call the site's effect. Only a final refusal says that nothing happened out there."""
         effect = attempt.effect
         try:
-            turn, action, given = self._restore(attempt)
+            turn, action, arguments = self._restore(attempt)
         except Exception:
             # Not a refusal, even if the input no longer validates: an earlier try may have worked.
             log.exception("The input of effect %s of %s cannot be read", effect.id, effect.action)
             return None
         assert action.effect_function is not None
-        arguments = () if action.model is NoInput else (_as_declared(given),)
         try:
             return Returned(turn.run(action.effect_function, *arguments))
         except Exception as error:
@@ -146,13 +163,13 @@ class Effects:
             if current is None or not _end(ledger, current.effect, status):
                 _report_if_news(ledger.effect(attempt.effect.id), status)
                 return None
-            turn, action, given = self._restore(current)
+            turn, action, arguments = self._restore(current)
             turn.use(ledger)
             with ledger.savepoint():
                 if isinstance(answer, Refusal):
-                    closed = _undo(turn, action, given, answer)
+                    closed = _undo(turn, action, arguments, answer)
                 else:
-                    closed = _complete(turn, action, given, answer.value)
+                    closed = _complete(turn, action, arguments, answer.value)
             _record(turn, current.intent, closed)
             return closed
 
@@ -193,21 +210,20 @@ class Effects:
         turn.call.about(intent.target, intent.title)
         return turn
 
-    def _restore(self, attempt: Try) -> tuple[Turn, Action, Input]:
+    def _restore(self, attempt: Try) -> _Restored:
         """The call as the commit half left it, but with no request, user or transaction."""
         turn, action = self._turn(attempt.intent), self._mount.site.actions[attempt.effect.action]
         payload, call = json.loads(attempt.effect.payload), turn.call
         call.person, call.state, call.data = payload["person"], payload["state"], payload["data"]
         turn.remarks.notice, turn.remarks.landing = payload["notice"], payload["landing"]
-        return turn, action, validate(action.model, payload["input"], strict=False)
+        given = validate(action.model, payload["input"], strict=False)
+        if isinstance(given, Assembled):
+            return _Restored(turn, action, given.effect_arguments(payload["form"]))
+        return _Restored(turn, action, action.arguments(call, given))
 
 
 def pause_after(tries: int) -> float:
     return min(_FIRST_PAUSE * 2.0 ** min(tries - 1, 32), _LONGEST_PAUSE)
-
-
-def _as_declared(given: Input) -> object:
-    return given.without_request() if isinstance(given, Assembled) else given
 
 
 def _still_running(ledger: Ledger, attempt: Try) -> Try | None:
@@ -222,19 +238,21 @@ def _end(ledger: Ledger, effect: Effect, status: EffectStatus) -> bool:
     return ledger.swap_effect(effect, ended)
 
 
-def _complete(turn: Turn, action: Action, given: Input, returned: object) -> Closed:
+def _complete(
+    turn: Turn, action: Action, arguments: tuple[object, ...], returned: object
+) -> Closed:
     output = None
     if action.success_function:
-        output = turn.run(action.success_function, _as_declared(given), returned)
+        output = turn.run(action.success_function, *arguments, returned)
         turn.ledger.changed()
     result = fit(success(turn.call.data if output is None else as_data(output)))
-    reply = Reply(result, action, given, landing=turn.remarks.landing)
+    reply = Reply(result, action, landing=turn.remarks.landing)
     return Closed(reply, turn.remarks.notice, output)
 
 
-def _undo(turn: Turn, action: Action, given: Input, refusal: Refusal) -> Closed:
+def _undo(turn: Turn, action: Action, arguments: tuple[object, ...], refusal: Refusal) -> Closed:
     if action.refusal_function:
-        turn.run(action.refusal_function, _as_declared(given), refusal)
+        turn.run(action.refusal_function, *arguments, refusal)
         turn.ledger.changed()
     return Closed(refused(action, refusal), "")
 

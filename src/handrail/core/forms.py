@@ -2,11 +2,16 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from importlib import import_module
 from typing import Any, NamedTuple, Protocol, cast
 
+from pydantic import TypeAdapter, ValidationError
+
 from handrail.core import refusals
+from handrail.core.cleaned import to_stored
 from handrail.core.errors import SetupError
 from handrail.core.invalid import InvalidField, invalid_fields
 from handrail.core.schemas import Schema, as_clearable, types_of, within_budget
@@ -20,6 +25,13 @@ _ADAPTERS = {
 }
 # No database has a larger integer, and some drivers fail on one.
 _LARGEST = 2**63 - 1
+# What the frameworks file an error under when it is of no one field.
+_OF_NO_FIELD = (None, "", "__all__", "non_field_errors")
+_READERS: dict[str, TypeAdapter[Any]] = {
+    "integer": TypeAdapter(Decimal),
+    "number": TypeAdapter(Decimal),
+    "boolean": TypeAdapter(bool),
+}
 
 
 class Control(NamedTuple):
@@ -55,6 +67,15 @@ class Adapter(Protocol):
 
     def bind(self, form: Any, filling: Filling) -> tuple[Any, Mapping[Any, Any]]:
         """The form after its validation, and its errors."""
+
+    def cleaned(self, form: Any) -> Mapping[str, Any]:
+        """A valid form's values, with those that it took from its record or its defaults."""
+
+    def as_key(self, value: object) -> object:
+        """A record's primary key, a list of a query's records, and anything else as it is."""
+
+    def reload(self, form: Any) -> None:
+        """Read the form's record again, since another transaction may have changed it."""
 
 
 @dataclass(frozen=True)
@@ -109,12 +130,21 @@ class SiteForm:
         filling = Filling(values, instance, arguments, call.request, self.is_saved_at_once)
         form, found = self.adapter.bind(self.kind, filling)
         errors = {fault.field: [fault.words] for fault in faults}
-        for field, problem in _flattened(found):
+        for field, problems in errors_by_field(found).items():
             if field not in wrong:
-                errors.setdefault(field, []).append(problem)
+                errors.setdefault(field, []).extend(problems)
         if errors:
             raise invalid_fields(errors)
         return form
+
+    def stored(self, form: Any) -> Any:
+        """A valid form's cleaned values, as JSON."""
+        return to_stored(self.adapter.cleaned(form), self.adapter.as_key)
+
+    def typed(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """The values by their schema alone, for comparing calls. No form has cleaned them."""
+        schemas = {name: control.schema or {} for name, control in self.controls.items()}
+        return {name: _typed(schemas[name], given[name]) for name in schemas if name in given}
 
     def _find(self, call: Any, given: Mapping[str, Any]) -> Any:
         if self.instance is None:
@@ -161,11 +191,27 @@ def takes(form: type, keyword: str) -> bool:
     return keyword in parameters or any(p.kind is p.VAR_KEYWORD for p in parameters.values())
 
 
-def _flattened(errors: object, path: Iterable[object] = ()) -> Iterator[tuple[str, str]]:
-    """Each sentence in a nest of errors, with the dotted name of its field."""
+def errors_by_field(errors: object) -> dict[str, list[str]]:
+    """The sentences in a nest of errors, by their field's dotted name, or "" if they have none."""
+    by_field: dict[str, list[str]] = {}
+    for field, problem in _flattened(errors, ()):
+        by_field.setdefault(field, []).append(problem)
+    return by_field
+
+
+def _typed(schema: Schema, value: object) -> object:
+    if isinstance(value, list):
+        return [_typed(schema.get("items", {}), item) for item in value]
+    for kind in _READERS.keys() & types_of(schema):
+        with suppress(ValidationError):
+            return _READERS[kind].validate_python(value)
+    return None if value == "" else value
+
+
+def _flattened(errors: object, path: Iterable[object]) -> Iterator[tuple[str, str]]:
     if isinstance(errors, Mapping):
         for name, inner in errors.items():
-            yield from _flattened(inner, [*path, name] if name not in (None, "") else path)
+            yield from _flattened(inner, path if name in _OF_NO_FIELD else [*path, name])
     elif isinstance(errors, list | tuple):
         for index, inner in enumerate(errors):
             is_nest = isinstance(inner, Mapping | list)

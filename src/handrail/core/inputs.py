@@ -11,6 +11,7 @@ from pydantic_core import to_json
 
 from handrail.core import refusals
 from handrail.core.assembled import Assembled, layout_of
+from handrail.core.cleaned import from_stored
 from handrail.core.invalid import PROBLEMS as PROBLEMS
 from handrail.core.invalid import InvalidField as InvalidField
 from handrail.core.invalid import all_of, not_accepted
@@ -108,6 +109,36 @@ def validate(model: type[Model], source: str, *, strict: bool) -> Model:
     return cast(Model, given)
 
 
+def with_lists(model: type[Input], given: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A framework's query parameters, which as a mapping have only one value for each name."""
+    getlist = getattr(given, "getlist", None)
+    if getlist is None:
+        return given
+    values = {name: given[name] for name in given}
+    for name in values:
+        if _spellings(model).get(name) in list_fields(model):
+            values[name] = [item for item in getlist(name) if item != ""] or ""
+    return values
+
+
+def carried_over(given: Input, model: type[Input]) -> dict[str, Any]:
+    """The values that one action's input has for another's fields, as for its Undo.
+
+    A default goes along only where the other would come to something else without it. As if it
+    had been given, it would overwrite what a partial update is to leave alone.
+    """
+    values = {name: value for name, value in given if name in model.model_fields}
+    if not (isinstance(given, Assembled) or layout_of(model)):
+        return values
+    for name in values.keys() - given.model_fields_set:
+        if not model.model_fields[name].is_required():
+            if values[name] is None or values[name] == _default_of(model, name):
+                del values[name]
+        elif isinstance(given, Assembled) and (stored := given.stored_form()):
+            values[name] = from_stored(stored).get(name, values[name])
+    return values
+
+
 @cache
 def fields_of(model: type[Input]) -> dict[str, bool]:
     """Each field's name on the wire, and whether it is required."""
@@ -145,6 +176,17 @@ def _spellings(model: type[Input]) -> dict[str, str]:
     names = wire_names(model)
     others = {key: names[name] for name in names for key in accepted_names(model, name)}
     return others | {wire_name: wire_name for wire_name in names.values()}
+
+
+def _default_of(model: type[Input], name: str) -> object:
+    layout = layout_of(model)
+    for owner in (layout.beside, layout.body) if layout else (model,):
+        if owner and name in owner.model_fields:
+            info = owner.model_fields[name]
+            factory: Any = info.default_factory
+            # Any other factory may give something new each time.
+            return factory() if factory in (list, dict, set) else info.default
+    return None
 
 
 def _too_deep(body: bytes) -> bool:

@@ -1,14 +1,17 @@
 """What a caller is told of an effect, and which calls would repeat one that is not settled."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from datetime import datetime
+from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
 from typing import NamedTuple
 
 from pydantic_core import to_json
 
 from handrail.core import intents, refusals
 from handrail.core.actions import Action
-from handrail.core.inputs import as_given
+from handrail.core.assembled import Assembled
+from handrail.core.cleaned import from_stored
 from handrail.core.models import Input, Summary
 from handrail.core.ports import Effect, Intent, Ledger
 from handrail.core.replies import Reply
@@ -19,6 +22,7 @@ from handrail.core.turns import Turn
 _UNKNOWN_FOR = 86_400
 # The key under which an ended effect's receipt has the person's notice beside its result.
 _NOTICE = "notice"
+_EXACT = Context(MAX_PREC, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
 
 
 class _Asked(NamedTuple):
@@ -79,7 +83,7 @@ def repeated_by_call(turn: Turn, action: Action, given: Input, answer: object) -
     """The confirmation whose unsettled effect this preparation asks for again, if there is one."""
     if action.effect_function is None:
         return None
-    inputs, digest = [intents.input_digest(turn, action), input_digest(turn, given)], ""
+    inputs, digest = [intents.input_digest(turn, action), *value_digests(turn, given)], ""
     if isinstance(answer, Summary):
         inputs.append(intents.input_digest(turn, action, answer))
         digest = intents.summary_digest(turn, action, answer)
@@ -90,17 +94,46 @@ def repeated_by_summary(turn: Turn, action: Action, intent: Intent, given: Input
     """The same for a summary that was open while another was confirmed."""
     if action.effect_function is None:
         return None
-    inputs = [intent.resolved, input_digest(turn, given)]
+    inputs = [intent.resolved, *value_digests(turn, given)]
     return _repeated(turn, action, _Asked(inputs, intent.digest, intent.target))
 
 
-def input_digest(turn: Turn, given: Input) -> str:
-    """Of the validated input, so that a form's "2" and a tool's 2 are the same."""
-    return turn.signer.digest("effect input", to_json(as_given(given)).decode())
+def value_digests(turn: Turn, given: Input) -> list[str]:
+    """Of what the input means, so that a person's "2.50" and a tool's 2.5 are the same.
+
+    A form has two. Its cleaned values show a default that one caller wrote out and another left
+    out. But the commit half may have changed the record that they come from, or left the form
+    invalid, so what was given is compared too.
+    """
+    values = given.model_dump(round_trip=True)
+    readings = [values]
+    if isinstance(given, Assembled) and given.__layout__.form:
+        form, stored = given.__layout__.form, given.stored_form()
+        beside = {name: value for name, value in values.items() if name not in form.controls}
+        readings = [{"beside": beside, "given": form.typed(given.given_fields())}]
+        if stored is not None:
+            readings.append({"beside": beside, "cleaned": from_stored(stored)})
+    return [turn.signer.digest("effect input", _comparable(reading)) for reading in readings]
 
 
 def state_digest(turn: Turn) -> str:
     return turn.signer.digest("effect state", json.dumps(dict(turn.call.state), sort_keys=True))
+
+
+def _comparable(value: object) -> str:
+    """The same text for values that are equal, however they were written."""
+    if isinstance(value, Mapping):
+        pairs = (f"{_comparable(name)}:{_comparable(part)}" for name, part in value.items())
+        return f"{{{','.join(sorted(pairs))}}}"
+    if isinstance(value, set | frozenset):
+        return f"[{','.join(sorted(map(_comparable, value)))}]"
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(_comparable, value))}]"
+    if isinstance(value, Decimal):
+        return str(value.normalize(_EXACT))
+    if isinstance(value, datetime) and value.tzinfo:
+        return str(value.timestamp())
+    return to_json(value, bytes_mode="base64", fallback=str).decode()
 
 
 def _repeated(turn: Turn, action: Action, asked: _Asked) -> Intent | None:
@@ -111,7 +144,7 @@ def _repeated(turn: Turn, action: Action, asked: _Asked) -> Intent | None:
         is_old = effect.status == "unknown" and effect.due_at < turn.now - _UNKNOWN_FOR
         if intent is None or is_old:
             continue
-        if {intent.asked, intent.resolved, effect.input_digest}.isdisjoint(asked.inputs):
+        if {intent.asked, intent.resolved, *effect.input_digest.split()}.isdisjoint(asked.inputs):
             continue
         if effect.state_digest == state:
             return intent

@@ -6,7 +6,7 @@ from datetime import date, datetime, time
 from typing import Any
 
 from django import forms
-from django.core.exceptions import NON_FIELD_ERRORS, ObjectDoesNotExist
+from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import Manager
 from django.http import HttpRequest, QueryDict
 from django.utils import translation
@@ -16,7 +16,14 @@ from handrail.core.forms import Control, Filling, constructor_of, takes
 from handrail.core.schemas import Schema
 from handrail.forms import common
 from handrail.forms.common import TEXT
-from handrail.forms.django_models import key_schema, model_field, with_limits, words_for
+from handrail.forms.django_models import as_key as as_key
+from handrail.forms.django_models import (
+    key_schema,
+    model_field,
+    reload_record,
+    with_limits,
+    words_for,
+)
 
 KEYWORDS = ()
 MISSING = (ObjectDoesNotExist,)
@@ -76,13 +83,19 @@ def bind(form: Any, filling: Filling) -> tuple[Any, Mapping[str, Any]]:
     _validate(bound, shown, given)
 
     errors = {name: list(problems) for name, problems in bound.errors.items()}
-    if NON_FIELD_ERRORS in errors:
-        errors[""] = errors.pop(NON_FIELD_ERRORS)
     for name in filling.values:
         is_locked = name not in bound.fields or bound.fields[name].disabled
         if is_locked and (name in form.base_fields or name in shown.fields):
             errors[name] = [common.NOT_ACCEPTED]
     return bound, errors
+
+
+def cleaned(form: Any) -> Mapping[str, Any]:
+    return dict(form.cleaned_data)
+
+
+def reload(form: Any) -> None:
+    reload_record(getattr(form, "instance", None))
 
 
 def _control(name: str, field: Any, column: Any) -> Control:

@@ -1,10 +1,11 @@
 """What Django's forms and the REST framework's serializers both take from Django."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from django.core import validators
-from django.core.exceptions import FieldDoesNotExist
+from django.core.exceptions import FieldDoesNotExist, ObjectDoesNotExist
 from django.db import models
 from django.utils.html import strip_tags
 
@@ -49,3 +50,18 @@ def key_schema(queryset: Any, name: str | None = None) -> Schema:
 
 def words_for(name: str, field: Any) -> str:
     return strip_tags(str(field.help_text or field.label or name.replace("_", " ").capitalize()))
+
+
+def as_key(value: object) -> object:
+    if isinstance(value, models.Manager):
+        value = value.all()
+    if isinstance(value, models.QuerySet):
+        return list(value)
+    return value.pk if isinstance(value, models.Model) else value
+
+
+def reload_record(record: object) -> None:
+    """One that was never saved, or has been deleted, stays as it is."""
+    if isinstance(record, models.Model):
+        with suppress(ObjectDoesNotExist):
+            record.refresh_from_db()

@@ -1,19 +1,28 @@
 """The Django REST framework's `Serializer` and `ModelSerializer`."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date, datetime, time
 from typing import Any
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.utils import translation
 from rest_framework import serializers
+from rest_framework.fields import get_attribute
 from rest_framework.settings import api_settings
 
 from handrail.core.forms import Control, Filling
 from handrail.core.schemas import Schema
 from handrail.forms import common
 from handrail.forms.common import TEXT
-from handrail.forms.django_models import key_schema, model_field, with_limits, words_for
+from handrail.forms.django_models import as_key as as_key
+from handrail.forms.django_models import (
+    key_schema,
+    model_field,
+    reload_record,
+    with_limits,
+    words_for,
+)
 
 KEYWORDS = ("data", "context")
 MISSING = (ObjectDoesNotExist,)
@@ -81,6 +90,38 @@ def bind(form: Any, filling: Filling) -> tuple[Any, Mapping[str, Any]]:
     if api_settings.NON_FIELD_ERRORS_KEY in errors:
         errors[""] = errors.pop(api_settings.NON_FIELD_ERRORS_KEY)
     return serializer, errors | refused
+
+
+def cleaned(form: Any) -> Mapping[str, Any]:
+    """`validated_data` lacks a field that was left out, which here is as it is stored, or None."""
+    values: dict[str, Any] = form.validated_data
+    for field in form.fields.values():
+        if field.source_attrs and not field.read_only:
+            values = _with_default(values, field.source_attrs, _stored(form.instance, field))
+    return values
+
+
+def reload(form: Any) -> None:
+    reload_record(form.instance)
+    vars(form).pop("_data", None)  # where `data` is cached
+
+
+def _stored(instance: Any, field: Any) -> object:
+    # What is only written may be stored as a hash.
+    if instance is not None and not field.write_only:
+        with suppress(AttributeError, KeyError):
+            return get_attribute(instance, field.source_attrs)
+    return None
+
+
+def _with_default(values: Any, path: list[str], default: object) -> Any:
+    """A copy that has something at this path, as a dotted `source` names it."""
+    name, *rest = path
+    if not isinstance(values, Mapping):
+        return values
+    if rest:
+        return {**values, name: _with_default(values.get(name, {}), rest, default)}
+    return {name: default, **values}
 
 
 def _declared(form: Any) -> dict[str, Any]:

@@ -92,6 +92,22 @@ def bind(form: Any, filling: Filling) -> tuple[Any, Mapping[Any, Any]]:
     return bound, errors
 
 
+def cleaned(form: Any) -> Mapping[str, Any]:
+    return dict(form.data)
+
+
+def as_key(value: object) -> object:
+    # Asked of the row itself, since a site with WTForms need not have SQLAlchemy.
+    key = getattr(getattr(value, "_sa_instance_state", None), "identity", None)
+    if key is None:
+        return value
+    return key[0] if len(key) == 1 else key
+
+
+def reload(form: Any) -> None:
+    """The site's session does that for its rows."""
+
+
 def _declared(form: Any) -> Iterator[tuple[str, Any]]:
     members = [(name, getattr(form, name)) for name in dir(form) if not name.startswith("_")]
     unbound = [pair for pair in members if isinstance(pair[1], UnboundField)]

@@ -71,6 +71,9 @@ class Visit(Surroundings, ABC):
     async def read_multipart(self, max_body: int) -> Multipart:
         """The body, by the framework's own parser. Refuses one that is broken or too large."""
 
+    def succeeded(self) -> None:
+        """Hear that the request's last word is a success."""
+
     @abstractmethod
     def failed(self, error: Exception) -> Exception:
         """Hear that the request failed, and give the error that its caller is to be told of."""
@@ -110,6 +113,8 @@ async def serve(visit: Visit, exchange: Exchange, throttle: Throttle | None) -> 
             accepted = exchange.request.headers.get("accept", "")
             live = turn.via == "tool" or "application/json" in accepted
             reply = await see_through(visit, turn, reply, live=live)
+        if reply.result["ok"]:
+            visit.succeeded()
         return _respond(visit, exchange, turn, reply)
     except Exception as error:
         turn = turn or exchange.turn_of(visit.nobody())

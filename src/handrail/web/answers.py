@@ -6,7 +6,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from handrail.core.actions import Update
-from handrail.core.inputs import InvalidField
+from handrail.core.inputs import InvalidField, carried_over
 from handrail.core.replies import Reply
 from handrail.core.results import Result, http_status
 from handrail.core.turns import Turn
@@ -113,7 +113,7 @@ def _undo(turn: Turn, reply: Reply) -> str:
     if not turn.remarks.undoable:
         return ""
     undo = reply.action.undo
-    values = {name: value for name, value in reply.given if name in undo.model.model_fields}
+    values = carried_over(reply.given, undo.model)
     button = f"<button>{escape(turn.call.say('Undo'))}</button>"
     call = turn.call
     return Widgets(call).form(undo.bind(**values), state=call.state, caller=lambda: button)

@@ -1,6 +1,6 @@
 """Effects on a Django site."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -12,6 +12,7 @@ from django.dispatch import receiver
 from handrail.core.call import Call
 from handrail.core.ports import Job
 from handrail.core.surroundings import Async
+from handrail.forms.django_models import reload_record
 from handrail.hosts.django.conf import guest
 from handrail.hosts.effects.keeping import ThreadDriver
 from handrail.hosts.guest import PREFIX, Guest
@@ -31,6 +32,18 @@ class DjangoDriver(ThreadDriver):
         finally:
             # Django closes a thread's connections only at the end of a request.
             connections.close_all()
+
+    def apart_from_request(self, work: Callable[[], T]) -> T:
+        """Middleware may keep the request in its thread, so only a test's closing stays there."""
+        connection = connections[DjangoLedger().db]
+        if connection.in_atomic_block:
+            return super().apart_from_request(work)
+        if connection.settings_dict["OPTIONS"].get("pool"):
+            connection.close()  # or requests could hold all that their closings wait for
+        return self.in_thread(work).result()
+
+    def reload(self, call: Call) -> None:
+        reload_record(call.user)
 
     def wait(self, work: Async[T], call: Call) -> T:
         return async_to_sync(work)()

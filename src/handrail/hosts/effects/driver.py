@@ -13,6 +13,7 @@ from contextvars import Context
 from functools import partial
 from typing import TypeVar
 
+from handrail.core.call import Call
 from handrail.core.effect_declarations import check_effect
 from handrail.core.effects import Answer, Closed, Effects, actions_with_effects
 from handrail.core.ports import Job, Try
@@ -52,15 +53,25 @@ class EffectDriver(Surroundings, ABC):
         """What the framework needs round the work of a thread that serves no request."""
         return nullcontext()
 
+    def apart_from_request(self, work: Callable[[], T]) -> T:
+        """Keeps: a closing that a request waits for sees no more of it than a later one would.
+
+        It stays in the thread, since a test's database may have only that thread's connection.
+        """
+        return Context().run(work)
+
+    def reload(self, call: Call) -> None:
+        """Have a request read again what it had loaded, which a closing may have changed."""
+
     def first_try(self, attempt: Try) -> Closed | None:
         """How the effect ended, if it did so quickly. Otherwise it goes on without its request."""
         calling = self._call(attempt)
         try:
             answer = calling.result(_QUICK)
         except TimeoutError:
-            self._record_when_answered(attempt, calling)
+            self.apart_from_request(partial(self._record_when_answered, attempt, calling))
             return None
-        return self._record(attempt, answer)
+        return self.apart_from_request(partial(self._record, attempt, answer))
 
     def ends_quickly(self, id: str) -> bool:
         """Wait as long for another request's effect as that request does. Say whether it ended."""

@@ -6,6 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 from handrail.core import pipeline
 from handrail.core.actions import Update
+from handrail.core.assembled import Assembled
 from handrail.core.ports import Job
 from handrail.core.replies import Reply
 from handrail.core.results import log
@@ -66,7 +67,14 @@ async def _view(visit: WaitingVisit, turn: Turn, reply: Reply, output: Any) -> U
     if action is None or given is None or action.view_function is None:
         return None
     turn.call.data = reply.result["data"]
-    render = partial(turn.invoke, action, action.view_function, given, output)
+    view = action.view_function
+
+    def render() -> Any:
+        visit.effects.reload(turn.call)
+        if isinstance(given, Assembled):
+            given.reload_form()
+        return turn.invoke(action, view, given, output)
+
     try:
         return await visit.run(pipeline.look(turn, render, slow=action.slow))
     except Exception:

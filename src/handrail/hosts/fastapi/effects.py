@@ -33,6 +33,9 @@ class FastApiDriver(LoopDriver):
     def run(self, job: Job[T]) -> T:
         return self.on_loop(self._run(job))
 
+    def reload(self, call: Call) -> None:
+        call.db.expire_all()
+
     def wait(self, work: Async[T], call: Call) -> T:
         """An async function gets the `AsyncSession`, if there is one."""
         plain = call.db

@@ -11,7 +11,7 @@ from fastapi.exceptions import RequestValidationError
 from jinja2 import Environment, TemplateNotFound
 from pydantic import BaseModel
 from sqlalchemy.ext.asyncio import AsyncSession
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, SessionTransaction
 from sqlalchemy.util import await_only
 
 from handrail.core.call import Call
@@ -19,7 +19,6 @@ from handrail.core.dependencies import dependencies_of
 from handrail.core.errors import SetupError
 from handrail.core.inputs import as_given, invalid_fields
 from handrail.core.ports import Job, Ledger
-from handrail.core.replies import Reply
 from handrail.core.results import Refusal
 from handrail.core.surroundings import Async
 from handrail.hosts import asgi, jinja
@@ -55,6 +54,7 @@ class FastApiVisit(GuestVisit):
         self._templates = templates
         self.dependencies: Dependencies | None = None
         self.has_succeeded = False
+        self._used: SessionTransaction | None = None  # the transaction that the last job found open
         self._outgoing: Outgoing = request.scope[OUTGOING]
         self.mount = guest.mount_at(quote(request.scope.get("root_path", "")) + PREFIX)
         self.location = asgi.location_of(request.scope)
@@ -130,10 +130,19 @@ class FastApiVisit(GuestVisit):
         return SessionLedger(self._session())
 
     async def run(self, job: Job[T]) -> T:
-        outcome = transact(self._session(), job)
-        if isinstance(outcome, Reply):
-            self.has_succeeded = outcome.result["code"] in ("SUCCESS", "IN_PROGRESS")
-        return outcome
+        """A request that waited for an effect has a second job, and so a second transaction."""
+        session = self._session()
+        if self._used:
+            # A session allows no other while its dependency's `with session.begin()` holds this
+            # one, even ended. When that block is left in its turn, it has nothing more to do.
+            self._used.__exit__(None, None, None)
+            if not session.autobegin:
+                session.begin()
+        self._used = session.get_transaction()
+        return transact(session, job)
+
+    def succeeded(self) -> None:
+        self.has_succeeded = True
 
     async def off_loop(self, work: Callable[[], T]) -> T:
         return self._on_loop(self.effects.off_loop(work))

@@ -31,5 +31,8 @@ class FlaskDriver(ThreadDriver):
     def thread_context(self) -> AbstractContextManager[object]:
         return self._app.app_context()
 
+    def reload(self, call: Call) -> None:
+        call.db.expire_all()
+
     def wait(self, work: Async[T], call: Call) -> T:
         return asyncio.run(work())
