@@ -55,26 +55,22 @@ def parse_json(body: bytes) -> dict[str, Any]:
     return parsed
 
 
-class _Gathered(str):
-    """What was found wrong goes along to `validate`, so that one refusal tells of every field."""
+def gather(
+    model: type[Model], given: Mapping[str, Any], bound: Mapping[str, Any], *, strict: bool
+) -> tuple[str, Model]:
+    """The caller's fields and the page's as one JSON text, and the valid input that it holds.
 
-    faults: list[InvalidField]
-    for_forms_only: list[str]  # the controls that only a person's form may send
-
-
-def gather(model: type[Input], given: Mapping[str, Any], bound: Mapping[str, Any]) -> str:
-    """The caller's fields and the page's, as one JSON text for `validate`.
-
-    This is what is stored and compared. A model's own dump would not do: it masks secrets, and
-    its validators would be applied twice.
+    The text is what is stored and compared. A model's own dump would not do: it masks secrets,
+    and its validators would be applied twice.
     """
     required, spellings, layout = fields_of(model), _spellings(model), layout_of(model)
     values = {spellings.get(name, name): value for name, value in bound.items()}
-    faults, for_forms_only = [], []
+    faults = []
     for spelling, value in given.items():
         name = spellings.get(spelling)
         if name is None and layout and (spelling == BOXES_FIELD or layout.ignores(spelling, value)):
-            for_forms_only.append(spelling)
+            if strict:  # only a person's form may send it
+                faults.append(not_accepted(spelling))
         elif name is None or name in values:
             faults.append(not_accepted(spelling))
         elif _unstorable(value):
@@ -89,16 +85,17 @@ def gather(model: type[Input], given: Mapping[str, Any], bound: Mapping[str, Any
     if layout:
         for name in layout.unticked.keys() & str(given.get(BOXES_FIELD, "")).split():
             values.setdefault(name, layout.unticked[name])
-    source = _Gathered(to_json({name: values[name] for name in sorted(values)}).decode())
-    source.faults, source.for_forms_only = faults, for_forms_only
-    return source
+    source = to_json({name: values[name] for name in sorted(values)}).decode()
+    return source, _read(model, source, faults, strict=strict)
 
 
 def validate(model: type[Model], source: str, *, strict: bool) -> Model:
     """A tool's values must have the right type. A form's are all text, so they are converted."""
-    faults = []
-    if isinstance(source, _Gathered):
-        faults = [*source.faults, *map(not_accepted, source.for_forms_only if strict else ())]
+    return _read(model, source, [], strict=strict)
+
+
+def _read(model: type[Model], source: str, faults: list[InvalidField], *, strict: bool) -> Model:
+    """`faults` were found already, and one refusal tells of them and of the rest."""
     given: Input | None
     if issubclass(model, Assembled):
         given = model.__layout__.read(model, source, faults, strict=strict)

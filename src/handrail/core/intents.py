@@ -132,11 +132,10 @@ def _resolved_source(turn: Turn, action: Action, summary: Summary) -> str:
     if isinstance(summary.resolved, Mapping):
         named = action.bind(**summary.resolved).bound
         values = json.loads(turn.source) | {name: json.loads(value) for name, value in named}
-        source = gather(action.model, {}, values)
-        validate(action.model, source, strict=False)
+        source, _ = gather(action.model, {}, values, strict=False)
         return source
-    source = gather(action.model, *_with_model(turn, action, summary.resolved))
-    read_back = validate(action.model, source, strict=False)
+    given, bound = _with_model(turn, action, summary.resolved)
+    source, read_back = gather(action.model, given, bound, strict=False)
     model = read_back.own_model() if isinstance(read_back, Assembled) else read_back
     if not _is_same(model, summary.resolved):
         raise SetupError(

@@ -12,7 +12,7 @@ from pydantic_core import to_json
 
 from handrail.core import confirmations, homes, intents, refusals
 from handrail.core.actions import Update
-from handrail.core.inputs import InvalidField, gather, validate
+from handrail.core.inputs import InvalidField, gather
 from handrail.core.models import Input
 from handrail.core.ports import Job, Ledger, Receipt, Step
 from handrail.core.replies import Ask, Reply, audited, refused, succeeded
@@ -144,8 +144,7 @@ def _input(turn: Turn, ask: Ask) -> Input:
     action, bound = ask.action, ask.binding.fields
     named = [name for name in bound if name in ask.values] if action.home else []
     values = {name: value for name, value in ask.values.items() if name not in named}
-    turn.source = gather(action.model, values, bound)
-    given = validate(action.model, turn.source, strict=turn.via == "tool")
+    turn.source, given = gather(action.model, values, bound, strict=turn.via == "tool")
     if named and homes.path_of(turn, action, given) is None:
         raise InvalidField(named[0], "This field is not accepted here.")
     for name in named:

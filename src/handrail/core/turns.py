@@ -12,7 +12,7 @@ from handrail.core.actions import Action, Out
 from handrail.core.call import Call, Remarks, backing_of
 from handrail.core.dependencies import call_with
 from handrail.core.errors import SetupError
-from handrail.core.inputs import gather, validate, with_lists
+from handrail.core.inputs import gather, with_lists
 from handrail.core.models import Input
 from handrail.core.ports import Entry, Ledger, Step, Via, Visitor
 from handrail.core.results import Refusal, Result
@@ -140,7 +140,7 @@ class Turn:
             raise SetupError(f"{action.name} makes changes, so a page must post a form to it.")
         self.authorise(action)
         values = with_lists(action.model, values)
-        given = validate(action.model, gather(action.model, values, {}), strict=False)
+        _, given = gather(action.model, values, {}, strict=False)
         output: Out = self.invoke(action, action.handler, given)
         if values:
             self.reads.append(self.entry(action, "read", {"code": "SUCCESS"}))
