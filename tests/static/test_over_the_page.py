@@ -12,13 +12,15 @@ OWN_DIALOG = """() => {
     document.body.insertAdjacentHTML("beforeend", "<input id=draft value='half typed'>");
     document.body.style.pointerEvents = "none";
     draft.focus();
+    draft.setSelectionRange(10, 10);
     window.overheard = [];
     const types = `pointerdown pointerup mousedown mouseup click keydown keyup wheel touchstart
         touchend focusin focusout submit`;
     for (const type of types.split(/\\s+/)) for (const on of [document, window]) {
         on.addEventListener(type, (event) => {
-            const isBack = event.target === draft && ["focusin", "keyup"].includes(type);
-            if (!isBack) overheard.push(type);
+            const isItsOwn = event.target === draft && type !== "focusout";
+            if (isItsOwn) return;
+            overheard.push(type);
             if (type === "keydown") event.preventDefault();
         }, on === document);
     }
@@ -58,9 +60,12 @@ def declines_in_each_way(tab, tool):
         decline()
         assert tab.finish_call(call)["reason"] == "DECLINED_BY_USER"
         assert page.evaluate("overheard") == []
-        expect(page.locator("#draft")).to_be_focused()
-    page.keyboard.press("Escape")
-    assert "keydown" in page.evaluate("overheard")
+        expect(page.locator("dialog")).to_have_count(0)
+        typed = page.input_value("#draft")
+        page.keyboard.type("!")
+        assert page.input_value("#draft") == f"{typed}!"
+    page.mouse.click(2, 2)
+    assert "pointerdown" in page.evaluate("overheard")
 
 
 def test_an_apps_dialog_hears_nothing_of_the_summary(api, new_tab):

@@ -53,6 +53,7 @@ export function openDialog(html, decide) {
     remove() {
       element.close();
       element.remove();
+      restoreCaret();
       // The control that opened it may have been replaced since.
       if (origin instanceof HTMLElement && document.activeElement === document.body) {
         origin.tabIndex = -1;
@@ -60,4 +61,12 @@ export function openDialog(html, decide) {
       }
     },
   };
+}
+
+/** After a click in a dialog, Chromium gives a field its focus back but not its caret, so typing does nothing. */
+function restoreCaret() {
+  const field = /** @type {HTMLElement | null} */ (document.activeElement);
+  if (!field?.matches("input, textarea")) return;
+  getSelection()?.empty();
+  field.focus({ preventScroll: true });
 }
