@@ -181,3 +181,11 @@ def test_a_commit_halfs_decorator_may_supply_arguments():
 
     action = Site(catalog=[]).consequential(tool=False)(prepare)
     assert action.commit(supplied) is action.commit_half
+
+
+def test_a_commit_half_cannot_swap_the_handlers_parameters():
+    @Site(catalog=[]).consequential(tool=False)
+    def prepare_transfer(call, source: int, payee: int): ...
+
+    with pytest.raises(SetupError, match=r"\(call, source, payee\)"):
+        prepare_transfer.commit(lambda call, payee, source: None)

@@ -249,7 +249,7 @@ def test_a_validation_error_names_every_field(url, library):
 def test_a_view_renders_a_partial_whose_form_works(url):
 
     site = Site(catalog=["star"])
-    partial = '{% load handrail %}{% handrail_form "star" %}{% endhandrail_form %}'
+    partial = '{% load handrail %}{% handrail_form "star" form_id="s" %}{% endhandrail_form %}'
 
     @site.write()
     def star(call):
@@ -263,5 +263,6 @@ def test_a_view_renders_a_partial_whose_form_works(url):
         person = signed_in()
         person.call("star")
         (form,) = Markup(person.response.json()["regions"]["row"]).forms
+        assert 'id="s"' in person.response.json()["regions"]["row"]
         assert person._post_form(form, {})["ok"]
         assert "_handrail" not in form.hidden.get("_back", "")

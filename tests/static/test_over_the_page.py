@@ -74,8 +74,12 @@ def test_an_apps_dialog_hears_nothing_of_the_summary(api, new_tab):
     declines_in_each_way(tab, "buy")
 
 
-def test_a_pages_dialog_hears_nothing_of_the_summary(kiosk, new_tab):
-    declines_in_each_way(new_tab(has_touch=True).open(kiosk.url), BUY)
+def test_a_pages_own_listener_hears_a_press_in_its_summary(kiosk, tab):
+    tab.open(kiosk.url).start_call(BUY, TEA)
+    heading = tab.dialog.locator("h1")
+    heading.evaluate("node => node.addEventListener('click', () => (window.heard = true))")
+    heading.click()
+    assert tab.page.evaluate("window.heard")
 
 
 def test_a_notice_in_the_summary_can_still_be_undone_and_dismissed(api, tab):

@@ -182,6 +182,12 @@ class Action(Generic[In, Out]):
             return False
         body = layout.body if layout else self.model
         names = own_parameters(function)[1 : len(parameters) if more else None]
+        # They are given in the handler's order, so a payer and a payee must not change places.
+        if layout and any(
+            name in layout.parameters and parameters.index(name) != at
+            for at, name in enumerate(names, 1)
+        ):
+            return False
         models = _models_taken_by(function, names, BaseModel if layout else Input)
         return body is None or not models or any(model in body.__mro__ for model in models)
 

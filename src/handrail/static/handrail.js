@@ -10,7 +10,6 @@ import { allConfirmed } from "./progress.js";
 import { refresh } from "./regions.js";
 import { activeTools, readManifest, start, take } from "./registry.js";
 import { resume } from "./resuming.js";
-import { shieldSummaries } from "./shield.js";
 import { guardTaps } from "./taps.js";
 import { restoreTimeline } from "./timeline.js";
 
@@ -59,7 +58,6 @@ if (!window.handrail) {
   addEventListener("popstate", onTraverse);
   addEventListener("pageshow", (event) => event.persisted && refresh());
   guardTaps();
-  shieldSummaries();
   start(callTool);
   window.handrail.update();
   restoreEntry();

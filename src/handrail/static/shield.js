@@ -1,5 +1,6 @@
-// Keeps what the person does in the summary from the page's own listeners. A dialog that is open
+// Keeps what the person does in the summary from an app's own listeners. A dialog that is open
 // behind it would take a press for one outside itself, and close; take Escape; or stop the scrolling.
+// Pages have no shield, since their own summary template may have listeners.
 
 const SHIELDED = [
   "pointerdown", "pointerup", "mousedown", "mouseup", "click", "dblclick", "auxclick", "contextmenu",

@@ -41,9 +41,12 @@ def handrail_form(
     state: Mapping[str, str] | None = None,
     **bound: Any,
 ) -> SafeString:
-    """The person's form for an action, around its controls. Two keywords go on the element."""
+    """The person's form for an action, around its controls. Three keywords go on the element."""
     attributes = {name: bound.pop(name) for name in ("class", "data_plain") if name in bound}
-    offer = _offer(action).bind(**bound)
+    offer = _offer(action)
+    if "form_id" in bound and "form_id" not in offer.action.model.model_fields:
+        attributes["id"] = bound.pop("form_id")
+    offer = offer.bind(**bound)
     form = _widgets(context).form(offer, state=state, caller=lambda: content, **attributes)
     return SafeString(form)
 
