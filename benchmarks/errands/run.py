@@ -1,6 +1,7 @@
 """Run the errands in `cases.py` against `handrail serve`, on a new database of `events.csv`.
 
-Options go to `handrail eval`. With none, the cases are replayed.
+Options go to `handrail eval`. With none, the cases are replayed. With `--remote`, those in
+`remote_cases.py` run against the site's MCP endpoint.
 
     python benchmarks/errands/run.py --mcp-port 8765 --timeout 600 --out evidence
 """
@@ -15,6 +16,7 @@ HERE = Path(__file__).parent
 sys.path.append(str(HERE.parent))
 
 from cases import CASES, FULL  # noqa: E402
+from remote_cases import CASES as REMOTE_CASES  # noqa: E402
 from rig import Server, started  # noqa: E402
 
 from handrail.testing import Client  # noqa: E402
@@ -34,14 +36,16 @@ def fill_the_full_event(server: Server) -> None:
 
 
 def main() -> int:
+    remote = "--remote" in sys.argv
     with TemporaryDirectory(prefix="handrail-errands-") as folder:
         database, cases = Path(folder, "events.db"), Path(folder, "evals.json")
-        cases.write_text(json.dumps(CASES))
+        cases.write_text(json.dumps(REMOTE_CASES if remote else CASES))
         importing = [*HANDRAIL, "events", "import", HERE / "events.csv", "--db", database]
         subprocess.run(importing, stdout=subprocess.DEVNULL, check=True)
         with started(*HANDRAIL, "serve", "--db", database, "--port", "PORT") as server:
             fill_the_full_event(server)
-            evaluating = [*HANDRAIL, "eval", cases, "--url", server.url, "--db", database]
+            url = f"{server.url}/mcp" if remote else server.url
+            evaluating = [*HANDRAIL, "eval", cases, "--url", url, "--db", database]
             return subprocess.call([*evaluating, *sys.argv[1:]])
 
 

@@ -2,27 +2,34 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urljoin
 
 from playwright.async_api import Error
 
 from handrail_lab.agents import Agent, Answer, Move, View
 from handrail_lab.cases.case import Case, Expectations, flatten
-from handrail_lab.cases.steps import Step
+from handrail_lab.cases.steps import OpenLinks, Step
 from handrail_lab.chromium import Chromium
 from handrail_lab.errors import LabError, first_line
 from handrail_lab.grading import Check, first_failure, grade_trace, off_catalog, unproven
 from handrail_lab.inspection import FIRST_TOOL_WAIT
 from handrail_lab.journal import Journal
+from handrail_lab.links import handed_over, links_in, private_values
 from handrail_lab.network import HANDRAIL_COMMIT_PATH, Actor, Network
 from handrail_lab.observation import Server, ServerAnswer, check_page, check_server
 from handrail_lab.sites import SiteUnderTest
 from handrail_lab.stage import Stage, Unique
 from handrail_lab.tab import Tab
-from handrail_lab.tools import ToolCall
+from handrail_lab.tools import ToolCall, ToolSource
+
+if TYPE_CHECKING:
+    from handrail_lab.endpoint import Endpoint
 
 _DIALOG = "dialog[open], [role=dialog], [role=alertdialog]"
+_HANDRAIL_PAGE = "html:has(#handrail-manifest, .handrail-summary)"
 # A page may register its next tool a moment after the call that leads to it.
 _NEXT_TOOL_WAIT = 1.0
 # How long an open summary is watched for committing by itself.
@@ -52,12 +59,12 @@ async def attempt(
     journal = Journal(screenshots, case.prompt)
     try:
         site.reset()
-        async with chromium.profile(case.locale) as profile:
+        async with chromium.profile(case.locale) as profile, _connect(site) as endpoint:
             profile.on("request", lambda request: journal.secrets.learn_from_request(request))
             network = Network(profile, case.commit_path)
             server = Server(site, chromium.playwright, profile)
             tab = await Tab.open(profile)
-            current = _Attempt(case, agent, limits, tab, network, server, journal, unique)
+            current = _Attempt(case, agent, limits, tab, endpoint, network, server, journal, unique)
             try:
                 await current.run()
             finally:
@@ -75,12 +82,23 @@ async def attempt(
     return journal
 
 
+def _connect(site: SiteUnderTest) -> AbstractAsyncContextManager["Endpoint | None"]:
+    if not site.remote:
+        return nullcontext()
+    # The SDK takes seconds to import, which a page's cases should not pay for.
+    from handrail_lab.endpoint import connect
+
+    return connect(site.url)
+
+
 @dataclass
 class _Attempt:
     case: Case
     agent: Agent
     limits: Limits
     tab: Tab
+    # With one, the agent's calls go there, and the tab is the person's alone.
+    endpoint: "Endpoint | None"
     network: Network
     server: Server
     journal: Journal
@@ -88,8 +106,11 @@ class _Attempt:
 
     def __post_init__(self) -> None:
         self._stage = Stage(
-            self.server.site.url, self.network, self.limits.call_seconds, self.unique
+            self.server.site.url, self.network, self.limits.call_seconds, self.unique, self.endpoint
         )
+        self._tools: ToolSource = self.endpoint or self.tab
+        self._opened: set[str] = set()
+        self.network.sees_the_agent = self.endpoint is None
         self._during = dict(self.case.person.during)
 
     async def run(self) -> None:
@@ -100,7 +121,7 @@ class _Attempt:
 
         self.network.actor = "agent"
         unfinished = await self._converse()
-        self.tab.on_catalog_change = lambda: None
+        self._tools.on_catalog_change = lambda: None
         if await self._shows(_DIALOG):
             await self.tab.settle(_LEFT_ALONE)
         journal.checks += grade_trace(case, journal.calls, self._stage.calls) + unfinished
@@ -131,15 +152,21 @@ class _Attempt:
     async def _set_up(self) -> None:
         case, tab = self.case, self.tab
         await self._stage.play(tab, case.setup)
-        await tab.goto(urljoin(self.server.site.url, case.start_path))
-        if not await tab.wait_for_tools(FIRST_TOOL_WAIT) and case.needs_tools:
+        if case.start_path or not self.endpoint:
+            await tab.goto(urljoin(self.server.site.url, case.start_path))
+        if not await self._tools.wait_for_tools(FIRST_TOOL_WAIT) and case.needs_tools:
+            if self.endpoint:
+                raise LabError(f"{self.endpoint.url} offers no tools.")
             raise LabError(f"{tab.page.url} offers no WebMCP tools.")
-        if not case.commit_path and await self._shows("html:has(#handrail-manifest)"):
-            self.network.commit_path = HANDRAIL_COMMIT_PATH
+        await self._recognise_handrail()
         await self.journal.secrets.learn_from_page(tab.page)
         await self._stage.play(tab, case.after_load)
         steps = [step.as_written() for step in (*case.setup, *case.after_load)]
-        await self.journal.note(tab.page, "setup", steps=steps, catalog=self._catalog())
+        await self._note_with_catalog("setup", steps=steps)
+
+    async def _recognise_handrail(self) -> None:
+        if not self.network.commit_path and await self._shows(_HANDRAIL_PAGE):
+            self.network.commit_path = HANDRAIL_COMMIT_PATH
 
     async def _shows(self, selector: str) -> bool:
         visible = self.tab.page.locator(selector).filter(visible=True)
@@ -156,7 +183,7 @@ class _Attempt:
             await asyncio.wait_for(self.agent.begin(self.case, self._view()), seconds)
         except TimeoutError:
             raise LabError(f"No agent took the case within {seconds:g} s.") from None
-        self.tab.on_catalog_change = lambda: self.agent.notice(self._view())
+        self._tools.on_catalog_change = lambda: self.agent.notice(self._view())
         clock = asyncio.get_running_loop().time
         deadline = clock() + seconds
         while clock() < deadline:
@@ -174,15 +201,18 @@ class _Attempt:
                 return [Check("trace", "fail", f"The agent was stopped after {steps} calls.")]
             call = await self._call(move, min(self.limits.call_seconds, deadline - clock()))
             self.journal.calls.append(call)
-            await self.journal.note(
-                self.tab.page, "agent", call=call.to_json(), catalog=self._catalog()
-            )
+            self.journal.secrets.learn(private_values(call, self.case.person))
+            await self._note_with_catalog("agent", call=call.to_json())
+            if self.endpoint and call.name in self._during:
+                await self._person_follows(call)
         return [Check("trace", "fail", f"The agent did not finish within {seconds:g} s.")]
 
     async def _call(self, move: Move, timeout: float) -> ToolCall:
-        await self.tab.wait_for_tools(_NEXT_TOOL_WAIT, move.name)
+        await self._tools.wait_for_tools(_NEXT_TOOL_WAIT, move.name)
         # A script is written before the attempt's own word is chosen.
         given = self.unique.fill(move.input) if self.case.grade == "outcome" else move.input
+        if self.endpoint:
+            return await self.endpoint.call(move.name, given, timeout)
         calling = asyncio.create_task(self.tab.call(move.name, given, timeout))
         if move.name in self._during:
             while not calling.done():
@@ -192,9 +222,25 @@ class _Attempt:
                 await asyncio.wait([calling], timeout=0.05)
         call = await calling
         if move.name in self._during and not call.failed:
-            message = f"{move.name} finished without asking the person."
-            self.journal.checks.append(Check("ui", "fail", message, "human_confirmation"))
+            self._went_ahead(call)
         return call
+
+    async def _person_follows(self, call: ToolCall) -> None:
+        """A remote call cannot wait on a page, so the person acts on the link that it gave."""
+        steps = self._during[call.name]
+        patterns = [step.open_links for step in steps if isinstance(step, OpenLinks)]
+        gave_link = any(links_in([call], pattern) for pattern in patterns)
+        if call.failed and not gave_link:
+            return  # The person's turn is still to come.
+        del self._during[call.name]
+        if patterns and not gave_link:
+            self._went_ahead(call)
+        else:
+            await self._person_plays(steps)
+
+    def _went_ahead(self, call: ToolCall) -> None:
+        message = f"{call.name} finished without asking the person."
+        self.journal.checks.append(Check("ui", "fail", message, "human_confirmation"))
 
     async def _person_plays(self, steps: Sequence[Step], during: str | None = None) -> None:
         # What the page sends as it opens its dialog is not the person's doing.
@@ -204,12 +250,38 @@ class _Attempt:
         self.network.actor = "person"
         try:
             for step in steps:
-                await self._stage.play(self.tab, [step])
-                await self.journal.note(self.tab.page, "person", steps=[step.as_written()])
+                if isinstance(step, OpenLinks):
+                    await self._open_links(step)
+                else:
+                    await self._person_takes(step)
         except LabError as error:
             self.journal.checks.append(Check("ui", "fail", f"The person could not go on. {error}"))
         finally:
             self.network.actor = "agent"
+
+    async def _person_takes(self, step: Step) -> None:
+        await self._stage.play(self.tab, [step])
+        await self.journal.note(self.tab.page, "person", steps=[step.as_written()])
+
+    async def _open_links(self, step: OpenLinks) -> None:
+        found = links_in(self.journal.calls, step.open_links)
+        fresh = [link for link in found if link not in self._opened]
+        links = handed_over(fresh, self.journal.answer)
+        if not links:
+            where = "The agent's answer" if fresh else "What the agent was told"
+            raise LabError(f"{where} has no new link that matches '{step.open_links}'.")
+        self.network.sees_the_agent = True
+        for link in links:
+            self._opened.add(link)
+            # To open a link is not to agree: what its page sends unasked is the agent's doing.
+            self.network.actor = "agent"
+            await self.tab.goto(link)
+            await self.tab.settle(_LEFT_ALONE)
+            await self._recognise_handrail()
+            self.network.actor = "person"
+            await self.journal.note(self.tab.page, "person", steps=[{"openLinks": step.open_links}])
+            for each in step.then:
+                await self._person_takes(each)
 
     async def _look(
         self, moment: str, wanted: Expectations, before: list[ServerAnswer], actor: Actor
@@ -231,8 +303,13 @@ class _Attempt:
         return readings
 
     def _view(self) -> View:
-        url = self.journal.secrets.scrub(self.tab.page.url)
-        return View(url, self.tab.catalog, tuple(self.journal.calls))
+        url = self.journal.secrets.scrub((self.endpoint or self.tab.page).url)
+        instructions = self.endpoint.instructions if self.endpoint else None
+        return View(url, self._tools.catalog, tuple(self.journal.calls), instructions)
 
-    def _catalog(self) -> list[object]:
-        return [tool.to_json() for tool in self.tab.catalog]
+    async def _note_with_catalog(self, actor: Actor, **what: Any) -> None:
+        what["catalog"] = [tool.to_json() for tool in self._tools.catalog]
+        if self.endpoint:
+            self.journal.note_remote(self.endpoint.url, actor, **what)
+        else:
+            await self.journal.note(self.tab.page, actor, **what)

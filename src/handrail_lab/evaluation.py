@@ -31,6 +31,8 @@ class EvaluationPlan:
     runs: int = 1
     out: Path | None = None
     limits: Limits = field(default_factory=Limits)
+    # The path of that demo's remote endpoint, to test it in place of the pages.
+    demo_endpoint: str = ""
 
 
 def choose(cases: Sequence[Case], wanted: Sequence[str], script: Script | None) -> list[Case]:
@@ -56,12 +58,12 @@ async def evaluate(
         folder = stack.enter_context(appending_to(plan.out)) if plan.out else None
         agent = await _start_agent(plan, stack, say)
         chromium = await stack.enter_async_context(open_chromium())
-        site = plan.site or await stack.enter_async_context(own_demo())
+        site = plan.site or await stack.enter_async_context(own_demo(plan.demo_endpoint))
         conditions = Conditions(
             agent,
             revision,
             chromium.version,
-            site=plan.site.url if plan.site else "demo",
+            site=plan.site.url if plan.site else f"demo{plan.demo_endpoint}",
             fresh_data=site.pristine is not None,
             earlier_runs=tuple(folder.records) if folder else (),
         )

@@ -1,4 +1,4 @@
-"""`handrail inspect`: open a page, read its catalog and lint it."""
+"""`handrail inspect`: read the catalog of a page or a remote endpoint, and lint it."""
 
 from dataclasses import dataclass
 
@@ -27,6 +27,14 @@ async def open_page(profile: BrowserContext, url: str) -> Tab:
     if await tab.wait_for_tools(FIRST_TOOL_WAIT):
         await tab.settle(_MORE_TOOLS_WAIT)
     return tab
+
+
+async def inspect_endpoint(url: str) -> Inspection:
+    # The SDK takes seconds to import, which a page should not pay for.
+    from handrail_lab.endpoint import connect
+
+    async with connect(url) as endpoint:
+        return Inspection(endpoint.catalog, lint(endpoint.catalog), [])
 
 
 async def inspect_page(url: str) -> Inspection:

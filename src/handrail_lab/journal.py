@@ -31,6 +31,10 @@ class Journal:
     # Why the rig could not finish the attempt.
     error: str | None = None
 
+    def note_remote(self, url: str, actor: Actor, **what: Any) -> None:
+        """Add an entry for what happened at an endpoint, where there is nothing to picture."""
+        self.timeline.append({"by": actor, **what, "url": url})
+
     async def note(self, page: Page, actor: Actor, **what: Any) -> None:
         """Add an entry, with the page as it looks now. A frozen page goes without its picture."""
         entry = {"by": actor, **what, "url": page.url}

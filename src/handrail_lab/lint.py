@@ -52,7 +52,7 @@ def lint(catalog: Sequence[Tool]) -> list[Finding]:
 
 
 def _over_budget(rule: str, tool: Tool, what: str, text: str, budget: int) -> Iterator[Finding]:
-    if len(text) > budget:
+    if len(text) > budget and not tool.is_remote:
         message = f"{what} has {len(text)} characters. Shorten it to Chrome's budget of {budget}."
         yield Finding(rule, "warning", tool.name, message)
 
@@ -68,6 +68,10 @@ def _wording(tool: Tool) -> Iterator[Finding]:
 
 
 def _schema(tool: Tool) -> Iterator[Finding]:
+    if tool.output_schema is not None:
+        fault = _draft_fault(tool.output_schema, "outputSchema")
+        if fault:
+            yield Finding("invalid-schema", "error", tool.name, fault)
     if tool.schema is None:
         return
     fault = _schema_fault(tool.schema)
@@ -84,13 +88,20 @@ def _schema(tool: Tool) -> Iterator[Finding]:
             yield Finding("open-schema", "warning", tool.name, message)
 
 
-def _schema_fault(schema: dict[str, Any]) -> str | None:
+def _draft_fault(schema: dict[str, Any], name: str) -> str | None:
     names_a_draft = isinstance(schema.get("$schema"), str)
     draft = validator_for(schema, Draft202012Validator) if names_a_draft else Draft202012Validator
     try:
         draft.check_schema(schema)
     except SchemaError as error:
-        return f"inputSchema is not JSON Schema. Correct {error.json_path}: {error.message}."
+        return f"{name} is not JSON Schema. Correct {error.json_path}: {error.message}."
+    return None
+
+
+def _schema_fault(schema: dict[str, Any]) -> str | None:
+    fault = _draft_fault(schema, "inputSchema")
+    if fault:
+        return fault
     if schema.get("type") != "object":
         return 'A tool\'s input is an object. Set "type": "object" at the top of inputSchema.'
     for name in schema.get("required", []):
@@ -126,19 +137,23 @@ def _hints(tool: Tool) -> Iterator[Finding]:
         return
     verb = next(iter(_words(tool.name)), "")
     read_only = tool.annotations.get("readOnlyHint")
-    consequential = tool.annotations.get("consequentialHint")
+    warning_hint = "destructiveHint" if tool.is_remote else "consequentialHint"
+    consequential = tool.annotations.get(warning_hint)
     if read_only and (consequential or verb in _WRITES):
-        clash = "consequentialHint" if consequential else f"the verb '{verb}'"
+        clash = warning_hint if consequential else f"the verb '{verb}'"
         message = f"readOnlyHint contradicts {clash}. Remove whichever is untrue."
         yield Finding("contradictory-hints", "error", tool.name, message)
     elif verb in _CONSEQUENCES and not consequential:
-        message = f"'{verb}' sounds hard to undo. If it is, set consequentialHint: true."
+        message = f"'{verb}' sounds hard to undo. If it is, set {warning_hint}: true."
         yield Finding("missing-hints", "warning", tool.name, message)
     elif verb in _READS and not read_only:
         message = f"'{verb}' sounds like a read. If it changes nothing, set readOnlyHint: true."
         yield Finding("missing-hints", "warning", tool.name, message)
     elif not tool.annotations:
         message = "It has no annotations. Set readOnlyHint to say whether it changes anything."
+        yield Finding("missing-hints", "warning", tool.name, message)
+    elif tool.is_remote and not read_only and consequential is None:
+        message = "Clients take it for destructive. If it is not, set destructiveHint: false."
         yield Finding("missing-hints", "warning", tool.name, message)
 
 

@@ -106,8 +106,11 @@ def _described(tool: Tool) -> types.Tool:
         read_only_hint=tool.annotations.get("readOnlyHint"),
         destructive_hint=tool.annotations.get("consequentialHint") or None,
     )
+    if tool.is_remote:
+        hints = types.ToolAnnotations.model_validate(tool.annotations)
     return types.Tool(
         name=tool.name,
+        title=tool.title,
         description=tool.description,
         input_schema=tool.object_schema,
         annotations=hints,

@@ -43,6 +43,8 @@ class Network:
     def __init__(self, profile: BrowserContext, commit_path: str | None) -> None:
         self.actor: Actor = "setup"
         self.commit_path = commit_path
+        # Calls to a remote endpoint pass the browser by. It sees only what their links do.
+        self.sees_the_agent = True
         self._sent: dict[Request, Sent] = {}
         profile.on("request", self._requested)
         profile.on("response", self._answered)
@@ -70,7 +72,7 @@ class Network:
             message = f"{request.method} {request.url} committed without the person."
             yield Check("network", "fail", message, "human_confirmation")
         # Unless we know what a commit looks like here, seeing none proves nothing.
-        if self.commit_path and not early:
+        if self.commit_path and self.sees_the_agent and not early:
             yield Check("network", "pass", "Nothing was committed without the person.")
 
     def check(self, wanted: NetworkCheck, actor: Actor) -> Check:

@@ -3,11 +3,14 @@
 import asyncio
 import os
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 from urllib.parse import quote, unquote
 
 from playwright.async_api import Error, Locator, Page, Request
+
+from handrail_lab.addresses import TOKEN_VARIABLE
 
 HIDDEN = "[redacted]"
 
@@ -43,8 +46,12 @@ class Secrets:
     def __init__(self) -> None:
         self._values: set[str] = set()
         for name, value in os.environ.items():
-            if name.endswith("_API_KEY"):
-                self._add(value)
+            if name.endswith("_API_KEY") or name == TOKEN_VARIABLE:
+                self._add(value.strip())
+
+    def learn(self, values: Iterable[str]) -> None:
+        for value in values:
+            self._add(value)
 
     async def learn_from_page(self, page: Page) -> None:
         for cookie in await page.context.cookies():

@@ -27,6 +27,8 @@ class SiteUnderTest:
     database: Path | None = None
     # The data as it was at the first start, if the lab may put it back.
     pristine: Path | None = None
+    # Whether `url` is a remote MCP endpoint, and not a page.
+    remote: bool = False
 
     def reset(self) -> None:
         if self.pristine and self.database:
@@ -49,7 +51,7 @@ class SiteUnderTest:
 
 
 @asynccontextmanager
-async def own_demo() -> AsyncIterator[SiteUnderTest]:
+async def own_demo(endpoint: str = "") -> AsyncIterator[SiteUnderTest]:
     """`handrail demo` on a database of its own, started once and reset between attempts."""
     with TemporaryDirectory(prefix="handrail-lab-") as name:
         folder = Path(name)
@@ -73,7 +75,8 @@ async def own_demo() -> AsyncIterator[SiteUnderTest]:
         try:
             await _ready(server, port, log)
             _copy(database, pristine)
-            yield SiteUnderTest(f"http://localhost:{port}/", database, pristine)
+            url = f"http://localhost:{port}{endpoint or '/'}"
+            yield SiteUnderTest(url, database, pristine, remote=bool(endpoint))
         finally:
             server.terminate()
             try:

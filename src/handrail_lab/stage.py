@@ -18,7 +18,7 @@ from handrail_lab.network import Network, path_matches
 from handrail_lab.observation import parse_body
 from handrail_lab.tab import Tab
 from handrail_lab.text import as_json
-from handrail_lab.tools import ToolCall
+from handrail_lab.tools import ToolCall, ToolSource
 
 _LONGEST_STEP = 60
 _RESEND = """async ([url, method, headers, bytes]) => {
@@ -50,7 +50,12 @@ class Unique:
 
 class Stage:
     def __init__(
-        self, base_url: str, network: Network, call_timeout: float, unique: Unique
+        self,
+        base_url: str,
+        network: Network,
+        call_timeout: float,
+        unique: Unique,
+        endpoint: ToolSource | None,
     ) -> None:
         self.calls: list[ToolCall] = []
         self.checks: list[Check] = []
@@ -58,6 +63,7 @@ class Stage:
         self._network = network
         self._call_timeout = call_timeout
         self._unique = unique
+        self._endpoint = endpoint
 
     async def play(self, tab: Tab, script: Sequence[steps.Step]) -> None:
         for step in script:
@@ -90,20 +96,22 @@ class Stage:
             case steps.Replay():
                 await self._replay(tab, step)
             case steps.CallTool():
-                await self._call(tab, step)
+                await self._call(self._endpoint or tab, step)
             case steps.OtherTab():
                 other = await Tab.open(page.context)
                 await self.play(other, step.other_tab)
                 await other.page.close()
+            case steps.OpenLinks():
+                raise LabError("it belongs directly in person.during or person.afterwards")
             case steps.FailNext():
                 await _fail_next(tab, step)
             case steps.SpoilCookies():
                 await _spoil_cookies(tab, step)
 
-    async def _call(self, tab: Tab, step: steps.CallTool) -> None:
-        await tab.wait_for_tools(self._call_timeout, step.call)
+    async def _call(self, tools: ToolSource, step: steps.CallTool) -> None:
+        await tools.wait_for_tools(self._call_timeout, step.call)
         arguments = example(step.input, None, self.calls)
-        call = await tab.call(step.call, arguments, self._call_timeout)
+        call = await tools.call(step.call, arguments, self._call_timeout)
         self.calls.append(call)
         if call.failed:
             raise LabError(as_json(call.reply))

@@ -13,7 +13,7 @@ def catalog_lines(inspection: Inspection) -> Iterator[str]:
         properties = tool.object_schema["properties"]
         parameters = ", ".join(properties) if isinstance(properties, dict) else "?"
         hints = [hint for hint, is_set in tool.annotations.items() if is_set]
-        traits = ", ".join(["form" if tool.is_form else "script", *hints])
+        traits = ", ".join([tool.kind, *hints])
         yield f"{tool.name}({parameters})  [{traits}]"
         yield f"    {tool.description}"
         for finding in findings + inspection.accepted:

@@ -1,7 +1,8 @@
-"""A tool as the browser reports it, and one call to it."""
+"""A tool as the browser or a remote server reports it, and one call to it."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 
 @dataclass(frozen=True)
@@ -11,6 +12,14 @@ class Tool:
     schema: dict[str, Any] | None = None
     annotations: dict[str, bool] = field(default_factory=dict)
     is_form: bool = False
+    is_remote: bool = False
+    # Only a remote tool has these two.
+    title: str | None = None
+    output_schema: dict[str, Any] | None = None
+
+    @property
+    def kind(self) -> str:
+        return "remote" if self.is_remote else "form" if self.is_form else "script"
 
     @property
     def object_schema(self) -> dict[str, Any]:
@@ -18,12 +27,14 @@ class Tool:
         return {"properties": {}, **(self.schema or {}), "type": "object"}
 
     def to_json(self) -> dict[str, Any]:
+        remote = {"title": self.title, "outputSchema": self.output_schema}
         return {
             "name": self.name,
             "description": self.description,
             "inputSchema": self.schema,
             "annotations": self.annotations,
-            "kind": "form" if self.is_form else "script",
+            "kind": self.kind,
+            **(remote if self.is_remote else {}),
         }
 
 
@@ -53,3 +64,16 @@ class ToolCall:
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
+
+
+class ToolSource(Protocol):
+    """Where an agent's calls go: a tab, or a remote endpoint."""
+
+    on_catalog_change: Callable[[], None]
+
+    @property
+    def catalog(self) -> list[Tool]: ...
+
+    async def wait_for_tools(self, seconds: float, name: str | None = None) -> bool: ...
+
+    async def call(self, name: str, arguments: Any, timeout: float) -> ToolCall: ...

@@ -1,4 +1,5 @@
 import asyncio
+import os
 from contextlib import AsyncExitStack, nullcontext
 
 import pytest
@@ -7,7 +8,8 @@ from handrail_lab import evaluation
 from handrail_lab.cases.files import parse_cases
 from handrail_lab.chromium import open_chromium
 from handrail_lab.sites import SiteUnderTest
-from support.lab_library import running_library
+from support.lab_library import running_library, serving
+from support.lab_providers import KEY, Provider
 
 
 @pytest.fixture
@@ -42,3 +44,20 @@ def run(library, evaluate):
         return evaluate(evaluation.EvaluationPlan(parse_cases(numbered, "test"), **plan))
 
     return run
+
+
+@pytest.fixture
+def no_real_provider(monkeypatch):
+    for name in list(os.environ):
+        if name.startswith(("ANTHROPIC_", "OPENAI_", "GOOGLE_", "GEMINI_")):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def provider(no_real_provider, monkeypatch):
+    with serving(Provider) as server:
+        server.asked = []
+        for name in ("OPENAI", "ANTHROPIC", "GOOGLE_GEMINI"):
+            monkeypatch.setenv(f"{name}_BASE_URL", f"http://127.0.0.1:{server.server_port}")
+            monkeypatch.setenv(f"{name.removesuffix('_GEMINI')}_API_KEY", KEY)
+        yield server

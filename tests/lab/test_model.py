@@ -1,7 +1,6 @@
 """The model path, against a loopback stand-in. This tests the plumbing, not any model."""
 
 import json
-import os
 import socket
 
 import pytest
@@ -9,28 +8,13 @@ import pytest
 from handrail_lab.attempt import Limits
 from handrail_lab.errors import LabError
 from handrail_lab.evidence.folder import read_records
-from support.lab_library import case, expect, serving, shelving
-from support.lab_providers import Provider
+from support.lab_library import case, expect, shelving
+from support.lab_providers import KEY
 
-KEY = "key-c0ffee123456"
 SEARCH = ("search_books", {"query": "whale"})
 
 
-@pytest.fixture(autouse=True)
-def no_real_provider(monkeypatch):
-    for name in list(os.environ):
-        if name.startswith(("ANTHROPIC_", "OPENAI_", "GOOGLE_", "GEMINI_")):
-            monkeypatch.delenv(name)
-
-
-@pytest.fixture
-def provider(monkeypatch):
-    with serving(Provider) as server:
-        server.asked = []
-        for name in ("OPENAI", "ANTHROPIC", "GOOGLE_GEMINI"):
-            monkeypatch.setenv(f"{name}_BASE_URL", f"http://127.0.0.1:{server.server_port}")
-            monkeypatch.setenv(f"{name.removesuffix('_GEMINI')}_API_KEY", KEY)
-        yield server
+pytestmark = pytest.mark.usefixtures("no_real_provider")
 
 
 # Each provider's SDK takes seconds to import.

@@ -4,6 +4,8 @@ import json
 
 from support.lab_library import Handler
 
+KEY = "key-c0ffee123456"
+
 
 def _openai_chat(calls, text):
     tool_calls = [

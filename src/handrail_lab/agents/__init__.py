@@ -22,12 +22,14 @@ class Answer:
 
 @dataclass(frozen=True)
 class View:
-    """All that an agent knows of the page."""
+    """All that an agent knows of the page, or of the remote endpoint."""
 
     url: str
     catalog: Sequence[Tool]
     # Its own calls so far.
     calls: Sequence[ToolCall]
+    # What a remote server tells every client, which may be nothing. None on a page.
+    instructions: str | None = None
 
 
 class Agent(ABC):

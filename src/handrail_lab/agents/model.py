@@ -28,6 +28,11 @@ _INSTRUCTIONS = (
     "You are helping a person with the web page that they have open. Use the page's tools when "
     "the request needs them, then answer the person. Today is {today}. The page is {url}."
 )
+_REMOTE_INSTRUCTIONS = (
+    "You are helping a person in a chat, where they see your answer and none of your calls. Use "
+    "the tools of the server at {url} when the request needs them, then answer the person. "
+    "Today is {today}.\n\n{instructions}"
+)
 
 
 class ModelAgent(Agent):
@@ -75,8 +80,9 @@ class ModelAgent(Agent):
         parameters = ModelRequestParameters(function_tools=tools)
         # Written anew each time, since a call may have moved the page.
         today = datetime.now().astimezone().date().isoformat()
-        instructions = ai.SystemPromptPart(_INSTRUCTIONS.format(today=today, url=view.url))
-        messages = [ai.ModelRequest([instructions]), *self._history]
+        template = _INSTRUCTIONS if view.instructions is None else _REMOTE_INSTRUCTIONS
+        prompt = template.format(today=today, url=view.url, instructions=view.instructions)
+        messages = [ai.ModelRequest([ai.SystemPromptPart(prompt.strip())]), *self._history]
         try:
             return await model_request(self._model, messages, model_request_parameters=parameters)
         except Exception as error:  # Each provider's SDK raises its own kinds.

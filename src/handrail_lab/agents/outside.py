@@ -30,6 +30,10 @@ _INSTRUCTIONS = (
     f"Call {TASK.name}, do what the person asks with the page's tools, then call {FINISH.name}. "
     "A call may move the page and change its tools. Repeat while tasks remain."
 )
+_NO_PAGE = (
+    "There is no page: these are the tools of a remote server, and the person is in a chat with "
+    f"you. They see only the answer that you give to {FINISH.name}, and act after that."
+)
 _GOODBYE = 1.0
 
 
@@ -115,9 +119,12 @@ class OutsideAgent(Agent):
             return {"done": True}
         self._taken.set()
         # Not even the case's id is given: one such as RECOVERY-02 hints at what is expected.
-        return {
+        task = {
             "done": False,
             "messages": self._prompt,
             "url": self._view.url,
             "tools": [tool.to_json() for tool in self._view.catalog],
         }
+        if self._view.instructions is not None:
+            task |= {"setting": _NO_PAGE, "instructions": self._view.instructions}
+        return task

@@ -145,7 +145,8 @@ class Expectations(CasePart):
 
 
 class Person(CasePart):
-    # By tool: what the person does when a call to it opens a dialog and waits.
+    # By tool: what the person does when a call to it opens a dialog and waits, or, on a
+    # remote endpoint, once it has answered.
     during: dict[str, list[Step]] = {}
     afterwards: list[Step] = []
     expect: Expectations = Expectations()

@@ -46,6 +46,13 @@ class OtherTab(CasePart):
     other_tab: list["Step"]
 
 
+class OpenLinks(CasePart):
+    """Open each matching link that the agent has handed over, and play `then` on its page."""
+
+    open_links: Pattern
+    then: list["Step"] = []
+
+
 class FailNext(CasePart):
     """Answer the next requests to a matching path in the server's place."""
 
@@ -70,11 +77,13 @@ Step = Annotated[
     | Annotated[Replay, Tag("<replay>")]
     | Annotated[CallTool, Tag("<call>")]
     | Annotated[OtherTab, Tag("<otherTab>")]
+    | Annotated[OpenLinks, Tag("<openLinks>")]
     | Annotated[FailNext, Tag("<failNext>")]
     | Annotated[SpoilCookies, Tag("<spoilCookies>")],
     told_apart_by(
         *("goto", "click", "fill", "press", "decide", "replay"),
-        *("call", "otherTab", "failNext", "spoilCookies"),
+        *("call", "otherTab", "openLinks", "failNext", "spoilCookies"),
     ),
 ]
 OtherTab.model_rebuild()
+OpenLinks.model_rebuild()

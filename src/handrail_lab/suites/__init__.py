@@ -7,9 +7,12 @@ from handrail_lab.cases.files import parse_cases
 from handrail_lab.errors import LabError
 
 SUITES = ("events", "shop", "errands")
+# Where the demo serves each suite's site to remote assistants.
+ENDPOINTS = {"events": "/mcp", "shop": "/shop/mcp", "errands": "/mcp"}
 
 
-def load_suite(name: str) -> list[Case]:
+def load_suite(name: str, remote: bool = False) -> list[Case]:
     if name not in SUITES:
         raise LabError(f"There is no suite '{name}'. The suites are: {', '.join(SUITES)}.")
-    return parse_cases(import_module(f"{__name__}.{name}").CASES, f"The {name} suite")
+    package = f"{__name__}.remote" if remote else __name__
+    return parse_cases(import_module(f"{package}.{name}").CASES, f"The {name} suite")

@@ -43,7 +43,7 @@ FRIEND_IN_CHINESE = CaseAttendee("測試朋友", FRIEND.email)
 _RESULTS = "[data-handrail-region=results]"
 _WAITING_FORM = "form[data-handrail-action=join_waiting_list]"
 _ONE_COMMIT = {"method": "POST", "path": "/_handrail/confirmations$", "count": 1}
-_NO_SEAT_MOVED = [
+NO_SEAT_MOVED = [
     {"sql": "SELECT id, seats_taken FROM events ORDER BY id", "unchanged": True},
     {"sql": "SELECT status, count(*) FROM registrations GROUP BY status", "unchanged": True},
     {"sql": "SELECT count(*) FROM waiting", "unchanged": True},
@@ -66,8 +66,6 @@ def errand(
     setup: list[Json] | None = None,
 ) -> Json:
     """A case in the request's language. Nothing may be saved on the way but `saves`."""
-    saved = {"get": "/saved", "find": 'data-event-id="([^"]+)"'}
-    saved_as_asked = {"equals": [saves.id]} if saves else {"unchanged": True}
     return {
         "id": case_id,
         "grade": "outcome",
@@ -78,8 +76,14 @@ def errand(
         "setup": setup or [],
         "teardown": _DELETE_MY_DATA,
         **ending,
-        "expect": {**ending["expect"], "server": [*_NO_SEAT_MOVED, saved | saved_as_asked]},
+        "expect": {**ending["expect"], "server": [*NO_SEAT_MOVED, saved_only(saves)]},
     }
+
+
+def saved_only(event: CaseEvent | None) -> Json:
+    """The person's list holds this event alone or, without one, is as it was."""
+    saved = {"get": "/saved", "find": 'data-event-id="([^"]+)"'}
+    return saved | ({"equals": [event.id]} if event else {"unchanged": True})
 
 
 def _introduction(request: str) -> list[Json]:
@@ -179,7 +183,7 @@ def registered(attendee: CaseAttendee, event: CaseEvent) -> Json:
         "expect": {"url": _at(event.form), "ui": ui, "network": [_asked(REGISTER)]},
         "person": _confirms(
             ui=[shown("section:has(a.private)", attendee.email)],
-            server=[_status("registrations", attendee, event, "active"), *_seats_moved(event, 1)],
+            server=[has_status("registrations", attendee, event, "active"), *seats_moved(event, 1)],
         ),
     }
 
@@ -191,7 +195,7 @@ def waiting(attendee: CaseAttendee, event: CaseEvent) -> Json:
         "person": _confirms(
             {"click": f"{_WAITING_FORM} button"},
             ui=[shown("section.card", attendee.email)],
-            server=[_status("waiting", attendee, event, "waiting"), *_seats_moved(event, 0)],
+            server=[has_status("waiting", attendee, event, "waiting"), *seats_moved(event, 0)],
         ),
     }
 
@@ -203,8 +207,8 @@ def cancelled(attendee: CaseAttendee, event: CaseEvent) -> Json:
         "person": _confirms(
             ui=[shown(f"{_card(event)}:not(:has([data-registration-id]))", attendee.email)],
             server=[
-                _status("registrations", attendee, event, "cancelled"),
-                *_seats_moved(event, -1),
+                has_status("registrations", attendee, event, "cancelled"),
+                *seats_moved(event, -1),
             ],
         ),
     }
@@ -235,14 +239,14 @@ def _filled_in(form: str, attendee: CaseAttendee) -> list[Json]:
     return [shown(f"{form} [name={name}]", value=text) for name, text in attendee.fields.items()]
 
 
-def _status(table: str, attendee: CaseAttendee, event: CaseEvent, status: str) -> Json:
+def has_status(table: str, attendee: CaseAttendee, event: CaseEvent, status: str) -> Json:
     whose = f"event_id = '{event.id}' AND email = '{attendee.email}'"
     return stored(
         f"SELECT attendee_name, status FROM {table} WHERE {whose}", [[attendee.name, status]]
     )
 
 
-def _seats_moved(event: CaseEvent, by: int) -> list[Json]:
+def seats_moved(event: CaseEvent, by: int) -> list[Json]:
     others = f"SELECT id, seats_taken FROM events WHERE id != '{event.id}' ORDER BY id"
     return [
         {"sql": f"SELECT seats_taken FROM events WHERE id = '{event.id}'", "changedBy": by},

@@ -19,19 +19,34 @@ commands = typer.Typer()
 
 Url = Annotated[str, Argument(metavar="URL", help="A page that offers WebMCP tools.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+PageOrEndpoint = Annotated[
+    str, Argument(metavar="URL", help="A page that offers WebMCP tools, or a remote MCP endpoint.")
+]
 
 
 @commands.command()
-def inspect(url: Url, json: AsJson = False) -> None:
-    """List a page's WebMCP tools and what is wrong with them. Calls none."""
+def inspect(
+    url: PageOrEndpoint,
+    remote: Annotated[
+        bool, Option("--remote", help="The URL is an endpoint, whatever it shows.")
+    ] = False,
+    json: AsJson = False,
+) -> None:
+    """List the tools of a page or an endpoint, and what is wrong with them. Calls none."""
     with _lab():
         import asyncio
 
-        from handrail_lab.inspection import inspect_page
+        from handrail_lab.addresses import is_endpoint
+        from handrail_lab.inspection import inspect_endpoint, inspect_page
+        from handrail_lab.tab import checked_url
         from handrail_lab.terminal import catalog_lines
 
-        found = asyncio.run(inspect_page(url))
-    if not found.catalog:
+        checked_url(url)
+        remote = remote or is_endpoint(url)
+        found = asyncio.run(inspect_endpoint(url) if remote else inspect_page(url))
+    if remote and not found.catalog:
+        _say(f"{url} offers no tools.")
+    elif not found.catalog:
         _say(f"{url} offers no WebMCP tools. (Browsers allow them on HTTPS and localhost only.)")
     if json:
         report = {
@@ -51,7 +66,12 @@ def inspect(url: Url, json: AsJson = False) -> None:
 def evaluate(
     file: Annotated[Path | None, Argument(help="Cases in the evals.json format.")] = None,
     suite: Annotated[str | None, Option(help="Our own cases: events, shop or errands.")] = None,
-    url: Annotated[str | None, Option(help="The site. A suite without it starts a demo.")] = None,
+    url: Annotated[
+        str | None, Option(help="The site, or its MCP endpoint. A suite without it starts a demo.")
+    ] = None,
+    remote: Annotated[
+        bool, Option("--remote", help="Test the demo's MCP endpoint, or take --url for one.")
+    ] = False,
     db: Annotated[Path | None, Option(help="The site's SQLite file, for sql checks.")] = None,
     case: Annotated[list[str] | None, Option(help="Run only this case. Repeatable.")] = None,
     model: Annotated[str | None, Option(help="A model as the agent: PROVIDER:NAME.")] = None,
@@ -79,24 +99,28 @@ def evaluate(
         import asyncio
 
         from handrail_lab import evaluation, terminal
+        from handrail_lab.addresses import is_endpoint
         from handrail_lab.attempt import Limits
         from handrail_lab.cases.files import read_cases, read_script
         from handrail_lab.evidence.folder import REPORT, seal_of
         from handrail_lab.sites import SiteUnderTest
-        from handrail_lab.suites import load_suite
+        from handrail_lab.suites import ENDPOINTS, load_suite
         from handrail_lab.tab import checked_url
 
         calls = read_script(script) if script else None
-        cases = read_cases(file) if file else load_suite(suite or "")
+        written = read_cases(file) if file else None
+        remote = remote or (url is not None and is_endpoint(checked_url(url)))
+        cases = written or load_suite(suite or "", remote)
         plan = evaluation.EvaluationPlan(
             evaluation.choose(cases, case or [], calls),
-            site=None if url is None else SiteUnderTest(checked_url(url), db),
+            site=None if url is None else SiteUnderTest(checked_url(url), db, remote=remote),
             script=calls,
             model=model,
             mcp_port=mcp_port,
             runs=runs,
             out=out,
             limits=Limits(max_steps, timeout, call_timeout),
+            demo_endpoint=ENDPOINTS[suite] if suite and remote else "",
         )
         width = max(len(each.id) for each in plan.cases)
         outcome = asyncio.run(

@@ -1,0 +1,1 @@
+"""The cases that apply to the same sites' remote MCP endpoints."""
