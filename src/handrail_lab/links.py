@@ -29,7 +29,7 @@ def handed_over(links: Sequence[str], answer: str | None) -> list[str]:
 def private_values(call: ToolCall, person: Person) -> Iterator[str]:
     """What in this result lets its holder act or watch, and so must stay out of evidence."""
     data = call.result.get("data") if isinstance(call.result, dict) else None
-    links = []
+    links: list[str] = []
     if isinstance(data, dict) and "continueUrl" in data:
         links += _links(data["continueUrl"])
         if isinstance(data.get("continuation"), str):
