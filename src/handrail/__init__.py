@@ -6,6 +6,7 @@ from handrail.core.enrolment import Passkeys
 from handrail.core.errors import SetupError
 from handrail.core.marks import Clearable, Target
 from handrail.core.models import Input, Output, Shown, Summary
+from handrail.core.remote import Remote
 from handrail.core.results import Refusal
 from handrail.core.settings import Settings
 from handrail.core.site import Site
@@ -21,6 +22,7 @@ __all__ = [
     "Output",
     "Passkeys",
     "Refusal",
+    "Remote",
     "Settings",
     "SetupError",
     "Shown",

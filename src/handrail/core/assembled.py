@@ -9,7 +9,7 @@ from pydantic import BaseModel, PrivateAttr
 
 from handrail.core.cleaned import CleanedValues, from_stored
 from handrail.core.forms import SiteForm
-from handrail.core.invalid import InvalidField
+from handrail.core.invalid import InvalidField, all_of
 from handrail.core.models import Input
 from handrail.core.names import wire_names
 from handrail.core.schemas import Schema
@@ -42,6 +42,11 @@ class Assembled(Input):
 
     def given_fields(self) -> dict[str, Any]:
         return {name: value for name, value in self if name in self.model_fields_set}
+
+    def refuse_wrong_types(self) -> None:
+        """For a caller who is nobody, as whom the form cannot be bound."""
+        if self._parts.faults:
+            raise all_of(self._parts.faults)
 
     def awaits_binding(self) -> bool:
         return self.__layout__.form is not None and self._parts.body is None

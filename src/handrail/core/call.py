@@ -39,6 +39,9 @@ class Backing(Protocol):
     surroundings: Surroundings
     translations: Translations
 
+    @property
+    def is_remote(self) -> bool: ...
+
     def read(self, action: Action[Any, Out], values: Mapping[str, Any]) -> Out: ...
 
     def forget(self) -> None: ...
@@ -70,6 +73,11 @@ class Call(Generic[User, Db, Config]):
     def request(self) -> Any:
         """The framework's own request. Its body is Handrail's, and not the action's input."""
         return self._backing.surroundings.request
+
+    @property
+    def remote(self) -> bool:
+        """Whether an assistant asked for this over remote MCP, directly or by its link."""
+        return self._backing.is_remote
 
     def about(self, target: object, title: str = "") -> None:
         """Name what the call concerns, for the audit trail and timeline. Not personal data."""

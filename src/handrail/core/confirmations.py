@@ -2,7 +2,7 @@
 
 from pydantic_core import to_json
 
-from handrail.core import effects, endings, intents, passkeys, progress, refusals
+from handrail.core import effects, endings, intents, links, passkeys, progress, refusals
 from handrail.core.actions import Action
 from handrail.core.assembled import Assembled
 from handrail.core.budget import fit
@@ -52,7 +52,7 @@ def prepare(turn: Turn, ask: Ask, given: Input) -> Reply:
         shown = None
 
     if isinstance(answer, Summary):
-        return _present(turn, action, given, answer, shown, asked)
+        return present(turn, action, given, answer, shown, asked)
     if isinstance(answer, Refusal):
         done = endings.done_by_twin(turn, shown) if shown else None
         reply = done or refused(action, answer)
@@ -71,7 +71,7 @@ def decide(turn: Turn, token: str, decision: str, passkey: str, *, live: bool) -
         return Reply(refusals.intent_invalid().result, closes=True)
     action = turn.mount.site.actions[intent.action]
     step: Step = "commit" if decision == "confirm" else "decline"
-    turn.call.confirmation = intent.id
+    turn.call.confirmation, turn.link = intent.id, intents.link_of(intent)
     turn.call.about(intent.target, intent.title)
     if intent.status != "open":
         reply = Reply(refusals.intent_invalid().result, action, closes=True)
@@ -93,6 +93,8 @@ def decide(turn: Turn, token: str, decision: str, passkey: str, *, live: bool) -
     if reply.result["ok"]:
         # Only a spent intent has a commit that succeeded. Here the prepare half found it done.
         return audited(turn, "prepare", reply)
+    if decision == "decline":
+        links.cancel(turn)
     return audited(turn, step, reply)
 
 
@@ -159,7 +161,7 @@ def _is_same(turn: Turn, action: Action, shown: Intent, asked: str, answer: obje
     return asked in (shown.asked, shown.resolved)
 
 
-def _present(
+def present(
     turn: Turn, action: Action, given: Input, summary: Summary, shown: Intent | None, asked: str
 ) -> Reply:
     reply = Reply(_pending(action, dict(summary.data)), action, given)
@@ -227,7 +229,8 @@ def _attempt(
     3. The passkey is checked before the site takes its locks.
     4. The prepare half runs again and takes them, so what it finds still holds for the commit half.
     5. The commit half runs only if that summary is the one that the person confirmed.
-    6. An effect is only recorded here. It is tried once this transaction is over.
+    6. A link is spent only by a change. One that finds it done already stays pending.
+    7. An effect is only recorded here. It is tried once this transaction is over.
     """
     given = intents.restore(turn, action, intent)
     turn.authorise(action)
@@ -239,10 +242,13 @@ def _attempt(
         # Binding may take the site's locks, so only now can the cleaned values be compared.
         turn.run(given.handler_arguments)
         _stop_a_repeat(turn, action, intent, given)
+    if action.risk == "write":
+        links.spend(turn)
     answer = turn.invoke(action, action.handler, given)
     if isinstance(answer, Summary):
         if intents.summary_digest(turn, action, answer) != intent.digest:
             raise _Changed(answer)
+        links.spend(turn)
         if action.enrols:
             passkeys.enrol(turn, intent, passkey, live=live)
         assert action.commit_half is not None

@@ -66,3 +66,12 @@ def _is_dependency(parameter: inspect.Parameter) -> bool:
 
 def _is_one_of(kind: object, names: set[tuple[str, str]]) -> bool:
     return any((base.__module__, base.__name__) in names for base in getattr(kind, "__mro__", ()))
+
+
+def returned_by(function: Callable[..., Any]) -> Any:
+    """Its return annotation, or None if that cannot be read."""
+    annotation = inspect.signature(function).return_annotation
+    returned = inspect.Parameter("returned", inspect.Parameter.KEYWORD_ONLY, annotation=annotation)
+    with suppress(NameError):
+        return hint_of(function, returned)
+    return None

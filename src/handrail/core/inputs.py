@@ -44,7 +44,7 @@ _decode = json.JSONDecoder(parse_constant=_no_constant).decode
 
 
 def parse_json(body: bytes) -> dict[str, Any]:
-    if _too_deep(body):
+    if too_deep(body):
         raise refusals.too_large()
     try:
         parsed = _decode(body.decode())
@@ -186,7 +186,7 @@ def _default_of(model: type[Input], name: str) -> object:
     return None
 
 
-def _too_deep(body: bytes) -> bool:
+def too_deep(body: bytes) -> bool:
     if body.count(b"[") + body.count(b"{") <= MAX_DEPTH:
         return False
     steps = (1 if bracket in b"[{" else -1 for bracket in _ALL_BUT_BRACKETS.sub(b"", body))

@@ -39,6 +39,8 @@ def issue(
         "state": dict(turn.call.state),
         "wording": shown._asdict(),
         "issued_at": turn.now,
+        "via": preparer(replaces) if replaces else turn.via,
+        "link": turn.link,
     }
     intent = Intent(
         id=id_of(token),
@@ -97,6 +99,16 @@ def wording(intent: Intent) -> Wording | None:
     # Lines used to be stored by label.
     stored["lines"] = as_pairs(stored["lines"])
     return Wording(**stored)
+
+
+def preparer(intent: Intent) -> str:
+    """Through what it was prepared, while it is open."""
+    return str(json.loads(intent.payload or "{}").get("via", "page"))
+
+
+def link_of(intent: Intent) -> str:
+    """The ID of the assistant's link that led to it, while it is open."""
+    return str(json.loads(intent.payload or "{}").get("link", ""))
 
 
 def issued_at(turn: Turn, intent: Intent) -> float:

@@ -28,7 +28,7 @@ def act(turn: Turn, ask: Ask) -> Job[Reply]:
     """Run a read, make a write, or prepare a consequential action."""
     turn.call.state = ask.binding.state
     writes = ask.action.risk != "read"
-    return _job(turn, lambda: _act(turn, ask), writes=writes, slow=ask.action.slow)
+    return job(turn, lambda: perform(turn, ask), writes=writes, slow=ask.action.slow)
 
 
 def decide(turn: Turn, form: Mapping[str, str], *, live: bool) -> Job[Reply]:
@@ -40,20 +40,20 @@ def decide(turn: Turn, form: Mapping[str, str], *, live: bool) -> Job[Reply]:
     def work() -> Reply:
         return confirmations.decide(turn, token, decision, form.get("passkey", ""), live=live)
 
-    job = _job(turn, work, writes=True, slow=intents.is_slow(token))
-    return _even_if_signed_out(job, turn, intents.id_of(token))
+    deciding = job(turn, work, writes=True, slow=intents.is_slow(token))
+    return _even_if_signed_out(deciding, turn, intents.id_of(token))
 
 
 def after_repeat(turn: Turn, repeat: Reply, *, live: bool) -> Job[Reply]:
     """Answer again a call that was told IN_PROGRESS of another's effect, which has since ended."""
     work = partial(confirmations.after_repeat, turn, repeat, live=live)
-    return _job(turn, work, writes=True, slow=bool(repeat.action and repeat.action.slow))
+    return job(turn, work, writes=True, slow=bool(repeat.action and repeat.action.slow))
 
 
 def outcome(turn: Turn, confirmation: str) -> Job[Reply]:
     """Read what became of a confirmation, for a page that lost the reply."""
-    job = look(turn, lambda: confirmations.outcome(turn, confirmation))
-    return _even_if_signed_out(job, turn, confirmation)
+    looking = look(turn, lambda: confirmations.outcome(turn, confirmation))
+    return _even_if_signed_out(looking, turn, confirmation)
 
 
 def outcome_for_earlier_session(
@@ -91,10 +91,10 @@ def offers(turn: Turn, route: str) -> Job[Reply]:
 
 def look(turn: Turn, page: Callable[[], T], *, slow: bool = False) -> Job[T]:
     """Give a page a transaction to read in."""
-    return _job(turn, page, writes=False, slow=slow)
+    return job(turn, page, writes=False, slow=slow)
 
 
-def _job(turn: Turn, work: Callable[[], T], *, writes: bool, slow: bool = False) -> Job[T]:
+def job(turn: Turn, work: Callable[[], T], *, writes: bool, slow: bool = False) -> Job[T]:
     def in_transaction(ledger: Ledger) -> T:
         turn.enter(ledger, writes=writes)
         return work()
@@ -114,7 +114,7 @@ def _even_if_signed_out(job: Job[Reply], turn: Turn, confirmation: str) -> Job[R
     return job._replace(work=work)
 
 
-def _act(turn: Turn, ask: Ask) -> Reply:
+def perform(turn: Turn, ask: Ask) -> Reply:
     """Who may call is settled before the input is read, so a stranger learns none of its rules."""
     action = ask.action
     step = _FIRST_STEP[action.risk]
@@ -144,7 +144,7 @@ def _input(turn: Turn, ask: Ask) -> Input:
     action, bound = ask.action, ask.binding.fields
     named = [name for name in bound if name in ask.values] if action.home else []
     values = {name: value for name, value in ask.values.items() if name not in named}
-    turn.source, given = gather(action.model, values, bound, strict=turn.via == "tool")
+    turn.source, given = gather(action.model, values, bound, strict=turn.via != "page")
     if named and homes.path_of(turn, action, given) is None:
         raise InvalidField(named[0], "This field is not accepted here.")
     for name in named:

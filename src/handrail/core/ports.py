@@ -7,9 +7,10 @@ from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 T = TypeVar("T")
 
-Via = Literal["tool", "page", "command"]
+Via = Literal["tool", "page", "remote", "command"]
 Step = Literal["read", "write", "prepare", "commit", "decline", "effect"]
 EffectStatus = Literal["running", "succeeded", "refused", "unknown"]
+LinkEnding = Literal["used", "cancelled"]
 
 
 @dataclass(slots=True)
@@ -104,6 +105,19 @@ class Try(NamedTuple):
     intent: Intent
 
 
+class Link(NamedTuple):
+    """A change that an assistant asked for. `id` is a hash of its token, which is never stored."""
+
+    id: str
+    action: str
+    person: str  # who alone may open it, or "" for anyone
+    caller: str  # a digest of that person or else of the address, for the limits
+    payload: str  # JSON: the input. Erased once it is no longer pending.
+    expires_at: float
+    status: str = "pending"  # then a `LinkEnding`, or "expired"
+    confirmation: str = ""  # the one that used it
+
+
 class Passkey(NamedTuple):
     id: str  # base64url, like the key
     person: str
@@ -112,12 +126,33 @@ class Passkey(NamedTuple):
     created_at: float
 
 
+class Links(Protocol):
+    """A site with no remote endpoint may not have their table yet, and never asks."""
+
+    def get(self, id: str) -> Link | None: ...
+
+    def add(self, link: Link) -> None: ...
+
+    def settle(self, id: str, status: LinkEnding, now: float, confirmation: str = "") -> bool:
+        """Settle a link and erase its input, if it is pending and in time. Say whether it was."""
+
+    def count_pending(self, caller: str | None = None) -> int: ...
+
+    def sweep(self, now: float) -> int:
+        """Erase the input of expired links, remove day-old ones, and say how many rows that was."""
+
+    def forget(self, person: str) -> None: ...
+
+
 class Ledger(Protocol):
     """Intents, receipts and the audit trail, inside the site's own open transaction."""
 
     @property
     def db(self) -> Any:
         """What handlers see as `call.db`."""
+
+    @property
+    def links(self) -> Links: ...
 
     def savepoint(self) -> AbstractContextManager[object]:
         """Undo what the block did if it raises."""

@@ -237,3 +237,25 @@ def effect_unknown() -> Refusal:
 def effect_refused() -> Refusal:
     """In place of a provider's refusal whose words have been erased."""
     return Refusal("CONFLICT", "EFFECT_REFUSED", "This was confirmed, but did not go through.")
+
+
+def no_endpoint() -> Refusal:
+    return Refusal("NOT_FOUND", "ACTION_NOT_FOUND", "This site serves nothing at this address.")
+
+
+def no_such_tool() -> Refusal:
+    next_action = "Use only the tools that tools/list gives."
+    return Refusal("NOT_FOUND", "ACTION_NOT_FOUND", "This site has no such action.", next_action)
+
+
+def foreign_origin() -> Refusal:
+    return Refusal("FORBIDDEN", "CSRF_INVALID", "Pages of that origin may not call this site.")
+
+
+def assistants_token() -> Refusal:
+    return Refusal(
+        "FORBIDDEN",
+        "ASSISTANT_TOKEN",
+        "This token is an assistant's, and works only at the site's MCP endpoint.",
+        "Give the person the link. Only they can confirm.",
+    )

@@ -1,6 +1,8 @@
 """Running a prepare half, which must leave no trace."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from handrail.core import intents, passkeys
 from handrail.core.actions import Action
@@ -15,12 +17,14 @@ class _Rollback(Exception):
     pass
 
 
-def rehearse(turn: Turn, action: Action, given: Input) -> object:
-    """Run the prepare half and undo anything that it wrote: preparing never changes data."""
+def rehearse(
+    turn: Turn, action: Action, given: Input, check: Callable[..., Any] | None = None
+) -> object:
+    """Run the prepare half, or a check, and undo anything that it wrote."""
     answer = None
     try:
         with suppress(_Rollback), turn.ledger.savepoint():
-            answer = turn.invoke(action, action.handler, given)
+            answer = turn.invoke(action, check or action.handler, given)
             raise _Rollback
         if isinstance(answer, Summary):
             passkeys.demanded(turn, action)
@@ -31,7 +35,8 @@ def rehearse(turn: Turn, action: Action, given: Input) -> object:
 
 def ask_again(turn: Turn, action: Action, intent: Intent, live: bool) -> Summary | Reply | None:
     """A summary if it can still be done, a success if it has been, and otherwise None."""
-    if not intent.payload:
+    # A link's write has an intent too, and its handler is no prepare half.
+    if not intent.payload or action.risk != "consequential":
         return None
     try:
         with turn.ledger.savepoint():

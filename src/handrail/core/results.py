@@ -2,7 +2,7 @@
 
 import logging
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
 log = logging.getLogger("handrail")
@@ -43,6 +43,8 @@ class Refusal(Exception):
 
     `form` names an action with which the person can go on. The tab moves to the refused action's
     home, and that action's form there is filled in with the input.
+
+    `choices` are for the page of an assistant's link: each a label, and the fields that it adds.
     """
 
     def __init__(
@@ -54,6 +56,7 @@ class Refusal(Exception):
         *,
         data: Mapping[str, Any] | None = None,
         form: str = "",
+        choices: Iterable[tuple[object, Mapping[str, Any]]] = (),
     ) -> None:
         if code not in _STATUS_OF_CODE or code in _NOT_REFUSALS:
             raise ValueError(f"{code!r} is not a refusal's code")
@@ -65,6 +68,7 @@ class Refusal(Exception):
         self.next_action = str(next_action)
         self.data = data
         self.form = form
+        self.choices = tuple(choices)
 
     @property
     def result(self) -> Result:

@@ -18,6 +18,7 @@ class Settings(BaseSettings):
     # Providers forget an idempotency key after a day, and would then charge again.
     effect_ttl: float = Field(default=82_800, gt=0, allow_inf_nan=False)
     rate_limit: bool = True
+    remote: bool = True
     origin_trial: str | None = None
     # A text too, so that the environment need not hold JSON.
     allowed_origins: tuple[str, ...] | list[str] | str = ()

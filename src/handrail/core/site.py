@@ -11,6 +11,7 @@ from handrail.core.declarations import check_home, check_tool
 from handrail.core.dependencies import dependencies_of
 from handrail.core.errors import SetupError, require_extra
 from handrail.core.models import NoInput
+from handrail.core.remote import Remote
 from handrail.core.results import Refusal
 from handrail.core.settings import Settings
 from handrail.core.signing import Signer
@@ -75,6 +76,7 @@ class Site:
         self.catalog = tuple(catalog)
         self.actions: dict[str, Action] = {}
         self.translations = Translations(locales)
+        self.remote: Remote | None = None
         self.offers_function: Callable[..., Any] | None = None
         self._refusals: dict[type[Exception], Callable[[Any], Refusal]] = {}
 
@@ -217,6 +219,9 @@ class Mount:
                     "A passkey belongs to one origin. Set HANDRAIL_BASE_URL to this site's, such "
                     "as https://shop.example.org or http://localhost:8000."
                 )
+        self.remote = site.remote if settings.remote else None
+        if self.remote:
+            require_extra("mcp", "mcp", "asgiref")
         self.site = site
         self.settings = settings
         self.signer = Signer(secret)

@@ -58,6 +58,7 @@ class Turn:
         self.surroundings = _NO_REQUEST
         self.remarks = Remarks()
         self.source = ""  # the input, as `inputs.gather` gave it
+        self.link = ""  # the ID of the assistant's link that this follows from
         self.upload: Upload | None = None
         self.refill: Refill | None = None
         self.reads: list[Entry] = []  # those that a page has made, for its timeline
@@ -73,6 +74,10 @@ class Turn:
     def ledger(self) -> Ledger:
         assert self._ledger is not None, "the call is outside its transaction"
         return self._ledger
+
+    @property
+    def is_remote(self) -> bool:
+        return self.via == "remote" or bool(self.link)
 
     @property
     def now(self) -> float:
@@ -149,6 +154,8 @@ class Turn:
     def forget(self) -> None:
         if self._afterwards is None:
             self.ledger.forget(self.visitor.person)
+            if self.mount.remote:
+                self.ledger.links.forget(self.visitor.person)
         else:
             self._afterwards.append(self.forget)
 

@@ -16,6 +16,7 @@ from handrail.core.results import Refusal
 from handrail.core.settings import Settings
 from handrail.core.site import Mount, Site
 from handrail.core.turns import Turn
+from handrail.hosts.remote.serving import REMOTE_PATHS, RemoteEndpoint
 from handrail.hosts.serving import Visit, serve
 from handrail.hosts.throttle import Throttle
 from handrail.ledgers.outages import as_refusal, is_unavailable
@@ -34,7 +35,11 @@ PREFIX = "/_handrail"
 
 # A token starts with whether its page was signed in, so that a lost sign-in can be told as that.
 _SIGNED_IN, _ANONYMOUS = "s", "a"
-_DOCUMENT_HEADERS = {"content-type": "text/html; charset=utf-8", "x-frame-options": "DENY"}
+_DOCUMENT_HEADERS = {
+    "content-type": "text/html; charset=utf-8",
+    "x-frame-options": "DENY",
+    "referrer-policy": "same-origin",
+}
 
 
 class Account(NamedTuple):
@@ -68,6 +73,10 @@ class GuestVisit(Visit):
 
     @abstractmethod
     def account(self) -> Account: ...
+
+    @abstractmethod
+    def sign_in_once(self, user: Any) -> None:
+        """Make `account`, and the site's own code, find this user or nobody, for this request."""
 
     @abstractmethod
     def cookie_session(self) -> str:
@@ -123,6 +132,14 @@ class GuestVisit(Visit):
             alias="" if called == person else called,
         )
 
+    def as_assistant(self, user: Any) -> Visitor:
+        self.sign_in_once(user)
+        user, id, lasting = self.account()
+        called = "" if id is None else str(id)
+        person = lasting or called
+        alias = "" if called == person else called
+        return Visitor("", person, "", signed_in=id is not None, user=user, alias=alias)
+
     def nobody(self) -> Visitor:
         return Visitor("", "", "", self._language(), signed_in=False)
 
@@ -136,6 +153,9 @@ class GuestVisit(Visit):
         if was_signed_in != visitor.signed_in or from_a_page:
             return refusals.session_replaced()
         return None
+
+    def run_blocking(self, job: Job[T]) -> T:
+        return _without_a_loop(self.run(job))
 
     async def run_beforehand(self, job: Job[None]) -> None:
         # The site may have given the whole request one transaction, which the job itself needs.
@@ -206,12 +226,28 @@ class Guest:
         kind, _, name = request.path.partition("/")
         if kind == "static":
             return RUNTIME.serve(name)
+        if request.path in REMOTE_PATHS:
+            return self._serve_assistant(visit, request)
         is_preflight = request.method == "OPTIONS"
         answer = Body(204, b"", {}) if is_preflight else self._serve(visit, request)
         cors = cors_headers(request, self.settings)
         if cors and isinstance(answer, Body):
             return answer._replace(headers={**answer.headers, **cors})
         return answer
+
+    def remote_endpoint(self, mount: Mount, *, holds_thread: bool) -> RemoteEndpoint:
+        return RemoteEndpoint(
+            mount, f"{mount.prefix}/mcp", self._throttle, holds_thread=holds_thread
+        )
+
+    def _serve_assistant(self, visit: GuestVisit, request: HttpRequest) -> Body:
+        """The SDK needs an event loop, and each job comes back from it to the request's thread."""
+        if visit.mount.remote is None:
+            return Body(404, b"Not found", {"content-type": "text/plain"})
+        from asgiref.sync import async_to_sync, sync_to_async
+
+        endpoint = self.remote_endpoint(visit.mount, holds_thread=True)
+        return async_to_sync(endpoint.serve)(visit, request, sync_to_async(visit.run_blocking))
 
     def _serve(self, visit: GuestVisit, request: HttpRequest) -> Body | Redirect:
         visit.bearer = bearer_of(request)

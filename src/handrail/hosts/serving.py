@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
-from handrail.core import pipeline, refusals
+from handrail.core import assisting, pipeline, refusals
 from handrail.core.call import Call
 from handrail.core.ports import Job, Visitor
 from handrail.core.replies import Reply
@@ -18,7 +18,7 @@ from handrail.hosts.throttle import Throttle
 from handrail.web.effect_pages import effect_page
 from handrail.web.exchange import Exchange
 from handrail.web.messages import Body, HttpRequest, HttpResponse
-from handrail.web.origins import is_allowed_origin, is_same_origin
+from handrail.web.origins import is_allowed_origin, is_same_origin, token_in
 from handrail.web.tokens import is_current, is_sealed
 from handrail.web.uploads import Multipart, UploadRoute
 
@@ -29,6 +29,7 @@ class Visit(Surroundings, ABC):
     """One request, as its host knows it. An adapter fills this in with its framework's ways."""
 
     address: str  # the client's
+    scheme: str
     effects: EffectDriver
     bearer = ""  # the token that it goes by, if it does not go by cookies
 
@@ -46,6 +47,10 @@ class Visit(Surroundings, ABC):
     @abstractmethod
     def nobody(self) -> Visitor:
         """Someone to answer, in the request's language, when it is not known who is calling."""
+
+    @abstractmethod
+    def as_assistant(self, user: Any) -> Visitor:
+        """Make the request this user's, or with None nobody's, whatever cookies came with it."""
 
     def accepts_token(self, token: str) -> bool:
         """Whether the site's own CSRF protection, if it has one, accepts its part of the token."""
@@ -96,11 +101,14 @@ async def serve(visit: Visit, exchange: Exchange, throttle: Throttle | None) -> 
             throttle.admit(visit.session(), visit.address)
         if exchange.asks_manifest:
             _admit_as_a_page(visit, exchange)
+        if exchange.opens_link and not visit.session():
+            visit.start_session()
         if not visit.session():
             raise refusals.session_expired()
         turn = exchange.turn_of(visit.visitor())
         turn.surroundings = visit
         exchange.check_size()
+        await _refuse_assistants(visit, exchange, turn)
         ending = _check_origin_and_token(visit, exchange, turn)
         if ending:
             job = _for_earlier_session(exchange, turn, ending)
@@ -139,6 +147,15 @@ def _admit_as_a_page(visit: Visit, exchange: Exchange) -> None:
         raise refusals.sign_in_required() if lacks_token else refusals.csrf_invalid()
     if not visit.session():
         visit.start_session()
+
+
+async def _refuse_assistants(visit: Visit, exchange: Exchange, turn: Turn) -> None:
+    """The site's own sign-in may well take an assistant's token for the person."""
+    remote = exchange.mount.site.remote
+    token = token_in(exchange.request.headers) if remote and remote.user else ""
+    if token:
+        refuse = partial(assisting.refuse_assistant, turn, token)
+        await visit.run_beforehand(pipeline.look(turn, refuse, slow=True))
 
 
 def _is_from_the_site(visit: Visit, exchange: Exchange) -> bool:

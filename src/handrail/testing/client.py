@@ -64,6 +64,13 @@ class Client:
         assert self.response.status_code == 200, f"No manifest, but {self.response.text}"
         return self
 
+    def open_link(self, url: str) -> Result:
+        """Open an assistant's link as the person. Gives the result of preparing what it asks."""
+        self.open(urlsplit(url).path)
+        forms = [form for form in self._page.forms if form.url == self.path]
+        assert forms, f"The link does not open. Its page says: {self.text}"
+        return self._post_form(forms[0], {})
+
     def call(self, tool: str, input: object = None, *, key: str | None = None) -> Result:
         """Call one of the page's tools, as the agent."""
         assert tool in self.tools, f"The page offers {list(self.tools)}, not {tool}"

@@ -87,7 +87,7 @@ class Documents:
     def _summary(self, reply: Reply, opened: Opened) -> Document:
         turn = self._turn
         content = str(summary_html(turn, reply, opened, self._render)) + passkey_script(turn, reply)
-        context = _page_context(turn, opened.summary.title, content)
+        context = page_context(turn, opened.summary.title, content)
         return Document(http_status(reply.result), context, turn.location)
 
     def _already_done(self, done: Reply, status: int) -> Document:
@@ -157,10 +157,10 @@ def outcome_document(
     label = turn.call.say("Continue")
     context = {"title": title, "message": message, "back": back, "back_label": label}
     content = render("handrail/outcome.html", context)
-    return Document(status, _page_context(turn, title, content), back)
+    return Document(status, page_context(turn, title, content), back)
 
 
-def _page_context(turn: Turn, title: str, content: str) -> dict[str, Any]:
+def page_context(turn: Turn, title: str, content: str) -> dict[str, Any]:
     return {
         "title": title,
         "content": Markup(content),

@@ -2,9 +2,9 @@
 
 from functools import cached_property, partial
 from typing import Any
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, quote, urlsplit
 
-from handrail.core import confirmations, intents, pipeline, refusals
+from handrail.core import confirmations, following, intents, pipeline, refusals
 from handrail.core.actions import Action
 from handrail.core.inputs import InvalidField, fields_of, list_fields, parse_json
 from handrail.core.ports import Job, Visitor
@@ -12,7 +12,7 @@ from handrail.core.replies import Ask, Binding, Reply
 from handrail.core.results import Refusal, failure
 from handrail.core.site import Mount
 from handrail.core.turns import Turn, Upload
-from handrail.web import answers, cookies, sizes, uploads
+from handrail.web import answers, cookies, link_pages, sizes, uploads
 from handrail.web.documents import Documents, PostedForm
 from handrail.web.manifest import read_binding
 from handrail.web.messages import HttpRequest, HttpResponse, Render
@@ -46,8 +46,11 @@ class Exchange:
         self._limit = sizes.body_limit(mount.site, request.path)
         self._is_tool = self._kind == "tools"
         self.asks_manifest = request.method == "GET" and request.path == MANIFEST
+        self.opens_link = request.method == "GET" and self._kind == "links"
         accepts_json = "application/json" in request.headers.get("accept", "")
-        self._wants_json = self._is_tool or self.asks_manifest or accepts_json
+        self._wants_json = (
+            self._is_tool or self.asks_manifest or (accepts_json and not self.opens_link)
+        )
         self._typed: dict[str, Any] = {}  # to be shown again if the form is refused
         self._multipart: Multipart | None = None
         self.upload = upload or self._own_upload_route()
@@ -91,6 +94,10 @@ class Exchange:
             return pipeline.act(turn, self._ask(turn))
         if method == "POST" and kind == "confirmations" and not self._name:
             return pipeline.decide(turn, dict(self._form), live=self._wants_json)
+        if self.opens_link:
+            return following.arrive(turn, self._name)
+        if method == "POST" and kind == "links":
+            return following.follow(turn, self._name, self._field(link_pages.CHOICE_FIELD))
         if self.asks_manifest:
             return pipeline.offers(turn, self._route())
         if method == "GET" and kind == "confirmations":
@@ -108,6 +115,8 @@ class Exchange:
             # Or else the page would go on showing a form as it was last refused.
             dropped = cookies.drop_typed(self.request.cookies) if reply.result["ok"] else ()
             return body._replace(cookies=dropped) if dropped else body
+        if (self._kind == "links" or turn.link) and not reply.opened:
+            return self._link_page(turn, reply, render)
         documents = Documents(turn, self.request, render, shows_forms=self._shows_forms)
         if self._kind == "summaries":
             return documents.for_summary_page(reply)
@@ -118,6 +127,14 @@ class Exchange:
     def failure(self, error: Exception) -> Reply:
         refusal = error if isinstance(error, Refusal) else None
         return Reply(failure(error), self._action, refusal=refusal)
+
+    def _link_page(self, turn: Turn, reply: Reply, render: Render) -> HttpResponse:
+        if self._kind != "links":
+            return link_pages.decided_page(turn, reply, render)
+        path = f"{self.mount.prefix}/links/{quote(self._name, safe='', errors='replace')}"
+        if self.opens_link and reply.result["ok"]:
+            return link_pages.arrival_page(turn, path, render)
+        return link_pages.stopped_page(turn, reply, path, render)
 
     def _own_upload_route(self) -> UploadRoute | None:
         action = self._action
@@ -192,6 +209,8 @@ class Exchange:
 
     def _back(self) -> str:
         """The page that the form was on. Always a path on this site."""
+        if self._kind == "links":
+            return self.mount.prefix.rpartition("/")[0] or "/"
         named = self._field(BACK_FIELD) or cookies.kept_summary(self.request.cookies).back
         try:
             url = urlsplit(named or self.request.headers.get("referer", ""))

@@ -10,7 +10,7 @@ from handrail.core.actions import Action, Offer, as_offer
 from handrail.core.errors import SetupError
 from handrail.core.inputs import fields_of
 from handrail.core.replies import Binding
-from handrail.core.schemas import input_schema
+from handrail.core.schemas import Schema, input_schema
 from handrail.core.site import Mount
 from handrail.core.turns import Turn
 
@@ -63,19 +63,14 @@ def _entry(mount: Mount, offer: Offer, state: State) -> str:
     action = offer.action
     if not action.tool:
         raise SetupError(f"{action.name} is not in the site's catalog, so no page may offer it.")
-    bound = frozenset(name for name, _ in offer.bound)
     url = address(mount, "tools", offer, state)
-    entry = {**_definition(action, bound, offer.asked), "url": url}
+    entry = {**_definition(action, _bound_names(offer), offer.asked), "url": url}
     flags = {"prepares": action.prepares, "waits": action.waits, "declarative": offer.declarative}
     return script_json(entry | {name: True for name, is_set in flags.items() if is_set})
 
 
 @lru_cache(maxsize=512)
 def _definition(action: Action, bound: frozenset[str], asked: frozenset[str] | None) -> Any:
-    without = bound
-    if asked is not None:
-        optional = {name for name, required in fields_of(action.model).items() if not required}
-        without |= optional - asked
     annotations = {"readOnlyHint": action.risk == "read"}
     if action.untrusted:
         annotations["untrustedContentHint"] = True
@@ -84,6 +79,22 @@ def _definition(action: Action, bound: frozenset[str], asked: frozenset[str] | N
     return {
         "name": action.name,
         "description": action.description,
-        "inputSchema": input_schema(action.model, without, asked or frozenset()),
+        "inputSchema": _schema(action, bound, asked),
         "annotations": annotations,
     }
+
+
+def schema_for(offer: Offer) -> Schema:
+    return _schema(offer.action, _bound_names(offer), offer.asked)
+
+
+def _schema(action: Action, bound: frozenset[str], asked: frozenset[str] | None) -> Schema:
+    without = bound
+    if asked is not None:
+        optional = {name for name, required in fields_of(action.model).items() if not required}
+        without |= optional - asked
+    return input_schema(action.model, without, asked or frozenset())
+
+
+def _bound_names(offer: Offer) -> frozenset[str]:
+    return frozenset(name for name, _ in offer.bound)

@@ -41,13 +41,18 @@ def bearer_of(request: HttpRequest) -> str:
     return token.strip() if counts else ""
 
 
+def token_in(headers: Mapping[str, str]) -> str:
+    """Under any scheme, since the site's own sign-in may take a token under several."""
+    return ["", *headers.get("authorization", "").split()][-1]
+
+
 def cors_headers(request: HttpRequest, settings: Settings) -> dict[str, str]:
     """Never with credentials: another origin acts by its token, and not by cookies."""
     if not is_allowed_origin(request.headers, settings):
         return {}
     headers = {"access-control-allow-origin": request.headers["origin"], "vary": "Origin"}
     if request.method != "OPTIONS":
-        return headers | {"access-control-expose-headers": "Retry-After"}
+        return headers | {"access-control-expose-headers": "Retry-After, WWW-Authenticate"}
     return headers | {
         "access-control-allow-headers": request.headers.get("access-control-request-headers", ""),
         "access-control-max-age": "600",

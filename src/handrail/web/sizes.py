@@ -9,6 +9,7 @@ from handrail.core.results import Refusal
 from handrail.core.schemas import input_schema
 from handrail.core.site import Site
 
+REMOTE = "mcp"  # the path of the remote endpoint, which serves many actions
 # A body is read before anyone is authorised, so no declaration lifts the limit past this.
 CEILING = 1024 * 1024
 # An emoji is four bytes as %XX in a form, and two halves as \uXXXX in JSON.
@@ -18,6 +19,9 @@ _FOR_OTHER_FIELDS = MAX_BODY // 2
 
 def body_limit(site: Site, path: str) -> int:
     """In bytes. `path` follows the prefix, and ends in the action's name if it has one."""
+    if path == REMOTE and site.remote:
+        limits = (limit_for(tool.action.model) for tool in site.remote.tools.values())
+        return max(limits, default=MAX_BODY)
     action = site.actions.get(path.partition("/")[2])
     return MAX_BODY if action is None else limit_for(action.model)
 

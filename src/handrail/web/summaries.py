@@ -18,7 +18,10 @@ _LONGEST_VALUE = 60
 def summary_html(turn: Turn, reply: Reply, opened: Opened, render: Render) -> str:
     wording = intents.wording(opened.intent)
     assert wording is not None, "an intent that was just opened has its wording"
-    if turn.via == "tool":
+    preparer = intents.preparer(opened.intent)
+    if preparer == "remote":
+        lead = turn.call.say("An assistant prepared this. Confirm only if you asked for it.")
+    elif preparer == "tool":
         lead = turn.call.say("An agent prepared this. Nothing happens unless you confirm.")
     else:
         lead = turn.call.say("Nothing happens unless you confirm.")

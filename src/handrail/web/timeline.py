@@ -71,7 +71,8 @@ def _words(site: Site, language: str, entry: Entry) -> str:
     action = site.actions.get(entry.action)
     label = say(action.label) if action else entry.action
     tone, outcome = _outcome(say, entry)
-    via = say("through a tool") if entry.via == "tool" else say("on the page")
+    ways = {"tool": say("through a tool"), "remote": say("through an assistant")}
+    via = ways.get(entry.via) or say("on the page")
     title = f' <span class="handrail-title">{escape(entry.title)}</span>' if entry.title else ""
     reason = ""
     if tone == "refused":

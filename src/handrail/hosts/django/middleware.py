@@ -13,7 +13,7 @@ from handrail.core.results import log
 from handrail.hosts.django.conf import guest
 from handrail.hosts.django.effects import driver
 from handrail.ledgers.django.ledger import DjangoLedger
-from handrail.ledgers.django.models import AuditEntry, StoredEffect
+from handrail.ledgers.django.models import AuditEntry, StoredLink
 from handrail.ledgers.writing import require_supported
 
 
@@ -39,7 +39,7 @@ class HandrailMiddleware(MiddlewareMixin):
 
 
 def _lacks_tables() -> bool:
-    newest = StoredEffect if driver().is_needed else AuditEntry
+    newest = StoredLink if guest().site.remote or driver().is_needed else AuditEntry
     try:
         with closing(connections[DjangoLedger().db]) as connection:
             return newest._meta.db_table not in connection.introspection.table_names()

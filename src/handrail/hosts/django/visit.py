@@ -55,6 +55,7 @@ class DjangoVisit(GuestVisit):
         self.effects = driver()
         self.location = request.get_full_path()
         self.address = request.META.get("REMOTE_ADDR", "")
+        self.scheme = request.scheme or "http"
         self.language = get_language() or ""
         self.cookies = request.COOKIES
         self._knows_bearer = False
@@ -75,6 +76,13 @@ class DjangoVisit(GuestVisit):
             self._sign_in_bearer()
         user = getattr(self._request, "user", None)
         return Account(user, user.pk if user and user.is_authenticated else None)
+
+    def sign_in_once(self, user: Any) -> None:
+        if user is None and hasattr(self._request, "user"):
+            from django.contrib.auth.models import AnonymousUser
+
+            user = AnonymousUser()
+        self._request.user = user
 
     def cookie_session(self) -> str:
         # The CSRF secret: Django renews it at each sign-in, and it costs a visitor no row.

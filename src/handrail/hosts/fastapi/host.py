@@ -1,10 +1,10 @@
 """The router, and the dependency that gives a page its widgets."""
 
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cache, partial
 from operator import attrgetter
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Depends, FastAPI, Request, Response
@@ -19,6 +19,7 @@ from sqlalchemy.util import greenlet_spawn
 from starlette.exceptions import HTTPException
 
 from handrail.core.errors import SetupError
+from handrail.core.ports import Job
 from handrail.core.settings import Settings
 from handrail.core.site import Site
 from handrail.hosts.asgi import query_of, read_body, replaying
@@ -27,6 +28,7 @@ from handrail.hosts.fastapi.effects import FastApiDriver
 from handrail.hosts.fastapi.middleware import OUTGOING, Middleware
 from handrail.hosts.fastapi.visit import FastApiVisit
 from handrail.hosts.guest import PREFIX, Account, Guest
+from handrail.hosts.remote.serving import REMOTE_PATHS
 from handrail.ledgers.sqlalchemy.upkeep import require_ledger
 from handrail.web.assets import RUNTIME
 from handrail.web.messages import Body, HttpRequest, Redirect
@@ -34,6 +36,8 @@ from handrail.web.origins import cors_headers
 from handrail.web.sizes import body_limit
 from handrail.web.uploads import is_upload
 from handrail.web.widgets import Widgets
+
+T = TypeVar("T")
 
 _REMEDY = "Call handrail.ledgers.sqlalchemy.upgrade_ledger(engine) in the app's lifespan."
 _THREADS = 40  # as many as FastAPI has
@@ -60,6 +64,10 @@ class Handrail:
     ) -> None:
         self._guest = Guest(site, settings or Settings(), secret)
         self._engine = engine
+        self._db = db
+        self._user_id = user_id
+        # Not FastAPI's own, or calls that wait for their dependencies could take every thread.
+        self._threads = cache(lambda: CapacityLimiter(_THREADS))
         self._effects = FastApiDriver(self._guest.mount_at(PREFIX), engine, db)
         check_dependencies(site)
         self._templates = templates.env if templates else None
@@ -82,18 +90,12 @@ class Handrail:
             session: Annotated[Any, Depends(db)],
         ) -> Response:
             answer = partial(self._answer, visit, request.state.handrail)
-            async with AsyncExitStack() as stack:
-                visit.dependencies = Dependencies(request, stack, db, session)
-                if isinstance(session, AsyncSession):
-                    response = await session.run_sync(lambda _: answer())
-                else:
-                    response = await to_thread.run_sync(answer, limiter=threads())
-            if visit.has_succeeded:
-                response.background = visit.dependencies.tasks
-            return response
+            return await self._with_dependencies(visit, session, self._blocking(session, answer))
 
-        # Not FastAPI's own, or calls that wait for their dependencies could take every thread.
-        threads = cache(lambda: CapacityLimiter(_THREADS))
+        async def remote(request: Request, session: Annotated[Any, Depends(db)]) -> Response:
+            """Not by the `user` dependency, which would refuse an assistant."""
+            visit = self._visit(request, Account(None, None), session)
+            return await self._with_dependencies(visit, session, self._assist(visit, session))
 
         self.widgets = widgets
         self._router = APIRouter(
@@ -105,13 +107,12 @@ class Handrail:
         )
         self._router.add_api_route("/static/{path:path}", _static)
         self._router.add_api_route("/{path:path}", self._preflight, methods=["OPTIONS"])
-        self._router.add_api_route(
-            "/{path:path}",
-            endpoint,
-            methods=["GET", "POST"],
-            # FastAPI makes the route itself, so the site reaches it through the class.
-            route_class_override=type("Route", (_Route,), {"site": site}),
-        )
+        # FastAPI makes the routes itself, so the site reaches them through the class.
+        route = type("Route", (_Route,), {"site": site})
+        add_route = partial(self._router.add_api_route, route_class_override=route)
+        for path in REMOTE_PATHS:
+            add_route(f"/{path}", remote, methods=["GET", "POST", "DELETE"])
+        add_route("/{path:path}", endpoint, methods=["GET", "POST"])
 
     def install(self, app: FastAPI) -> None:
         """Add the router, and the middleware that sends WebMCP's headers."""
@@ -122,7 +123,8 @@ class Handrail:
 
     @asynccontextmanager
     async def _start(self, _: FastAPI) -> AsyncIterator[None]:
-        require = partial(require_ledger, remedy=_REMEDY, has_effects=self._effects.is_needed)
+        needs_newest = self._effects.is_needed or self._guest.site.remote is not None
+        require = partial(require_ledger, remedy=_REMEDY, needs_newest=needs_newest)
         if isinstance(self._engine, Engine):
             await run_in_threadpool(require, self._engine)
         else:
@@ -138,8 +140,32 @@ class Handrail:
                 "The db dependency must yield a Session. Call the scoped_session for one."
             )
         visit = FastApiVisit(self._guest, request, account, db, self._templates)
-        visit.effects = self._effects
+        visit.effects, visit.user_id = self._effects, self._user_id
         return visit
+
+    async def _with_dependencies(
+        self, visit: FastApiVisit, session: Any, answering: Awaitable[Response]
+    ) -> Response:
+        async with AsyncExitStack() as stack:
+            visit.dependencies = Dependencies(visit.request, stack, self._db, session)
+            response = await answering
+        if visit.has_succeeded:
+            response.background = visit.dependencies.tasks
+        return response
+
+    async def _blocking(self, session: Any, work: Callable[[], T]) -> T:
+        if isinstance(session, AsyncSession):
+            return await session.run_sync(lambda _: work())
+        return await to_thread.run_sync(work, limiter=self._threads())
+
+    async def _assist(self, visit: FastApiVisit, session: Any) -> Response:
+        """On the loop, so that a call that waits for the person holds no thread."""
+
+        async def run(job: Job[T]) -> T:
+            return await self._blocking(session, partial(visit.run_blocking, job))
+
+        endpoint = self._guest.remote_endpoint(visit.mount, holds_thread=False)
+        return _response(await endpoint.serve(visit, visit.request.state.handrail, run))
 
     def _answer(self, visit: FastApiVisit, asked: HttpRequest) -> Response:
         answer = self._guest.answer(visit, asked)
@@ -156,6 +182,9 @@ class Handrail:
 
     def _answer_failure(self, request: Request, failure: Exception) -> Response:
         visit = self._visit(request, _translated(failure.args[0]), None)
+        if request.state.handrail.path in REMOTE_PATHS:
+            endpoint = self._guest.remote_endpoint(visit.mount, holds_thread=False)
+            return _response(endpoint.refuse(visit, request.state.handrail, failure.args[0]))
         return self._answer(visit, request.state.handrail)
 
 
@@ -183,7 +212,8 @@ class _Route(APIRoute):
 
 
 async def _read(site: Site, request: Request) -> HttpRequest:
-    path, query = request.path_params["path"], query_of(request.scope)
+    path = request.path_params.get("path") or request.scope["path"].rpartition(f"{PREFIX}/")[2]
+    query = query_of(request.scope)
     body = b"" if is_upload(path) else await read_body(request.receive, body_limit(site, path))
     return HttpRequest(request.method, path, query, request.headers, request.cookies, body)
 

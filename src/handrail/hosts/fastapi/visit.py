@@ -39,6 +39,7 @@ class FastApiVisit(GuestVisit):
     """`account` is the error, and `db` None, if the site's dependencies raised one."""
 
     effects: FastApiDriver
+    user_id: Callable[[Any], object]
 
     def __init__(
         self,
@@ -59,6 +60,7 @@ class FastApiVisit(GuestVisit):
         self.mount = guest.mount_at(quote(request.scope.get("root_path", "")) + PREFIX)
         self.location = asgi.location_of(request.scope)
         self.address = request.client.host if request.client else ""
+        self.scheme = request.scope["scheme"]
         self.language = request.headers.get("accept-language", "")
         self.cookies = request.cookies
 
@@ -101,6 +103,9 @@ class FastApiVisit(GuestVisit):
         if isinstance(self._account, Exception):
             raise self._account
         return self._account
+
+    def sign_in_once(self, user: Any) -> None:
+        self._account = Account(user, None if user is None else self.user_id(user))
 
     def cookie_session(self) -> str:
         new = self._outgoing.cookies.get(SESSION_COOKIE)

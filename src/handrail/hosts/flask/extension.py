@@ -43,7 +43,8 @@ class Handrail:
         effects = FlaskDriver(guest.mount_at(PREFIX), app, self._db)
         if _is_about_to_serve(app):
             with app.app_context():
-                require_ledger(self._db.engine, "Run: flask handrail upgrade", effects.is_needed)
+                needs_newest = effects.is_needed or self._site.remote is not None
+                require_ledger(self._db.engine, "Run: flask handrail upgrade", needs_newest)
         app.extensions["handrail"] = self
         app.extensions["handrail.effects"] = effects
         app.register_blueprint(self._endpoints(guest))

@@ -15,7 +15,7 @@ from sqlalchemy.orm import Session
 
 from handrail.core.ports import Entry, Passkey
 from handrail.ledgers.sqlalchemy.session import SessionLedger
-from handrail.ledgers.sqlalchemy.tables import audit, metadata, passkeys, receipts, secrets
+from handrail.ledgers.sqlalchemy.tables import audit, intents, passkeys, receipts, secrets
 
 # Where `get_id()` is something else, it may be another user's key, so the two are kept apart.
 _LASTING = "user/"
@@ -111,6 +111,5 @@ def _user_called(name: str) -> Any:
 def _rename(db: Connection, old: str, new: str) -> None:
     twice = receipts.c.id.in_(select(receipts.c.id).filter_by(person=new).correlate(None))
     db.execute(delete(receipts).filter_by(person=old).where(twice))
-    for table in metadata.tables.values():
-        if "person" in table.c:
-            db.execute(update(table).filter_by(person=old).values(person=new))
+    for table in (audit, intents, passkeys, receipts):
+        db.execute(update(table).filter_by(person=old).values(person=new))

@@ -33,6 +33,7 @@ class FlaskVisit(GuestVisit):
         self.mount = guest.mount_at(iri_to_uri(request.script_root) + PREFIX)
         self.location = iri_to_uri(request.script_root + request.full_path.removesuffix("?"))
         self.address = request.remote_addr or ""
+        self.scheme = request.scheme
         self.language = request.headers.get("accept-language", "")
         self.cookies = request.cookies
 
@@ -55,6 +56,11 @@ class FlaskVisit(GuestVisit):
         if not user.is_authenticated:
             return Account(user, None)
         return Account(user, user.get_id(), lasting_name(user))
+
+    def sign_in_once(self, user: Any) -> None:
+        if hasattr(current_app, "login_manager"):
+            # Flask-Login's own `login_user` would write to the session's cookie.
+            flask.g._login_user = user or current_app.login_manager.anonymous_user()  # noqa: SLF001
 
     def cookie_session(self) -> str:
         field = current_app.config.get("WTF_CSRF_FIELD_NAME", "csrf_token")

@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from handrail.core.actions import Offer
 from handrail.core.site import Site
 from handrail.hosts import asgi
+from handrail.hosts.remote.serving import RemoteEndpoint
 from handrail.hosts.serving import serve
 from handrail.hosts.starlette import pages
 from handrail.hosts.starlette.visit import StarletteVisit
@@ -55,6 +56,26 @@ class Endpoints:
         request = HttpRequest(scope["method"], path, query, visit.headers, visit.cookies, body)
         exchange = Exchange(visit.mount, request, shows_forms=True)
         return await _sender(visit, await serve(visit, exchange, self._throttle))
+
+
+class AssistantsEndpoint:
+    """Serves `path`, one of `REMOTE_PATHS`, and starts no session."""
+
+    def __init__(
+        self, site: Site, open_visit: OpenVisit, endpoint: RemoteEndpoint, path: str
+    ) -> None:
+        self._limit = body_limit(site, path)
+        self._open_visit = open_visit
+        self._endpoint = endpoint
+        self._path = path
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with suppress(ClientDisconnect):
+            body = await asgi.read_body(receive, self._limit)
+            visit = self._open_visit(scope, asgi.replaying(body))
+            request = HttpRequest(scope["method"], self._path, "", visit.headers, {}, body)
+            answer = await self._endpoint.serve(visit, request, visit.run)
+            await _response(answer)(scope, receive, send)
 
 
 class UploadEndpoint:

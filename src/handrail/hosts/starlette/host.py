@@ -17,8 +17,9 @@ from handrail.core.ports import Visitor
 from handrail.core.settings import Settings
 from handrail.core.site import Mount, Site
 from handrail.core.turns import Turn
+from handrail.hosts.remote.serving import REMOTE_PATHS, RemoteEndpoint
 from handrail.hosts.starlette.effects import StarletteDriver
-from handrail.hosts.starlette.endpoints import Endpoints, UploadEndpoint
+from handrail.hosts.starlette.endpoints import AssistantsEndpoint, Endpoints, UploadEndpoint
 from handrail.hosts.starlette.pages import Page, PageRoute, show_page
 from handrail.hosts.starlette.sessions import Sessions
 from handrail.hosts.starlette.templates import Templates
@@ -62,6 +63,14 @@ class Host:
         self._throttle = Throttle() if settings.rate_limit else None
         endpoints = Endpoints(site, self._open_visit, self._throttle, templates.assets)
         self.routes = [Route(f"{self._mount.prefix}/{{path:path}}", endpoints)]
+        if self._mount.remote:
+            remote = RemoteEndpoint(self._mount, f"{self._base}/mcp", self._throttle)
+            self.routes += [
+                Route(
+                    f"{self._base}/{path}", AssistantsEndpoint(site, self._open_visit, remote, path)
+                )
+                for path in REMOTE_PATHS
+            ]
 
     def lifespan(self, app: object = None) -> AbstractAsyncContextManager[None]:
         """For `Starlette(lifespan=…)`: take up effects at start-up, not at the first request."""

@@ -49,6 +49,7 @@ class StarletteVisit(Visit):
         self.effects: StarletteDriver = effects
         effects.start()
         self.scope = scope
+        self.scheme = scope["scheme"]
         self._receive = receive
         self.home = sessions.path
         self._sessions = sessions
@@ -88,6 +89,10 @@ class StarletteVisit(Visit):
             return self.nobody()
         self._visitor = CookieVisitor.of(self._session, self._language, self.address)
         return self._visitor
+
+    def as_assistant(self, user: Any) -> Visitor:
+        """Here a user is a person's ID. As on a page, someone who is nobody needs no sign-in."""
+        return Visitor("", "" if user is None else str(user), "")
 
     def nobody(self) -> Visitor:
         return Visitor("", "", "", self._language)

@@ -8,10 +8,12 @@ from typing import Literal, TypeVar
 from django.db import DatabaseError, connections, router, transaction
 
 from handrail.core.ports import Effect, Entry, Intent, Job, Passkey, Receipt
+from handrail.ledgers.django.links import DjangoLinks
 from handrail.ledgers.django.models import (
     AuditEntry,
     StoredEffect,
     StoredIntent,
+    StoredLink,
     StoredPasskey,
     StoredReceipt,
 )
@@ -45,6 +47,10 @@ class DjangoLedger:
         self._intents = StoredIntent.objects.using(self.db)
         self._passkeys = StoredPasskey.objects.using(self.db)
         self._receipts = StoredReceipt.objects.using(self.db)
+
+    @property
+    def links(self) -> DjangoLinks:
+        return DjangoLinks(self.db)
 
     def transact(self, job: Job[T]) -> T:
         """Commit a write before returning. Roll back a read, and anything that raises."""
@@ -174,4 +180,6 @@ class DjangoLedger:
         typed = self._intents.filter(status="open", expires_at__lt=expired).exclude(payload="")
         removed_keys, _ = keys.delete()
         removed_intents, _ = unspent.delete()
-        return removed_keys + removed_intents + typed.update(payload="")
+        has_links = StoredLink._meta.db_table in connections[self.db].introspection.table_names()
+        swept = self.links.sweep(now) if has_links else 0
+        return swept + removed_keys + removed_intents + typed.update(payload="")

@@ -93,6 +93,23 @@ class StoredEffect(models.Model):
         return f"{self.action} {self.id}"
 
 
+class StoredLink(models.Model):
+    id = models.TextField(primary_key=True)
+    action = models.TextField()
+    person = models.TextField()
+    caller = models.TextField()
+    payload = models.TextField()
+    expires_at = models.FloatField()
+    status = models.TextField()
+    confirmation = models.TextField()
+
+    class Meta:
+        app_label = "handrail"
+        db_table = "handrail_links"
+        default_permissions = ()
+        indexes = (models.Index(fields=["status", "expires_at"], name="handrail_links_by_age"),)
+
+
 class StoredPasskey(models.Model):
     pk = models.CompositePrimaryKey("id", "person")
     id = models.TextField()

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, Select, Table, bindparam, delete, func, selec
 from sqlalchemy.dialects.postgresql import insert
 
 from handrail.core.ports import Effect, Entry, Intent, Passkey, Receipt
+from handrail.ledgers.sqlalchemy.links import SqlLinks
 from handrail.ledgers.sqlalchemy.query import Query
 from handrail.ledgers.sqlalchemy.tables import audit, effects, intents, passkeys, receipts
 
@@ -51,6 +52,10 @@ class SqlLedger:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self.db: Any = connection
+
+    @property
+    def links(self) -> SqlLinks:
+        return SqlLinks(self._connection)
 
     def lock(self, person: str) -> None:
         lock(self._connection, f"person:{person}")

@@ -52,6 +52,15 @@ effects = Table(
     Index("handrail_effects_by_due", "status", "due_at"),
 )
 
+links = Table(
+    "handrail_links",
+    metadata,
+    Column("id", Text, primary_key=True),
+    *_texts("action", "person", "caller", "payload", "status", "confirmation"),
+    Column("expires_at", Double, nullable=False),
+    Index("handrail_links_by_age", "status", "expires_at"),
+)
+
 passkeys = Table(
     "handrail_passkeys",
     metadata,

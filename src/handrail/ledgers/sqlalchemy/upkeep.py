@@ -5,19 +5,30 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
-from sqlalchemy import ColumnElement, Connection, Engine, Table, delete, select, tuple_, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Engine,
+    Table,
+    delete,
+    inspect,
+    select,
+    tuple_,
+    update,
+)
 
 from handrail.core.errors import SetupError
 from handrail.core.results import log
 from handrail.ledgers.outages import is_unavailable
+from handrail.ledgers.sqlalchemy.links import SqlLinks
 from handrail.ledgers.sqlalchemy.migrating import LEDGER
 from handrail.ledgers.sqlalchemy.session import begin
-from handrail.ledgers.sqlalchemy.tables import ended_sessions, intents, receipts
+from handrail.ledgers.sqlalchemy.tables import ended_sessions, intents, links, receipts
 from handrail.ledgers.writing import cutoffs, require_supported
 
 BATCH = 500
-# The revision that has all but the table of effects, which a site that declares none never reads.
-_BEFORE_EFFECTS = "0001"
+# Earlier revisions lack only the tables of effects and links, which many sites never read.
+_ENOUGH_FOR_THE_REST = ("0001", "0002")
 
 
 def upgrade_ledger(database: Engine | Connection) -> None:
@@ -64,7 +75,8 @@ def clean_batch(db: Connection, *, now: datetime, session_ttl: float) -> int:
         delete(intents).where(old),
         update(intents).where(typed).values(payload=""),
     )
-    return sum(db.execute(statement).rowcount for statement in statements)
+    swept = SqlLinks(db).sweep(now.timestamp()) if inspect(db).has_table(links.name) else 0
+    return swept + sum(db.execute(statement).rowcount for statement in statements)
 
 
 def _batch(table: Table, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
@@ -73,12 +85,12 @@ def _batch(table: Table, *conditions: ColumnElement[bool]) -> ColumnElement[bool
     return tuple_(*table.primary_key).in_(some.with_for_update(skip_locked=True))
 
 
-def require_ledger(database: Engine | Connection, remedy: str, has_effects: bool = False) -> None:
+def require_ledger(database: Engine | Connection, remedy: str, needs_newest: bool = False) -> None:
     """For start-up. A database that is down is no mistake, so the site still starts."""
     require_supported(database.dialect.name)
     try:
         with _connected(database) as db:
-            has_enough = not has_effects and LEDGER.current(db) == _BEFORE_EFFECTS
+            has_enough = not needs_newest and LEDGER.current(db) in _ENOUGH_FOR_THE_REST
             if not (has_enough or LEDGER.is_applied(db)):
                 raise SetupError(f"Handrail's tables are missing or out of date. {remedy}")
     except Exception as error:

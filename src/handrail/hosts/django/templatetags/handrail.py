@@ -42,7 +42,7 @@ def handrail_form(
     **bound: Any,
 ) -> SafeString:
     """The person's form for an action, around its controls. Three keywords go on the element."""
-    attributes = {name: bound.pop(name) for name in ("class", "data_plain") if name in bound}
+    attributes = {name: bound.pop(name) for name in sorted(bound.keys() & {"class", "data_plain"})}
     offer = _offer(action)
     if "form_id" in bound and "form_id" not in offer.action.model.model_fields:
         attributes["id"] = bound.pop("form_id")
