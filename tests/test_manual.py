@@ -20,6 +20,7 @@ from handrail.ledgers.sqlalchemy import Database
 from handrail.testing import Client
 from handrail_sites.cli import app
 from handrail_sites.operations.workers import ServerSettings
+from support.manual import blocks
 
 ROOT = Path(__file__).parent.parent
 SOURCE = ROOT / "src"
@@ -137,6 +138,26 @@ def test_the_guides_view_shows_more_than_the_agent_gets(tmp_path):
         reply = person.response.json()
     assert reply["regions"] == {"results": '<img alt="Emma" src="/covers/1.png">'}
     assert reply["params"] == {"query": "Em"}
+
+
+def test_the_guides_loan_is_confirmed_by_its_link(tmp_path):
+    site = Site(catalog=["search_books", "prepare_loan"])
+
+    @site.read()
+    def search_books(call):
+        """Search."""
+
+    @site.consequential()
+    def prepare_loan(call, book_id: int):
+        """Borrow."""
+        return Summary("Borrow it?")
+
+    prepare_loan.commit(lambda call, book_id: None)
+    names = {"site": site, "search_books": search_books, "prepare_loan": prepare_loan}
+    declaring, *_, testing = blocks("docs/remote.md")
+    exec(declaring.code + testing.code, names)
+    with TestClient(Starlette(routes=Host(site, Database(tmp_path / "site.db")).routes)) as http:
+        names["test_a_loan_by_link"](http)
 
 
 def test_the_fragments_in_the_guides_run():
