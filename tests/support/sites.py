@@ -11,6 +11,7 @@ import tempfile
 import threading
 import time
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import httpx
 import uvicorn
@@ -18,13 +19,32 @@ from sqlalchemy import text
 from starlette.testclient import TestClient
 
 from handrail.ledgers.sqlalchemy import Database
-from handrail.testing import Client
+from handrail.testing import Assistant, Client
 from handrail_sites.cli.records import find_problems
 from handrail_sites.events.settings import EventsSettings
 from handrail_sites.operations.apps import build, set_up
 from support.ports import free_port
 
 INTRO = "evt-webmcp-intro"
+
+
+class Link:
+    """The link for a change that an assistant prepares, and what the assistant can learn of it."""
+
+    def __init__(self, assistant, tool, given):
+        self._assistant, self._tool = assistant, tool
+        self.result = assistant.call(tool, given)
+        assert self.result["code"] == "CONFIRMATION_REQUIRED", self.result
+        self.url = self.result["data"]["continueUrl"]
+        self.path = urlsplit(self.url).path
+        self.continuation = self.result["data"]["continuation"]
+
+    def news(self):
+        """It waits while the link is pending, so give the site `wait=0`."""
+        return self._assistant.call(self._tool, {"continuation": self.continuation})
+
+    def status(self):
+        return self.news()["data"]["status"]
 
 
 def eventually(condition, seconds=30):
@@ -104,10 +124,16 @@ class InProcess(Inspectable):
 
     def person(self, path="/events", **headers):
         """A new visitor, on that page."""
+        return Client(self._http(headers)).open(path)
+
+    def assistant(self, endpoint="/mcp"):
+        return Assistant(self._http({}), endpoint)
+
+    def _http(self, headers):
         http = TestClient(self.app, headers=headers)
         # One event loop serves everybody, as in a real worker.
         http.portal = self._running.portal
-        return Client(http).open(path)
+        return http
 
 
 class Listening(Inspectable):
@@ -117,11 +143,16 @@ class Listening(Inspectable):
         self.url = f"http://localhost:{self.port}"
 
     def person(self, path="/events", **headers):
+        return Client(self._http(headers)).open(path)
+
+    def assistant(self, endpoint="/mcp"):
+        return Assistant(self._http({}), endpoint)
+
+    def _http(self, headers):
         # Building a TLS context takes longer than all the rest, and nothing here uses one.
-        http = httpx.Client(
+        return httpx.Client(
             base_url=self.url, headers=headers, timeout=30, verify=False, trust_env=False
         )
-        return Client(http).open(path)
 
 
 @contextlib.contextmanager

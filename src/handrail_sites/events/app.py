@@ -13,7 +13,7 @@ from handrail import Refusal
 from handrail.hosts.starlette import Host
 from handrail.ledgers.sqlalchemy import Database
 from handrail_sites.chore import Chore
-from handrail_sites.events import demo, display
+from handrail_sites.events import catalogs, demo, display
 from handrail_sites.events.accounts import personal_data, retention, signing_in
 from handrail_sites.events.browsing import calendars
 from handrail_sites.events.browsing import pages as browsing
@@ -43,6 +43,7 @@ from handrail_sites.events.waiting.actions import (
     leave_waiting_list,
 )
 from handrail_sites.events.waiting.offers import pass_on_overdue_offers
+from handrail_sites.theme import assistants
 
 # Under `/organiser`, and for organisers alone.
 ORGANISER_PAGES = {
@@ -60,6 +61,7 @@ ORGANISER_PAGES = {
 
 # For the frame and the parts that several pages share. A page passes whatever else it needs.
 _TEMPLATE_GLOBALS = {
+    "absolute": assistants.absolute,
     "display": display,
     "journeys": demo.journeys,
     "is_organiser": is_organiser,
@@ -108,6 +110,7 @@ def routes(database: Database, settings: EventsSettings) -> list[Route]:
         host.page("/sign-in/{token}", signing_in.link_page),
         host.page("/my-data", personal_data.data_page),
         host.page("/my-data.json", personal_data.data_file, slow=True),
+        *_llms_txt(settings),
         *back_office,
         host.upload("/organiser/import", upload_events, max_bytes=MAX_BYTES),
         *mailbox,
@@ -136,6 +139,13 @@ def problems(db: Connection) -> Iterator[str]:
     """Broken invariants."""
     yield from registrations.problems(db)
     yield from offers.problems(db)
+
+
+def _llms_txt(settings: EventsSettings) -> list[Route]:
+    links = [("Events", "/events"), ("Calendar feed", "/events.ics")]
+    if settings.demo:
+        links.append(("The demo shop, which has an endpoint of its own", "/shop/llms.txt"))
+    return assistants.llms_txt(settings, settings.site_name or "Events", catalogs.ABOUT, links)
 
 
 async def _home(request: Request) -> Response:

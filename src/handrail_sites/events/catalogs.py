@@ -1,18 +1,59 @@
-"""Which of the five tools each page offers.
+"""Which of the five tools each page offers, and how `/mcp` offers them to assistants.
 
 With `HANDRAIL_CATALOG=route` a page has only the tools that act on it. `journey` adds those that
 lead on from it, so that an agent can finish an errand wherever it starts.
 """
 
-from handrail import Action, Offer
-from handrail_sites.events.browsing.actions import get_event_details, save_event
+from handrail import Action, Offer, Remote
+from handrail_sites.events.browsing.actions import ask_to_save, get_event_details, save_event
 from handrail_sites.events.registering import registrations
-from handrail_sites.events.registering.actions import prepare_event_registration
-from handrail_sites.events.registering.cancelling import prepare_registration_cancellation
+from handrail_sites.events.registering.actions import has_a_seat, prepare_event_registration
+from handrail_sites.events.registering.cancelling import (
+    has_not_ended,
+    prepare_registration_cancellation,
+)
 from handrail_sites.events.search.actions import search_events
-from handrail_sites.events.site import EventsCall
+from handrail_sites.events.site import EventsCall, site
 
 Catalog = tuple[Action | Offer, ...]
+
+ABOUT = (
+    "Find events, save them, register for one or cancel a registration. Only the person can "
+    "confirm a change, and no tool tells who is registered."
+)
+
+remote = Remote(site, name="Events", instructions=ABOUT, sign_in="/sign-in")
+remote.add(
+    search_events,
+    description="Find events that have not ended, soonest first. Filters are optional and never "
+    "carry over. Leave mine out: it needs a sign-in, which an assistant does not have. Returns "
+    "total, today's date and events. If total is 0, unmatched has the words that found nothing "
+    "under these filters, and nearest has suggestions, not matches: ask before acting on one, or "
+    "search more widely.",
+)
+remote.add(
+    get_event_details,
+    description="Get one event's details: summary, times, venue, fee, seats left and deadline.",
+)
+remote.add(
+    save_event,
+    description="Save an event to the person's list. This does not register anyone or hold a seat.",
+    check=ask_to_save,
+    destructive=False,
+)
+remote.add(
+    prepare_event_registration,
+    description="Prepare a registration for an event. No seat is taken or held until the person "
+    "confirms. Ask for the name and email address if you do not have them; never make them up.",
+    check=has_a_seat,
+)
+remote.add(
+    prepare_registration_cancellation.asking("event_id"),
+    description="Prepare cancelling the person's registration for an event. Find its event_id "
+    "with search_events. You are not told whether they have one: they sign in if need be, and "
+    "choose if they have several.",
+    check=has_not_ended,
+)
 
 
 def of_list(call: EventsCall) -> Catalog:

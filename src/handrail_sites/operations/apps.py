@@ -67,7 +67,7 @@ def build(database: Database, settings: EventsSettings) -> Starlette:
     routes = [
         *of_events,
         Route("/healthz", PlainTextResponse("ok")),
-        *(shop.routes(shop_host) if shop_host else ()),
+        *(shop.routes(shop_host, settings) if shop_host else ()),
         elsewhere,
     ]
 

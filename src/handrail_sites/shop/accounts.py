@@ -44,7 +44,7 @@ def sign_in(call: ShopCall, chosen: AccountChoice) -> None:
     person = renew_session(call, keep_person=False)
     row = {"person": person, "account": chosen.account, "created_at": call.now.timestamp()}
     call.db.execute(insert(customers), row)
-    call.go(HOME)
+    call.go(call.state.get("link", HOME))
 
 
 @site.write(tool=False, label="Sign out", done="You are signed out.")

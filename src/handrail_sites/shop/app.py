@@ -13,10 +13,12 @@ from handrail.hosts.starlette import Host
 from handrail.ledgers.sqlalchemy import Database
 from handrail_sites.shop import accounts, checkout, demo, display, orders, pages, previews, products
 from handrail_sites.shop.favorites import add_to_favorites, remove_from_favorites
+from handrail_sites.shop.remote import ABOUT, NAME
 from handrail_sites.shop.search import search_products
 from handrail_sites.shop.settings import ShopSettings
 from handrail_sites.shop.site import HOME, ShopCall, site, templates
 from handrail_sites.shop.tables import MIGRATIONS
+from handrail_sites.theme import assistants
 
 # For this long, a caller is told that a preview expired, and not that it never existed.
 _REMEMBERED = timedelta(days=1)
@@ -32,6 +34,7 @@ def set_up(database: Database) -> None:
 def host_for(database: Database, settings: Settings) -> Host:
     """`settings` are those that the sites share. The shop's own come from the environment."""
     templates.environment.globals.update(
+        absolute=assistants.absolute,
         actions=site.actions,
         passkeys=accounts.passkeys,
         display=display,
@@ -48,12 +51,14 @@ def host_for(database: Database, settings: Settings) -> Host:
     return Host(site, database, templates=templates, settings=own, base=HOME)
 
 
-def routes(host: Host) -> list[Route]:
+def routes(host: Host, settings: Settings) -> list[Route]:
     return [
         *host.routes,
         host.page("", pages.products_page),
         host.page("/checkout", pages.checkout_page),
         host.page("/orders", pages.orders_page),
+        host.page("/sign-in", pages.sign_in_page),
+        *assistants.llms_txt(settings, NAME, ABOUT, [("Products", HOME)], base=HOME),
         host.page("/{rest:path}", _no_page),
     ]
 

@@ -68,8 +68,7 @@ def prepare_checkout(call: ShopCall, purchase: Purchase) -> PreviewReady:
     """Work out what buying one product would cost, with shipping, and show that preview on the
     page. It orders and reserves nothing, and replaces the customer's unfinished preview. If the
     person wants to buy it, give the previewId to confirm_checkout. Orders here are simulated."""
-    product = known_product(call, purchase.product_id)
-    _require_stock(product, purchase.quantity)
+    product = in_stock(call, purchase)
     until = call.now.timestamp() + call.settings.confirmation_ttl
     preview = previews.start(call.db, call.person, product, purchase.quantity, until)
     call.go(f"{HOME}/checkout")
@@ -143,6 +142,8 @@ def place_order(call: ShopCall, choice: PreviewChoice) -> PlacedOrder:
     total = known_product(call, preview.product_id).total_for(preview.quantity)
     order = orders.place(call.db, preview, total, call.now, call.confirmation)
     call.tell(call.say("Order %(id)s is placed.", id=order.id))
+    if call.remote:
+        call.go(f"{HOME}/orders")
     return _ordered(order, already=False)
 
 
@@ -170,6 +171,12 @@ def mark_paid(call: ShopCall, choice: PreviewChoice, charge_id: str) -> None:
 @confirm_checkout.on_refusal
 def withdraw_order(call: ShopCall, choice: PreviewChoice, refusal: Refusal) -> None:
     orders.withdraw(call.db, _unpaid_order(call, choice))
+
+
+def in_stock(call: ShopCall, purchase: Purchase) -> Product:
+    product = known_product(call, purchase.product_id)
+    _require_stock(product, purchase.quantity)
+    return product
 
 
 def _unpaid_order(call: ShopCall, choice: PreviewChoice) -> Order:

@@ -12,7 +12,8 @@ from handrail_sites.shop.checkout import PreviewReady, Purchase, confirm_checkou
 from handrail_sites.shop.favorites import Favorite, favorites_of
 from handrail_sites.shop.products import Product, ProductChoice
 from handrail_sites.shop.search import FoundProducts, ProductSearch, search_products
-from handrail_sites.shop.site import ShopCall, site, templates
+from handrail_sites.shop.site import HOME, ShopCall, site, templates
+from handrail_sites.theme import assistants
 
 
 def products_page(call: ShopCall, request: Request) -> Response:
@@ -45,6 +46,13 @@ def orders_page(call: ShopCall, request: Request) -> Response:
     by_id = {product.id: product for product in products.everything(call.db)}
     placed = [(order, by_id[order.product_id]) for order in orders.of_person(call.db, call.person)]
     return HTMLResponse(templates.render(call, "orders.html", placed=placed, **_customer(call)))
+
+
+def sign_in_page(call: ShopCall, request: Request) -> Response:
+    """It leads back to an assistant's link, and to no other address that it is given."""
+    wanted = request.query_params.get("next", "")
+    link = wanted if assistants.is_link(wanted, HOME) else None
+    return HTMLResponse(templates.render(call, "sign_in.html", link=link, **_customer(call)))
 
 
 def show_products(

@@ -56,7 +56,8 @@ def request_sign_in_link(call: EventsCall, address: LinkRequest) -> None:
         raise Refusal("CONFLICT", "MAIL_NOT_CONFIGURED", "This site sends no mail.")
     query = f"?next={address.way_back}" if returning.path_of(call, address.way_back) else ""
     queue_sign_in_link(call, address.email, query)
-    call.go("/sign-in?asked=1")
+    link = returning.link_of(call, address.way_back)
+    call.go(f"/sign-in?asked=1&next={link}" if link else "/sign-in?asked=1")
 
 
 @site.write(tool=False, label="Sign in", done="You are signed in.")
@@ -69,7 +70,7 @@ def sign_in(call: EventsCall, link: SignInLink) -> None:
     if addresses.is_organiser(call.db, call.person):
         call.go(returning.path_of(call, link.way_back) or "/organiser")
     else:
-        call.go("/registrations")
+        call.go(returning.link_of(call, link.way_back) or "/registrations")
 
 
 @site.consequential(tool=False, label="Sign out", done="You are signed out.")
@@ -92,5 +93,10 @@ def start_afresh(call: EventsCall) -> None:
 
 
 def _asking_page(call: EventsCall, request: Request, **context: Any) -> Response:
-    context["way_back"] = returning.way_back_in(call, request)
-    return html(call, "sign_in.html", request_sign_in_link=request_sign_in_link, **context)
+    way_back = returning.way_back_in(call, request)
+    link = returning.link_of(call, way_back)
+    context.update(way_back=way_back, link=link, request_sign_in_link=request_sign_in_link)
+    response = html(call, "sign_in.html", **context)
+    if link and not call.settings.sends_mail:
+        returning.remember(call, link, response)  # no mail will carry it
+    return response

@@ -2,12 +2,13 @@
 
 from pydantic import Field
 
-from handrail import Input, Output, Refusal, Shown
-from handrail_sites.events import event_store
+from handrail import Input, Output, Refusal, Shown, Summary
+from handrail_sites.events import display, event_store
 from handrail_sites.events.browsing import saves
 from handrail_sites.events.event import Event, Level, Price, State
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.site import EventsCall, site
+from handrail_sites.theme.assistants import url_for_caller
 
 
 class EventChoice(Input):
@@ -33,8 +34,9 @@ class EventDetails(Output):
     state: State
     url: str
     registration_url: str
-    saved: bool
-    registered: bool
+    # The person's own, so an assistant gets neither.
+    saved: bool | None = Field(None, exclude_if=lambda saved: saved is None)
+    registered: bool | None = Field(None, exclude_if=lambda registered: registered is None)
 
 
 class SavedEvent(Output):
@@ -85,11 +87,12 @@ def get_event_details(call: EventsCall, choice: EventChoice) -> Shown[EventDetai
         remaining_capacity=event.seats_left,
         registration_deadline=event.closes_at.isoformat(),
         state=event.state(call.now),
-        url=f"/events/{event.id}",
-        registration_url=f"/events/{event.id}/register",
-        saved=saves.has(call.db, call.person, event.id),
-        registered=registrations.holds_any(call.db, call.person, event.id),
+        url=url_for_caller(call, f"/events/{event.id}"),
+        registration_url=url_for_caller(call, f"/events/{event.id}/register"),
     )
+    if not call.remote:
+        details.saved = saves.has(call.db, call.person, event.id)
+        details.registered = registrations.holds_any(call.db, call.person, event.id)
     return Shown(details, event)
 
 
@@ -98,7 +101,9 @@ def save_event(call: EventsCall, choice: EventChoice) -> SavedEvent:
     """Save an event to the person's list. The page must be displaying that event's details: if it
     is not, call get_event_details first. This does not register anyone or hold a seat. Saving it
     again changes nothing, and only the person can undo it."""
-    if call.state.get("displayed") != choice.event_id:
+    if call.remote:
+        call.go("/saved")  # its link has shown the event, in `ask_to_save`'s words
+    elif call.state.get("displayed") != choice.event_id:
         raise Refusal(
             "CONFLICT",
             "EVENT_NOT_DISPLAYED",
@@ -111,6 +116,17 @@ def save_event(call: EventsCall, choice: EventChoice) -> SavedEvent:
         public_event(call, event.id)  # refuses one that was deleted meanwhile
         call.tell(call.say("This event was saved already."))
     return SavedEvent(event_id=event.id, already_saved=not is_new)
+
+
+def ask_to_save(call: EventsCall, choice: EventChoice) -> Summary:
+    """What the person reads when they open an assistant's link."""
+    event = public_event(call, choice.event_id)
+    return Summary(
+        call.say("Save this event?"),
+        {call.say("Event"): event.title, **display.facts(call, event)},
+        call.say("This does not register you or hold a seat."),
+        confirm=call.say("Save event"),
+    )
 
 
 @site.write(tool=False, label="Undo save", done="Removed from your saved events.")

@@ -28,7 +28,7 @@ def for_organisers(page: Page) -> Page:
             returning.forget(call, request, response)
         else:
             response = html(call, "locked.html", status=403)
-            returning.remember(call, request, response)
+            returning.remember(call, request.scope["path"], response)
         return response
 
     return guarded

@@ -12,9 +12,11 @@ from handrail_sites.events.browsing.actions import EventChoice, public_event
 from handrail_sites.events.event import Event
 from handrail_sites.events.mail.allowance import queue_receipt
 from handrail_sites.events.registering import registrations
+from handrail_sites.events.registering.bookings import manage_path
 from handrail_sites.events.registering.registrations import Registration
 from handrail_sites.events.site import EventsCall, site
 from handrail_sites.events.waiting.places import Place
+from handrail_sites.theme.assistants import absolute
 
 
 def _a_name(name: str) -> str:
@@ -56,28 +58,31 @@ def prepare_event_registration(call: EventsCall, attendee: Attendee) -> Summary:
     event = open_event(call, attendee.event_id)
     refuse_own_duplicate(call, attendee)
     if event.state(call.now) == "full":
-        raise Refusal(
-            "CONFLICT",
-            "EVENT_FULL",
-            "This event is full.",
-            "Tell the person that it is full, and that they can join the waiting list on the "
-            "event's page; if uiUpdated is true, that form is filled in for them to send.",
-            data=about_event(event),
-            form="join_waiting_list",
-        )
+        raise _full(call, event)
     return seat_summary(call, event, attendee)
 
 
 @prepare_event_registration.commit
 def register(call: EventsCall, attendee: Attendee) -> Registered:
-    return give_seat(call, registrations.new_id(), attendee)
+    id = registrations.new_id()
+    if call.remote:
+        # A chat app's own browser may forget its session, and the private link needs none.
+        call.go(manage_path(call, id))
+    return give_seat(call, id, attendee)
+
+
+def has_a_seat(call: EventsCall, attendee: Attendee) -> None:
+    """Before an assistant gets a link. It looks at the event alone, never at who is coming."""
+    event = public_event(call, attendee.event_id)
+    _require_open(call, event)
+    if event.state(call.now) == "full":
+        raise _full(call, event)
 
 
 def open_event(call: EventsCall, event_id: str) -> Event:
     """The event, locked, if it is taking registrations or would but for being full."""
     event = public_event(call, event_id, lock=True)
-    if event.state(call.now) in ("closed", "cancelled"):
-        raise Refusal("CONFLICT", "EVENT_NOT_OPEN", "This event is not open for registration.")
+    _require_open(call, event)
     return event
 
 
@@ -152,4 +157,25 @@ def duplicate() -> Refusal:
         "DUPLICATE_REGISTRATION",
         "That email address is already registered for this event.",
         "Tell the person that this email address already has a seat.",
+    )
+
+
+def _require_open(call: EventsCall, event: Event) -> None:
+    if event.state(call.now) in ("closed", "cancelled"):
+        raise Refusal("CONFLICT", "EVENT_NOT_OPEN", "This event is not open for registration.")
+
+
+def _full(call: EventsCall, event: Event) -> Refusal:
+    data = about_event(event)
+    where = "on the event's page; if uiUpdated is true, that form is filled in for them to send"
+    if call.remote:
+        data["waitingListUrl"] = absolute(call, f"/events/{event.id}/register")
+        where = "at waitingListUrl"
+    return Refusal(
+        "CONFLICT",
+        "EVENT_FULL",
+        "This event is full.",
+        f"Tell the person that it is full, and that they can join the waiting list {where}.",
+        data=data,
+        form="join_waiting_list",
     )

@@ -24,7 +24,7 @@ class Booking(NamedTuple):
         return self.registration.is_active and call.now < self.event.ends_at
 
     def manage_path(self, call: EventsCall) -> str:
-        return f"/manage/{call.sign('manage', self.registration.id)}"
+        return manage_path(call, self.registration.id)
 
     def ticket_path(self, call: EventsCall) -> str:
         # Signed for its own purpose: a ticket is shown to strangers, and must not let them cancel.
@@ -34,6 +34,10 @@ class Booking(NamedTuple):
         code = _qr_code((call.settings.base_url or "") + self.ticket_path(call))
         # Always dark on white, which is what scanners expect.
         return Markup(code.svg_inline(omitsize=True, light="#fff"))
+
+
+def manage_path(call: EventsCall, registration_id: str) -> str:
+    return f"/manage/{call.sign('manage', registration_id)}"
 
 
 def booking(call: EventsCall, registration: Registration) -> Booking:

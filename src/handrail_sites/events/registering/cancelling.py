@@ -6,6 +6,8 @@ from pydantic import Field
 
 from handrail import Input, Output, Refusal, Summary
 from handrail_sites.events import display
+from handrail_sites.events.accounts import addresses
+from handrail_sites.events.browsing.actions import public_event
 from handrail_sites.events.mail.allowance import queue_receipt
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.registering.actions import about_event
@@ -52,6 +54,8 @@ def prepare_registration_cancellation(
     the person confirms it. If the input fits just one registration, that one is opened, whatever
     the page shows. If it fits several, none is: you get candidates. Take the one that the person
     named, or else ask which they mean; never choose for them."""
+    if call.remote and not choice.registration_id:
+        _ask_who_and_which(call, choice.event_id or "")
     id = choice.registration_id or _the_only_one(call, choice.event_id)
     chosen = _locked(call, id)
     registration, event = chosen
@@ -61,7 +65,7 @@ def prepare_registration_cancellation(
         call.tell(call.say("This registration was cancelled already."))
         return _cancelled(chosen, already=True)
     if not chosen.can_be_cancelled(call):
-        raise Refusal("CONFLICT", "EVENT_NOT_OPEN", "This event has ended.")
+        raise _ended()
     return Summary(
         call.say("Cancel this registration?"),
         {
@@ -84,7 +88,37 @@ def cancel_registration(call: EventsCall, choice: RegistrationChoice) -> Cancell
     registrations.cancel(call.db, registration, call.confirmation)
     queue_receipt(call, "cancellation", registration)
     offer_seats(call.db, registration.event_id, call.now)
+    if call.remote:
+        call.go("/registrations")
     return _cancelled(booking(call, registration), already=False)
+
+
+def has_not_ended(call: EventsCall, choice: RegistrationChoice) -> None:
+    """Before an assistant gets a link. It looks at the event alone, never at who is coming."""
+    if call.now >= public_event(call, choice.event_id or "").ends_at:
+        raise _ended()
+
+
+def _ask_who_and_which(call: EventsCall, event_id: str) -> None:
+    """An assistant's link names only the event. The rest is asked of whoever opens it."""
+    held = registrations.held(call.db, call.person, event_id)
+    if not held and not addresses.proven_by(call.db, call.person):
+        raise Refusal(
+            "UNAUTHORIZED",
+            "SIGN_IN_REQUIRED",
+            "This browser has no registration for that event. Sign in with the address that you "
+            "registered with.",
+        )
+    if len(held) > 1:
+        raise Refusal(
+            "INVALID_INPUT",
+            "AMBIGUOUS_TARGET",
+            "You have several registrations for this event. Which one do you want to cancel?",
+            choices=[
+                (f"{each.attendee_name} · {each.email}", {"registration_id": each.id})
+                for each in held
+            ],
+        )
 
 
 def _the_only_one(call: EventsCall, event_id: str | None) -> str:
@@ -139,6 +173,10 @@ def _locked(call: EventsCall, id: str) -> Booking:
     if call.state.get("managed") != id and id not in own:
         raise no_such_registration()
     return locked_booking(call, id)
+
+
+def _ended() -> Refusal:
+    return Refusal("CONFLICT", "EVENT_NOT_OPEN", "This event has ended.")
 
 
 def _cancelled(chosen: Booking, *, already: bool) -> Cancelled:

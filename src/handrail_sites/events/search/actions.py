@@ -6,13 +6,14 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from handrail import Input, Output, Shown
+from handrail import Input, Output, Refusal, Shown
 from handrail_sites.events import event_store, search
 from handrail_sites.events.browsing import saves
 from handrail_sites.events.event import Event, Level, Price, State
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.site import EventsCall, site
 from handrail_sites.events.vocabulary import location_key
+from handrail_sites.theme.assistants import absolute, url_for_caller
 
 PAGE = 12
 
@@ -122,6 +123,14 @@ def _for_the_index(call: EventsCall, filters: dict[str, Any]) -> search.Filters:
 
 
 def _own_event_ids(call: EventsCall, mine: Mine) -> frozenset[str]:
+    if call.remote:
+        own_page = absolute(call, "/saved" if mine == "saved" else "/registrations")
+        raise Refusal(
+            "UNAUTHORIZED",
+            "SIGN_IN_REQUIRED",
+            "Only the person can see what they have saved or registered for.",
+            f"Search without mine, or tell the person that their own list is at {own_page}",
+        )
     if mine == "saved":
         return frozenset(saves.event_ids(call.db, call.person))
     theirs = registrations.of_person(call.db, call.person)
@@ -138,5 +147,5 @@ def _listed(call: EventsCall, event: Event) -> ListedEvent:
         fee=event.fee if event.price == "paid" else None,
         level=event.level,
         state=event.state(call.now),
-        url=f"/events/{event.id}",
+        url=url_for_caller(call, f"/events/{event.id}"),
     )
