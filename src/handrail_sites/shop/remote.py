@@ -47,6 +47,7 @@ remote.add(
     remove_from_favorites,
     description="Take a product off the person's favourites.",
     check=_ask_to_remove,
+    destructive=True,
 )
 # confirm_checkout is not offered: the link leads to its summary, so no assistant has a previewId.
 remote.add(

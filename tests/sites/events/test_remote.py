@@ -8,8 +8,15 @@ import pytest
 
 from support.events import ATTENDEE, CANCEL, FULL, OTHER, PREPARE, outcome, register
 from support.mail import mailbox
-from support.organising import MEETUP, ORGANISER, add_event, change_event, make_organiser
-from support.organising import sign_in, sign_in_link
+from support.organising import (
+    MEETUP,
+    ORGANISER,
+    add_event,
+    change_event,
+    make_organiser,
+    sign_in,
+    sign_in_link,
+)
 from support.sites import INTRO, InProcess, Link
 
 EVENT = {"event_id": INTRO}
@@ -33,13 +40,17 @@ def test_the_endpoint_has_the_five_tools_with_explicit_ids_and_no_word_of_a_page
     assert list(tools) == ["search_events", "get_event_details", "save_event", PREPARE, CANCEL]
     assert all("event_id" in required[name] for name in list(tools)[1:])
     assert "registration_id" not in required[CANCEL]
-    assert not re.search(r"\bpage\b|display|uiUpdated", " ".join(t["description"] for t in tools.values()))
+    assert not re.search(
+        r"\bpage\b|display|uiUpdated", " ".join(t["description"] for t in tools.values())
+    )
     assert tools["save_event"]["annotations"]["destructiveHint"] is False
 
 
 def test_results_have_absolute_urls_and_no_persons_fields(site):
     assistant, url = site.assistant(), f"http://testserver/events/{INTRO}"
-    assert assistant.call("search_events", {"query": "WebMCP 入門"})["data"]["events"][0]["url"] == url
+    assert (
+        assistant.call("search_events", {"query": "WebMCP 入門"})["data"]["events"][0]["url"] == url
+    )
     nearest = assistant.call("search_events", {"query": "WebMCP zeppelin"})["data"]["nearest"]
     assert url in [each["url"] for each in nearest]
     details = assistant.call("get_event_details", EVENT)["data"]
@@ -48,9 +59,10 @@ def test_results_have_absolute_urls_and_no_persons_fields(site):
 
 
 def test_with_no_base_url_addresses_name_the_host_that_was_asked(tmp_path):
-    with InProcess(tmp_path / "site.db", base_url=None) as site:
-        details = site.assistant().call("get_event_details", EVENT)["data"]
-        assert details["url"] == f"http://testserver/events/{INTRO}"
+    with InProcess(tmp_path / "site.db", base_url=None, demo=False) as site:
+        add_event(site)
+        details = site.assistant().call("get_event_details", {"event_id": MEETUP})["data"]
+        assert details["url"] == f"http://testserver/events/{MEETUP}"
         assert "http://testserver/mcp" in site.person().text
 
 

@@ -29,6 +29,7 @@ def test_the_endpoint_offers_all_but_confirm_checkout_with_no_word_of_a_page(sit
     described = " ".join(tool["description"] for tool in tools.values())
     assert not re.search(r"\bpage\b|confirm_checkout|previewId", described)
     assert tools["add_to_favorites"]["annotations"]["destructiveHint"] is False
+    assert tools["remove_from_favorites"]["annotations"]["destructiveHint"] is True
 
 
 def test_a_search_is_the_same_by_tool_and_remote(site):
@@ -57,7 +58,7 @@ def test_a_checkouts_link_leads_through_sign_in_to_one_order(site):
     assert (books(site), link.status()) == (UNTOUCHED, "pending")
     person.confirm()
     eventually(lambda: link.status() == "success")
-    assert not customer(site).open_link(link.url)["ok"]
+    assert "confirmed or declined already" in customer(site).open(link.path).text
     assert books(site) == ONE_SOLD
 
 

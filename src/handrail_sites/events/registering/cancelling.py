@@ -95,7 +95,15 @@ def cancel_registration(call: EventsCall, choice: RegistrationChoice) -> Cancell
 
 def has_not_ended(call: EventsCall, choice: RegistrationChoice) -> None:
     """Before an assistant gets a link. It looks at the event alone, never at who is coming."""
-    if call.now >= public_event(call, choice.event_id or "").ends_at:
+    if choice.event_id is None:
+        raise Refusal(
+            "INVALID_INPUT",
+            "INVALID_FIELD",
+            "event_id is required.",
+            "Ask the person which event they mean, and find its id with search_events.",
+            data={"field": "event_id"},
+        )
+    if call.now >= public_event(call, choice.event_id).ends_at:
         raise _ended()
 
 
