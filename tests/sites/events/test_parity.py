@@ -1,5 +1,6 @@
-"""A form and a tool are two ways to one action, so they give the same result and stored state."""
+"""A form, a page's tool and a remote tool are three ways to one action, so they end the same."""
 
+import json
 import re
 import sqlite3
 
@@ -29,6 +30,16 @@ CHANGES = [
     ("/registrations", CANCEL, {"registration_id": ""}, "CONFIRMATION_REQUIRED"),
     ("/registrations", CANCEL, {"registration_id": "reg-0"}, "NOT_FOUND"),
 ]
+# An assistant names the event that a page binds, and has no page whose display could refuse.
+REMOTE_CHANGES = [
+    (*CHANGES[0], {}),
+    (*CHANGES[2], {"event_id": INTRO}),
+    (*CHANGES[3], {"event_id": INTRO}),
+    (*CHANGES[4], {"event_id": OTHER}),
+    (*CHANGES[5], {"event_id": OTHER}),
+    (*CHANGES[6], {"event_id": OTHER}),
+    (f"/events/{FULL}/register", PREPARE, ATTENDEE, "CONFLICT", {"event_id": FULL}),
+]
 
 
 def lock_the_database(monkeypatch):
@@ -40,6 +51,15 @@ def lock_the_database(monkeypatch):
     monkeypatch.setattr(event_store, "get", locked)
     monkeypatch.setattr(registrations, "get", locked)
     monkeypatch.setattr(search, "find", locked)
+
+
+def business_data(site):
+    return [
+        site.rows("SELECT event_id FROM saves"),
+        site.rows("SELECT event_id, attendee_name, email, status FROM registrations ORDER BY 1, 3"),
+        site.rows("SELECT id, seats_taken FROM events ORDER BY id"),
+        site.rows("SELECT kind, email FROM outbox ORDER BY 1, 2"),
+    ]
 
 
 def played(folder, way, path, action, values, fault):
@@ -55,11 +75,7 @@ def played(folder, way, path, action, values, fault):
         if person.summary:
             results.append(person.confirm())
         stored = [
-            site.rows("SELECT event_id FROM saves"),
-            site.rows(
-                "SELECT event_id, attendee_name, email, status FROM registrations ORDER BY 1, 3"
-            ),
-            site.rows("SELECT id, seats_taken FROM events ORDER BY id"),
+            *business_data(site),
             site.rows("SELECT action, step, code, reason, title FROM handrail_audit ORDER BY id"),
         ]
         return outcome(results[0])[0], re.sub(r"reg-\w+", "reg", str([results, stored]))
@@ -84,6 +100,68 @@ def test_a_change_fails_the_same_by_form_and_by_tool(tmp_path, change, fault, co
     by_tool, by_form = (played(tmp_path, way, *change[:3], fault) for way in ("call", "submit"))
     assert by_tool == by_form
     assert by_tool[0] == code
+
+
+def ended(folder, path, action, values, *, remote, fault=None):
+    """How one change ends for the person, what they confirmed, and what is then stored."""
+    with InProcess(folder / f"{remote}.db") as site, pytest.MonkeyPatch.context() as monkeypatch:
+        person = site.person()
+        register(person, OTHER)
+        caller = site.assistant() if remote else person.open(path)
+        if fault == "outage":
+            lock_the_database(monkeypatch)
+        result = caller.call(
+            action, values | ({"user_id": "1"} if fault == "unknown field" else {})
+        )
+        if "continueUrl" in result.get("data", {}):
+            result = person.open_link(result["data"]["continueUrl"])
+        # A write has a summary only behind a link, and a summary's lead says who prepared it.
+        shown = person.summary.text if person.summary and action != "save_event" else ""
+        if person.summary:
+            result = person.confirm()
+        data = result["data"] if result["ok"] else result["message"]
+        ending = [outcome(result), data, shown.partition(" Event ")[2], business_data(site)]
+        return re.sub(r"reg-\w+", "reg", str(ending))
+
+
+@pytest.mark.parametrize(("path", "action", "values", "code", "ids"), REMOTE_CHANGES)
+def test_a_change_ends_the_same_by_tool_and_remote(tmp_path, path, action, values, code, ids):
+    by_tool = ended(tmp_path, path, action, values, remote=False)
+    assert ended(tmp_path, path, action, values | ids, remote=True) == by_tool
+    assert code.replace("CONFIRMATION_REQUIRED", "SUCCESS") in by_tool
+
+
+@pytest.mark.parametrize(
+    ("fault", "code"), [("unknown field", "INVALID_INPUT"), ("outage", "TEMPORARY_FAILURE")]
+)
+def test_a_change_fails_the_same_by_tool_and_remote(tmp_path, fault, code):
+    path, action, values, _, ids = REMOTE_CHANGES[1]
+    by_tool = ended(tmp_path, path, action, values, remote=False, fault=fault)
+    assert ended(tmp_path, path, action, values | ids, remote=True, fault=fault) == by_tool
+    assert code in by_tool
+
+
+def test_a_read_is_the_same_by_tool_and_remote(demo):
+    person, assistant = demo.person(), demo.assistant()
+
+    def both(tool, given):
+        remote = json.dumps(assistant.call(tool, given)).replace("http://testserver", "")
+        by_tool, remote = person.call(tool, given), json.loads(remote)
+        assert outcome(remote) == outcome(by_tool)
+        return by_tool.get("data", {}), remote.get("data", {})
+
+    for wanted in SEARCHES:
+        by_tool, remote = both("search_events", wanted)
+        # Absolute URLs take more of the budget, so a page of results may end sooner.
+        if "nextOffset" in remote:
+            count = len(remote["events"])
+            assert remote.pop("nextOffset") == wanted.get("offset", 0) + count
+            by_tool.pop("nextOffset", None)
+            del by_tool["events"][count:]
+        assert remote == by_tool
+    for event_id in (INTRO, FULL, "nope"):
+        by_tool, remote = both("get_event_details", {"event_id": event_id})
+        assert remote == {name: by_tool[name] for name in by_tool.keys() - {"saved", "registered"}}
 
 
 def test_a_read_is_the_same_by_page_and_by_tool(demo, monkeypatch):
