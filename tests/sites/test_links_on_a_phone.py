@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from support.events import ATTENDEE, CANCEL, PREPARE, register
 from support.mail import mailbox
 from support.shop import HEADPHONES, ONE_SOLD, books
-from support.sites import INTRO, Link, Live, eventually
+from support.sites import INTRO, Link, Live
 
 PHONE = {"viewport": {"width": 390, "height": 760}}
 SIGN_IN, CONFIRM = "main a[href*='sign-in']", "main button[value=confirm]"
@@ -50,7 +50,8 @@ def test_a_cancellation_offers_sign_in_and_then_a_choice_among_several(site, new
     press(tab, SIGN_IN)
     tab.page.fill("[name=email]", ATTENDEE["email"])
     press(tab, "main form .primary")
-    (letter,) = eventually(lambda: mailbox(site, ATTENDEE["email"], "Your sign-in link"))
+    expect(tab.page.get_by_text("Look in your mail")).to_be_visible()
+    (letter,) = mailbox(site, ATTENDEE["email"], "Your sign-in link")
 
     # A second seat, booked in this browser for someone else.
     tab.open(f"{site.url}/events/{INTRO}/register")
