@@ -8,9 +8,13 @@ from support.mail import mailbox
 from support.shop import HEADPHONES, ONE_SOLD, books
 from support.sites import INTRO, Link, Live
 
-PHONE = {"viewport": {"width": 390, "height": 760}}
+PHONE = {"viewport": {"width": 390, "height": 660}}
 SIGN_IN, CONFIRM = "main a[href*='sign-in']", "main button[value=confirm]"
 CONTINUE = "[data-handrail-link] button"
+IS_UNCOVERED = """button => {
+    const {x, width, bottom} = button.getBoundingClientRect();
+    return button.form.contains(document.elementFromPoint(x + width / 2, bottom - 2));
+}"""
 EVENT = {"event_id": INTRO}
 
 
@@ -37,6 +41,7 @@ def test_a_registration_ends_on_its_ticket(site, new_tab, locale):
     tab = new_tab(**PHONE, locale=locale).open(link.url)
     expect(tab.page.locator(CONFIRM)).to_be_visible()
     assert tab.accessibility_problems() == []
+    assert tab.page.locator(CONFIRM).evaluate(IS_UNCOVERED)
     press(tab, CONFIRM)
     press(tab, "main a[href^='/manage/']")
     expect(tab.page.locator("main svg.segno")).to_be_visible()

@@ -64,11 +64,12 @@ def prepare_event_registration(call: EventsCall, attendee: Attendee) -> Summary:
 
 @prepare_event_registration.commit
 def register(call: EventsCall, attendee: Attendee) -> Registered:
-    id = registrations.new_id()
+    registered = give_seat(call, registrations.new_id(), attendee)
     if call.remote:
         # A chat app's own browser may forget its session, and the private link needs none.
-        call.go(manage_path(call, id))
-    return give_seat(call, id, attendee)
+        call.go(manage_path(call, registered.registration_id))
+        call.tell(call.say("You are registered. Continue to your ticket, and keep its address."))
+    return registered
 
 
 def has_a_seat(call: EventsCall, attendee: Attendee) -> None:
