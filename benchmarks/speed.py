@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import history
 import in_browser
+import remote
 import search
 import throughput
 from rig import Cluster
@@ -33,6 +34,7 @@ def main() -> None:
             "SQLite": search.measure(),
             "PostgreSQL": search.measure(cluster.new_database()),
         }
+        reads = {"SQLite": remote.measure(), "PostgreSQL": remote.measure(cluster.new_database())}
     aged, calls = history.measure(), in_browser.measure()
 
     rows = list(load_rows(load))
@@ -42,6 +44,9 @@ def main() -> None:
     rows += [
         (f"`{tool}` in Chromium ÷ an empty tool", a / b, "≤", 3) for tool, (a, b) in calls.items()
     ]
+    for database, costs in reads.items():
+        worst = max(cost.ratio for cost in costs.values())
+        rows.append((f"A remote read on {database} ÷ the page's tool, at worst", worst, "≤", 2))
     print("| Measure | Measured | Target | Met |\n| --- | --: | --- | --- |")
     for name, value, sign, target in rows:
         met = value >= target if sign == "≥" else value <= target
@@ -50,6 +55,8 @@ def main() -> None:
     for show, figures in (throughput.show, load), (history.show, aged), (in_browser.show, calls):
         print()
         show(figures)
+    print()
+    remote.show(reads)
     print("\n| Search, median ms | 10,000 events | 100,000 | `LIKE` |\n| --- | --: | --: | --: |")
     for database, report in searches.items():
         for row in report.mix, *report.worst:
