@@ -91,6 +91,11 @@ def test_a_bad_request_gets_an_error_and_none_of_it_is_logged(site, version, cap
     assert site.browser().get(endpoint_of(site.host)).status_code == 405
 
 
+def test_a_client_that_asks_to_listen_is_answered(assistant):
+    reply = assistant._ask("subscriptions/listen", notifications={"toolsListChanged": True})
+    assert reply["error"]["code"] == -32601
+
+
 def test_a_page_of_another_origin_is_refused(site):
     assert post(site, "{}", origin="https://elsewhere.example").status_code == 403
 
@@ -122,12 +127,12 @@ def test_a_bad_token_is_not_taken_for_nobody(site):
     assert 'error="invalid_token"' in stranger.response.headers["www-authenticate"]
 
 
-@pytest.mark.parametrize("scheme", ["Bearer", "token"])
-def test_the_pages_endpoints_refuse_an_assistants_token(site, owner, word, scheme):
+@pytest.mark.parametrize("header", ["Bearer {}", "token {} more"])
+def test_the_pages_endpoints_refuse_an_assistants_token(site, owner, word, header):
     """Its cookies stand for a site whose own sign-in takes the token for the person."""
     made = owner.assistant.call("prepare_order", {"text": word})["data"]
     owner.call("prepare_order", {"text": word})
-    owner.http.headers["authorization"] = f"{scheme} {owner.token}"
+    owner.http.headers["authorization"] = header.format(owner.token)
     assert owner.confirm()["reason"] == "ASSISTANT_TOKEN"
     assert owner.call("add_note", {"text": word})["reason"] == "ASSISTANT_TOKEN"
     assert owner.http.get("/_handrail/manifest").status_code == 403

@@ -188,10 +188,11 @@ def test_without_javascript_a_choice_leads_to_a_summary_and_to_done(site, assist
     assert site.notes("returned b") == 1
 
 
-def test_someone_who_must_sign_in_is_sent_there_and_back(site, assistant, word):
+def test_someone_who_must_sign_in_is_sent_there_and_back(site, assistant, word, caplog):
     made, browser = link(assistant, word), site.browser(signed_in=False)
     page = send(browser, browser.get(made["continueUrl"]))
     back = urlsplit(made["continueUrl"]).path.replace("/", "%2F")
     needs_sign_in = site.host != "starlette"
     assert (f'href="/sign-in?next={back}"' in page.text) == needs_sign_in
     assert (word in page.text) != needs_sign_in
+    assert [record for record in caplog.records if record.name == "django.request"] == []

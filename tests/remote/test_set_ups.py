@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import mcp
 import mcp_types
 import pytest
+import wtforms
+from pydantic import SecretStr
 
 from handrail import Call, Passkeys, Refusal, Remote, SetupError, Site, Summary
 from handrail.ledgers.sqlalchemy import clean_ledger
@@ -45,6 +47,12 @@ def test_a_continuation_waits_for_the_person(host, url):
         assert not waiting.done()
         person.confirm()
         assert waiting.result()["data"] == {"status": "success"}
+
+
+def test_the_links_page_can_change_language(url):
+    with deployed("starlette", url, site=remote_site("starlette")) as site:
+        made = assistant_at(site, "starlette").call("add_note", {"text": "a"})["data"]
+        assert "繼續" in site.browser().get(made["continueUrl"] + "?lang=zh-TW").text
 
 
 def test_a_flood_is_limited(url, monkeypatch):
@@ -149,6 +157,42 @@ def test_cleaning_erases_an_expired_links_input_and_later_the_link(host, url):
     with deployed(host, url, site=remote_site(host)) as site:
         assistant_at(site, host).call("add_note", {"text": "a"})
         assert [clean_after(age) for age in (-60, 60, 90_000)] == [(1, 1), (1, 0), (0, 0)]
+
+
+def test_a_write_is_made_only_as_its_check_worded_it(url):
+    declared, prices, paid = Site(catalog=["tip"]), [5], []
+
+    @declared.write()
+    def tip(call):
+        """Tip."""
+        paid.append(prices[-1])
+
+    Remote(declared, name="Tips").add(tip, check=lambda call: Summary("Tip?", {"€": prices[-1]}))
+    with deployed("flask", url, site=declared) as site:
+        person = Client(site.browser())
+        person.open_link(assistant_at(site, "flask").call("tip")["data"]["continueUrl"])
+        prices.append(500)
+        assert (person.confirm()["reason"], paid) == ("SUMMARY_CHANGED", [])
+        assert "An assistant prepared this" in person.summary.text
+        assert (person.confirm()["ok"], paid) == (True, [500])
+
+
+def test_a_strangers_link_can_neither_set_a_password_nor_ask_a_form():
+    site = Site(catalog=["set_pin", "rename"])
+    remote = Remote(site, name="Accounts")
+
+    @site.write()
+    def set_pin(call, pin: SecretStr):
+        """Set a PIN."""
+
+    @site.write(form=type("Named", (wtforms.Form,), {"name": wtforms.StringField()}))
+    def rename(call, form):
+        """Rename."""
+
+    with pytest.raises(SetupError, match="could set its pin"):
+        remote.add(set_pin)
+    with pytest.raises(SetupError, match="only as the person"):
+        remote.add(rename, check=lambda call, form: None)
 
 
 def test_a_mistaken_declaration_stops_the_start():

@@ -1,6 +1,7 @@
 """An action, and the ways in which a page can offer it."""
 
 import inspect
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Concatenate, Generic, Literal, get_args, get_type_hints, overload
@@ -228,6 +229,10 @@ class Offer:
 
     def asking(self, *names: str) -> "Offer":
         return replace(self, asked=frozenset(map(self._wire_name, names)))
+
+    def values(self) -> dict[str, Any]:
+        """What is bound, by each field's name on the wire."""
+        return {name: json.loads(value) for name, value in self.bound}
 
     def _wire_name(self, name: str) -> str:
         names = wire_names(self.action.model)

@@ -1,7 +1,6 @@
 """An assistant's calls over remote MCP, as jobs. None of them can commit a confirmation."""
 
-import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from handrail.core import links, pipeline, refusals
@@ -17,6 +16,8 @@ from handrail.core.replies import Ask, Binding, Reply, audited, refused, succeed
 from handrail.core.results import Refusal, Result
 from handrail.core.turns import Turn
 
+_MOST_WORDS = 16
+
 
 def holder_of(turn: Turn, token: str) -> object:
     """The user whom the site's own check takes the token for, or None."""
@@ -31,9 +32,12 @@ def holder_of(turn: Turn, token: str) -> object:
         return None
 
 
-def refuse_assistant(turn: Turn, token: str) -> None:
-    """For the page's endpoints, at which an assistant could otherwise confirm for itself."""
-    if holder_of(turn, token) is not None:
+def refuse_assistant(turn: Turn, words: Sequence[str]) -> None:
+    """For the page's endpoints, at which an assistant could otherwise confirm for itself.
+
+    `words` are the Authorization header's, of which a site's sign-in may take any for the token.
+    """
+    if len(words) > _MOST_WORDS or any(holder_of(turn, word) is not None for word in words):
         raise refusals.assistants_token()
 
 
@@ -42,8 +46,7 @@ def call(
 ) -> Job[Reply]:
     """A read, or a signed-in caller's write, is made at once. Anything else becomes a link."""
     action = tool.action
-    bound = {name: json.loads(value) for name, value in tool.offer.bound}
-    ask = Ask(action, values, Binding(bound, {}, "remote"), key, live=False)
+    ask = Ask(action, values, Binding(tool.offer.values(), {}, "remote"), key, live=False)
     if action.risk == "read" or (turn.visitor.person and not tool.always_asks):
         return pipeline.act(turn, ask)
 

@@ -6,6 +6,7 @@ from handrail.core import effects, endings, intents, links, passkeys, progress, 
 from handrail.core.actions import Action
 from handrail.core.assembled import Assembled
 from handrail.core.budget import fit
+from handrail.core.buttons import summary_of_write
 from handrail.core.models import Input, Summary
 from handrail.core.ports import Intent, Receipt, Step
 from handrail.core.rehearsals import rehearse
@@ -243,11 +244,11 @@ def _attempt(
         turn.run(given.handler_arguments)
         _stop_a_repeat(turn, action, intent, given)
     if action.risk == "write":
+        _require_unchanged(turn, action, intent, summary_of_write(turn, action, given))
         links.spend(turn)
     answer = turn.invoke(action, action.handler, given)
     if isinstance(answer, Summary):
-        if intents.summary_digest(turn, action, answer) != intent.digest:
-            raise _Changed(answer)
+        _require_unchanged(turn, action, intent, answer)
         links.spend(turn)
         if action.enrols:
             passkeys.enrol(turn, intent, passkey, live=live)
@@ -264,6 +265,11 @@ def _stop_a_repeat(turn: Turn, action: Action, intent: Intent, given: Input) -> 
     unsettled = progress.repeated_by_summary(turn, action, intent, given)
     if unsettled:
         raise _Repeats(unsettled, given)
+
+
+def _require_unchanged(turn: Turn, action: Action, intent: Intent, summary: Summary) -> None:
+    if intents.summary_digest(turn, action, summary) != intent.digest:
+        raise _Changed(summary)
 
 
 def _reopen(turn: Turn, action: Action, intent: Intent, summary: Summary) -> Reply:

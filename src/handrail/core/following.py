@@ -1,24 +1,23 @@
 """The person follows an assistant's link. It has no authority: all is prepared afresh, as them."""
 
 import json
-from collections.abc import Mapping
 from typing import Any
 
 from pydantic_core import to_json
 
 from handrail.core import confirmations, intents, links, pipeline, refusals
-from handrail.core.actions import Action, Offer, as_offer
+from handrail.core.actions import Action, as_offer
+from handrail.core.buttons import summary_of_write
 from handrail.core.call import Remarks
 from handrail.core.errors import SetupError
 from handrail.core.inputs import gather
-from handrail.core.models import Summary
 from handrail.core.ports import Job
-from handrail.core.rehearsals import rehearse
 from handrail.core.remote import RemoteTool
 from handrail.core.replies import Ask, Binding, Reply, refused
 from handrail.core.results import Refusal, success
-from handrail.core.schemas import input_schema
 from handrail.core.turns import Turn
+
+_Fields = dict[str, Any]
 
 
 def arrive(turn: Turn, token: str) -> Job[Reply]:
@@ -41,9 +40,8 @@ def follow(turn: Turn, token: str, choice: str) -> Job[Reply]:
         assert turn.mount.remote is not None, "or else it would have no links"
         tool = turn.mount.remote.tools[link.action]
         turn.link, turn.via = link.id, "remote"
-        values = json.loads(link.payload) | _chosen(turn, choice)
         try:
-            return _prepare(turn, tool, values)
+            return _prepare(turn, tool, json.loads(link.payload), _chosen(turn, choice))
         except Refusal as refusal:
             return refused(tool.action, refusal)
 
@@ -54,71 +52,46 @@ def choices_in(turn: Turn, reply: Reply) -> list[tuple[str, str]]:
     """The label of each choice that a refusal offers, and what its button is to send."""
     if not (turn.link and reply.action and reply.refusal):
         return []
-    return [
-        (
-            str(label),
-            turn.signer.sign(_purpose(turn), to_json(_bound(reply.action.bind(**fields))).decode()),
-        )
-        for label, fields in reply.refusal.choices
-    ]
+    buttons = []
+    for label, fields in reply.refusal.choices:
+        chosen = to_json({reply.action.name: reply.action.bind(**fields).values()}).decode()
+        buttons.append((str(label), turn.signer.sign(_purpose(turn), chosen)))
+    return buttons
 
 
-def _prepare(turn: Turn, tool: RemoteTool, values: Mapping[str, Any]) -> Reply:
+def _prepare(turn: Turn, tool: RemoteTool, values: _Fields, chosen: dict[str, _Fields]) -> Reply:
+    values = values | chosen.get(tool.action.name, {})
     if not tool.always_asks:
-        return _offer_button(turn, tool, values)
-    reply = _act(turn, tool.action, values)
+        return _offer_button(turn, tool.action, values)
+    reply = _perform(turn, tool.action, values)
     if not (tool.then and reply.result["ok"]):
         return reply
     following = as_offer(turn.run(tool.then))
-    if following.action.risk != "consequential":
+    action = following.action
+    if action.risk != "consequential":
         raise SetupError(f"The then= of {tool.action.name} must give a consequential action.")
     turn.remarks = Remarks()
-    return _act(turn, following.action, _bound(following))
+    return _perform(turn, action, following.values() | chosen.get(action.name, {}))
 
 
-def _act(turn: Turn, action: Action, values: Mapping[str, Any]) -> Reply:
+def _perform(turn: Turn, action: Action, values: _Fields) -> Reply:
     return pipeline.perform(turn, Ask(action, {}, Binding(values, {}, ""), live=False))
 
 
-def _offer_button(turn: Turn, tool: RemoteTool, values: Mapping[str, Any]) -> Reply:
+def _offer_button(turn: Turn, action: Action, values: _Fields) -> Reply:
     """A write is confirmed like a consequential action. Its handler runs only at the press."""
-    action = tool.action
     turn.authorise(action)
     turn.source, given = gather(action.model, {}, values, strict=False)
-    answer = rehearse(turn, action, given, tool.check or _accept)
-    if isinstance(answer, Refusal):
-        raise answer
-    if not isinstance(answer, Summary):
-        answer = Summary(turn.call.say(action.label), _lines(turn, action))
-    return confirmations.present(
-        turn, action, given, answer, None, intents.input_digest(turn, action)
-    )
+    summary, asked = summary_of_write(turn, action, given), intents.input_digest(turn, action)
+    return confirmations.present(turn, action, given, summary, None, asked)
 
 
-def _accept(*_: object) -> None:
-    """Calling it binds the action's form, if it has one, which may refuse."""
-
-
-def _lines(turn: Turn, action: Action) -> list[tuple[str, object]]:
-    schemas, lines = input_schema(action.model)["properties"], []
-    for name, value in json.loads(turn.source).items():
-        if schemas[name].get("format") == "password" or "password" in name.lower():
-            value = "••••••"
-        elif isinstance(value, dict | list):
-            value = json.dumps(value, ensure_ascii=False)
-        lines.append((turn.call.say(name.replace("_", " ").capitalize()), value))
-    return lines
-
-
-def _bound(offer: Offer) -> dict[str, Any]:
-    return {name: json.loads(value) for name, value in offer.bound}
-
-
-def _chosen(turn: Turn, choice: str) -> dict[str, Any]:
-    fields = turn.signer.unsign(_purpose(turn), choice) if choice else "{}"
-    if fields is None:
+def _chosen(turn: Turn, choice: str) -> dict[str, _Fields]:
+    """The fields that the person chose, by the action that asked for them."""
+    text = turn.signer.unsign(_purpose(turn), choice) if choice else "{}"
+    if text is None:
         raise refusals.binding_invalid()
-    chosen: dict[str, Any] = json.loads(fields)
+    chosen: dict[str, _Fields] = json.loads(text)
     return chosen
 
 

@@ -25,7 +25,9 @@ def issue(turn: Turn, action: str, caller: str) -> tuple[str, Link]:
     store, person = turn.ledger.links, turn.visitor.person
     caller = turn.signer.digest("link caller", person or caller)
     store.sweep(turn.now)
-    if store.count_pending() >= MOST or store.count_pending(caller) >= MOST_OF_A_CALLER:
+    # Strangers can fill only their half of the room.
+    most = 2 * MOST if person else MOST
+    if store.count_pending() >= most or store.count_pending(caller) >= MOST_OF_A_CALLER:
         raise Refusal(
             "TEMPORARY_FAILURE",
             "RATE_LIMITED",
@@ -112,7 +114,7 @@ def status_of(turn: Turn, link: Link) -> Result:
     return not_done(
         "CONFIRMATION_REQUIRED",
         "HUMAN_CONFIRMATION_REQUIRED",
-        "It is not done. If the person has opened the link, its page tells them why.",
+        "There is no success to report yet. Only the person can see why.",
         "Do not say that it is done. Ask the person to open the link, or what its page says.",
         {"status": "pending"},
     )

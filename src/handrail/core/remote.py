@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from handrail.core.actions import Action, Offer, as_offer
 from handrail.core.assembled import layout_of
 from handrail.core.errors import SetupError
-from handrail.core.inputs import fields_of
+from handrail.core.schemas import input_schema
 
 # Arguments that are the endpoint's own, and no field of an action.
 CONTINUATION, KEY = "continuation", "idempotencyKey"
@@ -31,7 +31,7 @@ class RemoteTool:
         return self.action.risk == "consequential" or self.then is not None
 
 
-class _Site(Protocol):
+class _RemotesSite(Protocol):
     remote: "Remote | None"
 
     @property
@@ -47,7 +47,7 @@ class Remote:
 
     def __init__(
         self,
-        site: _Site,
+        site: _RemotesSite,
         *,
         name: str,
         instructions: str = "",
@@ -90,21 +90,32 @@ class Remote:
             raise SetupError(f"{action.name} is not one of this site's tools, so cannot be remote.")
         if action.name in self.tools:
             raise SetupError(f"{action.name} is remote already.")
-        if action.risk == "read" and check:
-            raise SetupError(f"{action.name} is a read, which runs at once. It takes no check=.")
+        layout = layout_of(action.model)
+        form = layout.form if layout else None
+        if check and (action.risk == "read" or form):
+            raise SetupError(
+                f"{action.name} takes no check=. A read runs at once, and a form can be bound only "
+                "as the person."
+            )
         if then and not (action.risk == "write" and action.prepares):
             raise SetupError(
                 f"Opening its link would make {action.name} at once, so then= is only for a write "
                 "that is declared with prepares=True."
             )
-        reserved = sorted(fields_of(action.model).keys() & {CONTINUATION, KEY})
-        if reserved and action.risk != "read":
-            raise SetupError(
-                f"Rename the field {reserved[0]} of {action.name}: remote tools use it."
-            )
+        if action.risk != "read":
+            _check_fields(action)
         if destructive is None:
-            layout = layout_of(action.model)
-            overwrites = bool(layout and layout.form and layout.form.instance)
-            destructive = action.risk == "write" and overwrites
+            destructive = action.risk == "write" and bool(form and form.instance)
         description = " ".join(description.split()) or action.description
         self.tools[action.name] = RemoteTool(offer, description, check, then, destructive)
+
+
+def _check_fields(action: Action) -> None:
+    for name, schema in input_schema(action.model)["properties"].items():
+        if name in (CONTINUATION, KEY):
+            raise SetupError(f"Rename the field {name} of {action.name}: remote tools use it.")
+        if schema.get("format") == "password":
+            raise SetupError(
+                f"{action.name} cannot be remote: a stranger's link could set its {name}, which "
+                "the person would confirm unseen."
+            )

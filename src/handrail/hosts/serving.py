@@ -18,7 +18,7 @@ from handrail.hosts.throttle import Throttle
 from handrail.web.effect_pages import effect_page
 from handrail.web.exchange import Exchange
 from handrail.web.messages import Body, HttpRequest, HttpResponse
-from handrail.web.origins import is_allowed_origin, is_same_origin, token_in
+from handrail.web.origins import credentials_in, is_allowed_origin, is_same_origin
 from handrail.web.tokens import is_current, is_sealed
 from handrail.web.uploads import Multipart, UploadRoute
 
@@ -152,9 +152,9 @@ def _admit_as_a_page(visit: Visit, exchange: Exchange) -> None:
 async def _refuse_assistants(visit: Visit, exchange: Exchange, turn: Turn) -> None:
     """The site's own sign-in may well take an assistant's token for the person."""
     remote = exchange.mount.site.remote
-    token = token_in(exchange.request.headers) if remote and remote.user else ""
-    if token:
-        refuse = partial(assisting.refuse_assistant, turn, token)
+    words = credentials_in(exchange.request.headers) if remote and remote.user else []
+    if words:
+        refuse = partial(assisting.refuse_assistant, turn, words)
         await visit.run_beforehand(pipeline.look(turn, refuse, slow=True))
 
 

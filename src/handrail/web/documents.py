@@ -60,7 +60,9 @@ class Documents:
     def for_summary_page(self, reply: Reply) -> Document:
         """The summary while it is open. After that, for Back and reload, what became of it."""
         if reply.opened:
-            return self._summary(reply, reply.opened)
+            # So that a frame's link to this page in another language keeps the summary.
+            own_path = cookies.summary_path(self._turn, reply.opened)
+            return self._summary(reply, reply.opened)._replace(back=own_path)
         if reply.result["ok"]:
             return self._already_done(reply, 200)
         status = 200 if reply.closes else http_status(reply.result)

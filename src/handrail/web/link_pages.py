@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 from markupsafe import Markup
 
 from handrail.core.following import choices_in
+from handrail.core.invalid import InvalidField
 from handrail.core.replies import Reply
 from handrail.core.results import http_status
 from handrail.core.turns import Turn
@@ -26,13 +27,15 @@ def arrival_page(turn: Turn, path: str, render: Render) -> Document:
     message = say("Continue to see what it is. Nothing happens unless you confirm.")
     content = _html(turn, path, render, title, message, buttons=[(say("Continue"), "")])
     script = f'<script type="module" src="{runtime_url(turn.mount.prefix, "link.js")}"></script>'
-    return Document(200, page_context(turn, title, content + script), turn.location)
+    return Document(200, page_context(turn, title, content + script), path)
 
 
 def stopped_page(turn: Turn, reply: Reply, path: str, render: Render) -> Document:
     """Why the link opened no summary, and the way on if there is one."""
     say, result, remote = turn.call.say, reply.result, turn.mount.remote
     message, status = notice_text(turn, reply), http_status(result)
+    if isinstance(reply.refusal, InvalidField):
+        message = f"{reply.refusal.field}: {message}"  # there is no control to show it by
     if result["ok"]:
         back = reply.landing or turn.location
         return outcome_document(turn, render, status, say("Already done"), message, back)
@@ -49,9 +52,10 @@ def stopped_page(turn: Turn, reply: Reply, path: str, render: Render) -> Documen
         sign_in = f"{remote.sign_in}{joiner}{urlencode({'next': path})}"
         content = _html(turn, path, render, title, message, sign_in=sign_in)
     else:
-        title = say("That did not work")
+        is_used = result["reason"] == "LINK_USED"
+        title = say("This link has been used") if is_used else say("That did not work")
         return outcome_document(turn, render, status, title, message, turn.location)
-    return Document(status, page_context(turn, title, content), turn.location)
+    return Document(status, page_context(turn, title, content), path)
 
 
 def decided_page(turn: Turn, reply: Reply, render: Render) -> Document:

@@ -40,8 +40,7 @@ def address(mount: Mount, kind: str, offer: Offer, state: State) -> str:
     name = offer.action.name
     if mount.site.actions.get(name) is not offer.action:
         raise SetupError(f"{name} was declared on another Site than the one that this host serves.")
-    fields = {field: json.loads(value) for field, value in offer.bound}
-    text = json.dumps([fields, dict(state)], separators=(",", ":"))
+    text = json.dumps([offer.values(), dict(state)], separators=(",", ":"))
     return f"{mount.prefix}/{kind}/{name}?b={mount.signer.sign(f'binding:{name}', text)}"
 
 

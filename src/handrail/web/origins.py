@@ -41,9 +41,10 @@ def bearer_of(request: HttpRequest) -> str:
     return token.strip() if counts else ""
 
 
-def token_in(headers: Mapping[str, str]) -> str:
-    """Under any scheme, since the site's own sign-in may take a token under several."""
-    return ["", *headers.get("authorization", "").split()][-1]
+def credentials_in(headers: Mapping[str, str]) -> list[str]:
+    """The words of the Authorization header, but for its scheme."""
+    words = headers.get("authorization", "").replace(",", " ").split()
+    return [word for word in words if word.lower() != "bearer"]
 
 
 def cors_headers(request: HttpRequest, settings: Settings) -> dict[str, str]:

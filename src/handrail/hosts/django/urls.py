@@ -29,6 +29,9 @@ def _endpoint(request: HttpRequest, path: str) -> HttpResponse:
         response = HttpResponse(status=303, headers={"location": answer.location})
     else:
         response = HttpResponse(answer.content, status=answer.status, headers=dict(answer.headers))
+    if path.startswith("links/"):
+        # Django would log the address of a refusal, and the link in it may still work.
+        response._has_been_logged = True  # type: ignore[attr-defined]  # noqa: SLF001
     secure = is_https(request.scheme or "", headers, guest().settings)
     set_cookies(response, answer.cookies, secure=secure)
     return response

@@ -82,7 +82,11 @@ class DjangoVisit(GuestVisit):
             from django.contrib.auth.models import AnonymousUser
 
             user = AnonymousUser()
-        self._request.user = user
+
+        async def auser() -> Any:
+            return user
+
+        self._request.user, self._request.auser = user, auser
 
     def cookie_session(self) -> str:
         # The CSRF secret: Django renews it at each sign-in, and it costs a visitor no row.

@@ -1,5 +1,6 @@
 """MCP itself, by the official SDK: one HTTP request in, and one JSON response out."""
 
+import asyncio
 from functools import cache
 from typing import Any
 
@@ -12,7 +13,6 @@ from starlette.types import Message
 
 from handrail.core.remote import Remote
 from handrail.core.results import Result
-from handrail.hosts.asgi import replaying
 from handrail.hosts.remote.calling import Calls
 from handrail.hosts.remote.catalog import definitions
 from handrail.web.messages import Body, HttpRequest
@@ -36,7 +36,12 @@ async def exchange(request: HttpRequest, calls: Calls) -> Body:
         "headers": headers,
         _CALLS: calls,
     }
+    unread: list[Message] = [{"type": "http.request", "body": request.body}]
     sent: list[Message] = []
+
+    async def receive() -> Message:
+        """The SDK may go on listening for a disconnection, which it is never told of."""
+        return unread.pop() if unread else await asyncio.Future[Message]()
 
     async def send(message: Message) -> None:
         sent.append(message)
@@ -46,7 +51,7 @@ async def exchange(request: HttpRequest, calls: Calls) -> Body:
         _server(calls.remote), json_response=True, stateless=True
     )
     async with manager.run():
-        await manager.handle_request(scope, replaying(request.body), send)
+        await manager.handle_request(scope, receive, send)
     start, *parts = sent
     returned = {name.decode(): value.decode() for name, value in start["headers"]}
     return Body(start["status"], b"".join(part.get("body", b"") for part in parts), returned)

@@ -20,7 +20,7 @@ from handrail.hosts.serving import Visit
 from handrail.hosts.throttle import Throttle
 from handrail.web import sizes
 from handrail.web.messages import Body, HttpRequest
-from handrail.web.origins import cors_headers, is_allowed_origin, is_same_origin, token_in
+from handrail.web.origins import cors_headers, credentials_in, is_allowed_origin, is_same_origin
 
 REMOTE_PATHS = (sizes.REMOTE, f"{sizes.REMOTE}/metadata")
 _PROTOCOL = "handrail.hosts.remote.protocol"
@@ -74,7 +74,7 @@ class RemoteEndpoint:
             return Body(204, b"", {})
         if request.path != sizes.REMOTE:
             return self._metadata(visit, request)
-        token = token_in(request.headers) if remote.user else ""
+        token = " ".join(credentials_in(request.headers)) if remote.user else ""
         if self._throttle:
             self._throttle.admit(token and mount.signer.digest("bearer", token), visit.address)
         self._admit(request)

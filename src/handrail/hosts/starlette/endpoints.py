@@ -53,6 +53,8 @@ class Endpoints:
             receive = asgi.replaying(body)
         visit = self._open_visit(scope, receive)
         query = asgi.query_of(scope)
+        if kind in ("links", "summaries"):
+            visit.choose_language(visit.request.query_params.get("lang", ""))
         request = HttpRequest(scope["method"], path, query, visit.headers, visit.cookies, body)
         exchange = Exchange(visit.mount, request, shows_forms=True)
         return await _sender(visit, await serve(visit, exchange, self._throttle))
