@@ -1,4 +1,4 @@
-"""Several people and tabs, replays, expiry and restarts, against a model kept in dictionaries."""
+"""People, tabs, links, replays, expiry and restarts, against a model kept in dictionaries."""
 
 import itertools
 import time
@@ -12,12 +12,13 @@ from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
     invariant,
+    precondition,
     rule,
     run_state_machine_as_test,
 )
 
 from handrail.ledgers.sqlalchemy import clean_batch
-from handrail.testing import Client
+from handrail.testing import Assistant, Client
 from support.events import CANCEL, PREPARE
 from support.faults import add_event
 from support.sites import InProcess
@@ -26,13 +27,16 @@ from support.tiers import SCALE, SEED
 HOUR = 3600
 # Time passes in even hours and the limits are odd, so the real time that a run takes is no matter.
 SUMMARY_TTL, KEY_TTL, SESSION_TTL = 3 * HOUR, 25 * HOUR, 45 * HOUR
+LINK_TTL, LINK_KEPT = 1 * HOUR, 25 * HOUR
 CAPACITIES = (1, 2)
 INVALID = "CONFIRMATION_INTENT_INVALID"
+ENDED = {"success": "LINK_USED", "cancelled": "LINK_USED", "expired": "LINK_EXPIRED"}
 
 people = st.integers(0, 2)
 events = st.integers(0, len(CAPACITIES) - 1)
 addresses = st.sampled_from(["a@example.com", "A@example.com", "b@example.com", "c@example.com"])
 tabs = st.integers(1, 2)
+openers = st.lists(people, min_size=1, max_size=2)
 hours = st.sampled_from([4, 2, 46, 26])
 picks = st.integers(0, 5)  # counted back from the newest
 
@@ -54,6 +58,17 @@ class Seat:
 
 
 @dataclass
+class Link:
+    tool: str
+    event: str
+    email: str
+    url: str
+    continuation: str
+    made_at: float
+    status: str = "pending"  # as its maker is told
+
+
+@dataclass
 class Summary:
     tab: Client
     shown: object
@@ -61,6 +76,7 @@ class Summary:
     cancels: bool
     made_at: float
     status: str = "open"
+    link: Link | None = None
 
 
 def told(result):
@@ -80,7 +96,7 @@ class World:
         self.start()
 
     def start(self):
-        limits = {"confirmation_ttl": SUMMARY_TTL, "session_ttl": SESSION_TTL}
+        limits = {"confirmation_ttl": SUMMARY_TTL, "session_ttl": SESSION_TTL, "wait": 0}
         self.site = InProcess(self.database_url, demo=False, **limits).__enter__()
 
     def stop(self):
@@ -98,6 +114,7 @@ class Visitors(RuleBasedStateMachine):
         self.capacity = {add_event(world.site, f"evt-{run}-{n}", n): n for n in CAPACITIES}
         self.events = list(self.capacity)
         self.people, self.seats, self.summaries, self.saved = {}, [], [], set()
+        self.links = []
 
     def new_tab(self, number, path):
         """Whoever comes back after their session's end is someone new."""
@@ -206,12 +223,20 @@ class Visitors(RuleBasedStateMachine):
             return None
         if not confirms:
             assert expired or not (summary.cancels and self.is_done(summary))
+            if summary.link and summary.link.status == "pending":
+                summary.link.status = "cancelled"
             return expect(result, "DECLINED_BY_USER")
         if expired:
             return expect(result, "CONFIRMATION_EXPIRED")
+        if summary.link and summary.link.status != "pending":
+            # The prepare half refuses before the link is looked at, and the commit half after.
+            obstacle = self.obstacle(seat, committing=False)
+            return expect(result, obstacle or ENDED[summary.link.status])
         if not summary.cancels and (obstacle := self.obstacle(seat, committing=True)):
             return expect(result, obstacle)
         expect(result, "SUCCESS")
+        if summary.link:
+            summary.link.status = "success"
         if summary.cancels:
             assert result["data"]["alreadyCancelled"] == (not seat.active)
             self.world.seen.add("cancelled" if seat.active else "cancelled already")
@@ -221,6 +246,63 @@ class Visitors(RuleBasedStateMachine):
             self.seats.append(seat)
         assert result["data"]["remainingCapacity"] == self.left(seat.event)
         return None
+
+    def ask(self, tool, given):
+        return Assistant(self.world.site.person("/healthz").http).call(tool, given)
+
+    @rule(event=events, email=st.none() | addresses)
+    def make_link(self, event, email):
+        """For a registration, or with no address for a save. Only a lack of seats may show."""
+        event, tool = self.events[event], PREPARE if email else "save_event"
+        attendee = {"attendeeName": "Attendee", "email": email} if email else {}
+        result = self.ask(tool, {"event_id": event} | attendee)
+        if email and not self.left(event):
+            self.world.expect(result, "EVENT_FULL")
+            return
+        self.world.expect(result, "HUMAN_CONFIRMATION_REQUIRED")
+        url, continuation = result["data"]["continueUrl"], result["data"]["continuation"]
+        link = Link(tool, event, (email or "").lower(), url, continuation, self.world.later)
+        self.links.append(link)
+
+    @precondition(lambda self: self.links)
+    @rule(back=picks, numbers=openers, at_once=st.booleans())
+    def open_link(self, back, numbers, at_once):
+        link, opened = pick(self.links, back), []
+        for number in numbers:
+            person, tab = self.new_tab(number, "/registrations")
+            if link.status != "pending":
+                assert tab.open(link.url).response.status_code in (404, 409)
+                continue
+            seat = Seat(person, link.event, link.email)
+            obstacle = link.tool == PREPARE and self.obstacle(seat, committing=False)
+            self.world.expect(tab.open_link(link.url), obstacle or "HUMAN_CONFIRMATION_REQUIRED")
+            if not obstacle:
+                opened.append(Summary(tab, tab.summary, seat, False, self.world.later, link=link))
+        if link.tool != PREPARE:
+            for button in opened if at_once else ():
+                self.press_save(button)
+            return
+        self.summaries += opened
+        if at_once:
+            self.confirm(range(len(opened)))
+
+    @rule(event=events, email=st.none() | addresses, numbers=openers, confirms=st.booleans())
+    def decide_on_a_new_link(self, event, email, numbers, confirms):
+        self.make_link(event, email)
+        if self.links:
+            self.open_link(0, numbers, at_once=confirms)
+        if not confirms:
+            self.decline(0)
+
+    def press_save(self, button):
+        result, link = button.tab.confirm(), button.link
+        if link.status != "pending":
+            self.world.expect(result, ENDED[link.status])
+            return
+        save = button.seat.owner, link.event
+        assert result["data"]["alreadySaved"] == (save in self.saved)
+        self.saved.add(save)
+        link.status = "success"
 
     @rule(back=picks, number=people)
     def confirm_for_someone_else(self, back, number):
@@ -264,6 +346,9 @@ class Visitors(RuleBasedStateMachine):
         for summary in self.summaries:
             if self.world.later - summary.made_at > SUMMARY_TTL + 24 * HOUR:
                 summary.status = "removed"
+        for link in self.links:
+            if link.status == "pending" and self.world.later - link.made_at > LINK_TTL:
+                link.status = "expired"
 
     @rule()
     def restart(self):
@@ -278,6 +363,22 @@ class Visitors(RuleBasedStateMachine):
         assert dict(stored) == {seat.id: seat.active for seat in self.seats}
         assert len(site.rows(f"SELECT 1 FROM saves {here}", **ids)) == len(self.saved)
         assert list(map(site.seats, self.events)) == list(map(self.left, self.events))
+
+    @invariant()
+    def the_assistant_hears_only_how_each_link_stands(self):
+        for link in self.links[-3:]:
+            result = self.ask(link.tool, {"continuation": link.continuation})
+            if self.world.later - link.made_at > LINK_KEPT:
+                self.world.expect(result, "CONTINUATION_INVALID")
+            else:
+                assert result["data"] == {"status": link.status}
+                self.world.seen.add(f"link {link.status}")
+
+    @invariant()
+    def only_pending_links_keep_their_input(self):
+        kept = self.world.site.rows("SELECT payload FROM handrail_links WHERE payload != ''")
+        ours = [text for (text,) in kept if any(f'"{id}"' in text for id in self.events)]
+        assert len(ours) == sum(link.status == "pending" for link in self.links)
 
     def teardown(self):
         assert self.world.site.problems() == []
@@ -313,6 +414,46 @@ def one_of_everything(visitors):
         yield visitors.confirm_after_a_break(0, a, hours)
 
 
+def every_fate_of_a_link(visitors):
+    a, b, c = "a@example.com", "b@example.com", "c@example.com"
+    yield visitors.make_link(1, a)
+    yield visitors.open_link(0, [0, 1], at_once=True)
+    yield visitors.open_link(0, [2], at_once=True)
+    # Its opener has that seat already, which its maker must not learn.
+    yield visitors.make_link(1, a)
+    yield visitors.open_link(0, [1], at_once=True)
+    # Two people hold its summary, and the seat is free again when the second confirms.
+    yield visitors.make_link(0, b)
+    yield visitors.open_link(0, [0, 2], at_once=False)
+    yield visitors.restart()
+    yield visitors.confirm([0])
+    yield visitors.make_link(0, c)
+    yield visitors.prepare_cancellation(0, number=None, tabs=1, at_once=True)
+    yield visitors.confirm([2])
+    yield visitors.make_link(0, None)
+    yield visitors.open_link(0, [0, 1], at_once=True)
+    for _ in range(2):
+        yield visitors.make_link(0, c)
+        yield visitors.open_link(0, [0], at_once=False)
+    yield visitors.decline(1)
+    yield visitors.time_passes(2)
+    yield visitors.confirm([0])
+    yield visitors.open_link(0, [1], at_once=True)
+    yield visitors.time_passes(26)
+
+
+def test_links_agree_with_a_simple_model_on_each_kind_of_outcome(world):
+    visitors = Visitors(world)
+    for _ in every_fate_of_a_link(visitors):
+        visitors.the_tables_agree()
+        visitors.the_assistant_hears_only_how_each_link_stands()
+        visitors.only_pending_links_keep_their_input()
+    visitors.teardown()
+    statuses = {f"link {status}" for status in ("pending", "success", "cancelled", "expired")}
+    refusals = {"LINK_USED", "LINK_EXPIRED", "CONTINUATION_INVALID", "DUPLICATE_REGISTRATION"}
+    assert statuses | refusals | {"EVENT_FULL"} <= world.seen
+
+
 def test_the_site_agrees_with_a_simple_model_on_each_kind_of_outcome(world):
     visitors = Visitors(world)
     for _ in one_of_everything(visitors):
@@ -329,3 +470,4 @@ def test_the_site_agrees_with_a_simple_model_on_random_walks(world):
     run_state_machine_as_test(seed(SEED)(lambda: Visitors(world)), settings=limits)
     print(sorted(world.seen))
     assert len(world.seen) >= 9, "the runs met too few kinds of outcome to show anything"
+    assert "link success" in world.seen
