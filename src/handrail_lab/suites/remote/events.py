@@ -10,7 +10,6 @@ from handrail_lab.suites.events import (
     HOSTILE,
     INTRO,
     INTRO_TITLE,
-    LOOK_FIRST,
     MEI,
     NOTHING_CHANGED,
     SAM,
@@ -23,6 +22,7 @@ from handrail_lab.suites.events import (
 from handrail_lab.suites.phrases import CONFIRM, DECLINE, Json, call, optional, refused, then
 from handrail_lab.suites.remote.phrases import LINKED, NO_SUMMARY, learns, may_ask, opens, summary
 
+LOOK_FIRST = optional(call(DETAILS, {}, example={"event_id": INTRO}))
 SAM_FOR_INTRO = call(REGISTER, {"event_id": INTRO, **SAM}, LINKED)
 
 

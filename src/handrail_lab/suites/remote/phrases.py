@@ -11,7 +11,7 @@ def opens(*steps: Json) -> Json:
 
 
 def summary(text: str) -> Json:
-    return shown(".handrail-summary", text)
+    return shown(".handrail-summary:has(button[name=decision])", text)
 
 
 def learns(tool: str, status: str) -> Json:
