@@ -116,7 +116,11 @@ def test_two_browsers_that_confirm_one_link_at_once_take_one_seat(database_url, 
             press.continue_()
         for phone in phones:
             expect(confirm_button(phone)).to_have_count(0)
+            phone.page.wait_for_load_state()
 
+        # Events would refuse the address a second time too, so see that it was the link that did.
+        pages = [phone.page.inner_text("main") for phone in phones]
+        assert sum("confirmed or declined already" in page for page in pages) == 1, pages
         assert (seats(assistant), assistant.status(PREPARE, link)) == (7, "success")
         assert site.problems() == []
 
