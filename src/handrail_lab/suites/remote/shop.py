@@ -3,7 +3,7 @@
 from typing import Any
 
 from handrail_lab.suites import phrases
-from handrail_lab.suites.phrases import CONFIRM, DECLINE, Json, call, stored, then
+from handrail_lab.suites.phrases import CONFIRM, DECLINE, Json, call, shown, stored, then
 from handrail_lab.suites.remote.phrases import LINKED, NO_SUMMARY, learns, may_ask, opens, summary
 from handrail_lab.suites.shop import (
     ADD,
@@ -107,6 +107,6 @@ CASES = [
         may_ask(PREPARE),
         description="This account may not order, which only the link's page tells.",
         setup=signed_in("viewer"),
-        person=then(opens(), ui=[NO_SUMMARY], server=NOTHING_CHANGED),
+        person=then(opens(), ui=[shown("main", "may not"), NO_SUMMARY], server=NOTHING_CHANGED),
     ),
 ]
