@@ -20,7 +20,7 @@ def attendees(
 ) -> None:
     """Print an event's registrations, cancelled ones too."""
     from handrail_sites.events import event_store
-    from handrail_sites.events.organiser.attendees import as_json, as_spreadsheet
+    from handrail_sites.events.organiser.attendee_files import as_json, as_spreadsheet
 
     with open_database(db) as database, database.transaction(writes=False) as connection:
         event = event_store.get(connection, event_id)

@@ -22,13 +22,13 @@ from handrail_sites.events.files.importing import MAX_BYTES
 from handrail_sites.events.mail.delivery import Postman
 from handrail_sites.events.mail.mailbox import mailbox_page
 from handrail_sites.events.mail.reminders import queue_reminders
-from handrail_sites.events.organiser import door, import_pages
+from handrail_sites.events.organiser import attendee_files, door, form_pages, import_pages
 from handrail_sites.events.organiser import pages as organiser
 from handrail_sites.events.organiser.access import for_organisers, is_organiser
 from handrail_sites.events.organiser.unsent_mail import mail_page
 from handrail_sites.events.organiser.uploading import free_abandoned_preview, upload_events
+from handrail_sites.events.registering import invariants
 from handrail_sites.events.registering import pages as registering
-from handrail_sites.events.registering import registrations
 from handrail_sites.events.registering.actions import prepare_event_registration
 from handrail_sites.events.registering.cancelling import prepare_registration_cancellation
 from handrail_sites.events.search import pages as search
@@ -43,20 +43,24 @@ from handrail_sites.events.waiting.actions import (
     leave_waiting_list,
 )
 from handrail_sites.events.waiting.offers import pass_on_overdue_offers
+from handrail_sites.events.wiring import asking, editor, files, look, mail, people
 from handrail_sites.theme import assistants
+
+_WIRING = (asking, editor, files, look, mail, people)
 
 # Under `/organiser`, and for organisers alone.
 ORGANISER_PAGES = {
     "": organiser.events_page,
-    "/new": organiser.new_page,
+    "/new": form_pages.new_page,
     "/import": import_pages.upload_page,
     "/import/{upload_id}": import_pages.preview_page,
     "/events/{event_id}": organiser.event_page,
-    "/events/{event_id}/edit": organiser.edit_page,
+    "/events/{event_id}/edit": form_pages.edit_page,
     "/events/{event_id}/attendees": door.attendees_page,
-    "/events/{event_id}/attendees.csv": organiser.attendees_file,
+    "/events/{event_id}/attendees.csv": attendee_files.attendees_file,
     "/mail": mail_page,
     "/tickets/{code}": door.ticket_page,
+    **{path: page for each in _WIRING for path, page in each.ORGANISER_PAGES.items()},
 }
 
 # For the frame and the parts that several pages share. A page passes whatever else it needs.
@@ -75,6 +79,7 @@ _TEMPLATE_GLOBALS = {
     "join_waiting_list": join_waiting_list,
     "accept_offer": accept_offer,
     "leave_waiting_list": leave_waiting_list,
+    **{name: value for each in _WIRING for name, value in each.TEMPLATE_GLOBALS.items()},
 }
 
 
@@ -94,6 +99,7 @@ def routes(database: Database, settings: EventsSettings) -> list[Route]:
     mailbox = [host.page("/demo/mail", mailbox_page, slow=True)] if settings.demo else []
     return [
         *host.routes,
+        *(route for each in _WIRING for route in each.routes(host, database, settings)),
         Route("/", _home),
         # Browsers ask for it unbidden, and that must not start a session.
         Route("/favicon.ico", Response(status_code=204)),
@@ -129,6 +135,7 @@ def chores(database: Database, settings: EventsSettings) -> list[Chore]:
         every(1, lambda database, now: pass_on_overdue_offers(database, now, has_mail_server)),
         every(60, retention.remove_expired),
         Chore(60, lambda _: free_abandoned_preview()),
+        *(chore for each in _WIRING for chore in each.chores(database, settings)),
     ]
     if not settings.sends_mail:
         return always
@@ -137,7 +144,7 @@ def chores(database: Database, settings: EventsSettings) -> list[Chore]:
 
 def problems(db: Connection) -> Iterator[str]:
     """Broken invariants."""
-    yield from registrations.problems(db)
+    yield from invariants.problems(db)
     yield from offers.problems(db)
 
 

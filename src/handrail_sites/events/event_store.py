@@ -12,12 +12,12 @@ from sqlalchemy import Column, Connection, bindparam, literal_column, select, tu
 from sqlalchemy.dialects.postgresql import insert
 
 from handrail.ledgers.sqlalchemy import Query
-from handrail_sites.events import search
+from handrail_sites.events import questions, search
 from handrail_sites.events.event import Event
 from handrail_sites.events.tables import events
 
 _FIELDS = tuple(field.name for field in fields(Event))
-_TIMES = ("starts_at", "ends_at", "deadline", "modified_at")
+_TIMES = ("starts_at", "ends_at", "deadline", "opens_at", "modified_at")
 _KEPT = ("id", "seats_taken")
 _CHUNK = 2000
 
@@ -108,6 +108,8 @@ def _event(row: Sequence[Any]) -> Event:
         if values[name] is not None:
             values[name] = datetime.fromtimestamp(values[name], zone)
     values["all_day"] = bool(values["all_day"])
+    values["confirm_address"] = bool(values["confirm_address"])
+    values["questions"] = questions.stored_questions(values["questions"])
     values["topics"] = tuple(values["topics"].splitlines())
     return Event(**values)
 
@@ -123,6 +125,8 @@ def _row(event: Event) -> dict[str, Any]:
             row[name] = int(row[name].timestamp())
     return row | {
         "all_day": int(event.all_day),
+        "confirm_address": int(event.confirm_address),
+        "questions": questions.as_stored(event.questions),
         "topics": "\n".join(event.topics),
         "revision": 0,
         "modified_at": int(time.time()),

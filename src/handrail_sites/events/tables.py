@@ -46,6 +46,17 @@ events = Table(
     Column("topics", Text, nullable=False, server_default=""),  # one to a line
     Column("revision", Integer, nullable=False, server_default="0"),
     Column("modified_at", BigInteger),
+    Column("summary_format", Text, nullable=False, server_default="plain"),
+    Column("slug", Text),
+    Column("cover", Text),  # a picture's ID
+    Column("map_url", Text, nullable=False, server_default=""),
+    Column("host", Text, nullable=False, server_default=""),
+    Column("contact", Text, nullable=False, server_default=""),
+    Column("attendee_info", Text, nullable=False, server_default=""),
+    Column("opens_at", BigInteger),
+    Column("questions", Text, nullable=False, server_default=""),  # see questions.as_stored
+    Column("per_person", Integer),
+    Column("confirm_address", Integer, nullable=False, server_default="0"),
     CheckConstraint(
         "seats_taken >= 0 AND (capacity IS NULL OR seats_taken <= capacity)",
         name="events_never_oversold",
@@ -59,6 +70,28 @@ event_aliases = Table(
     Column("alias", Text, primary_key=True),
     Column("event_id", Text, ForeignKey("events.id", ondelete="CASCADE"), primary_key=True),
     Index("event_aliases_by_event", "event_id"),
+)
+
+# Every slug that an event has had, so that a link which was shared goes on working.
+event_slugs = Table(
+    "event_slugs",
+    metadata,
+    Column("slug", Text, primary_key=True),
+    Column(
+        "event_id", Text, ForeignKey("events.id", ondelete="CASCADE"), nullable=False, index=True
+    ),
+)
+
+# Covers and the logo.
+pictures = Table(
+    "pictures",
+    metadata,
+    Column("id", Text, primary_key=True),  # a hash of the content
+    Column("media_type", Text, nullable=False),
+    Column("width", Integer, nullable=False),
+    Column("height", Integer, nullable=False),
+    Column("small", LargeBinary, nullable=False),  # for lists
+    Column("content", LargeBinary, nullable=False),
 )
 
 saves = Table(
@@ -79,7 +112,12 @@ def _attendee_columns() -> list[Column[Any]]:
         Column("email", Text, nullable=False),
         Column("email_key", Text, nullable=False, index=True),
         Column("language", Text, nullable=False),
+        Column("answers", Text, nullable=False, server_default=""),  # see questions.as_stored
     ]
+
+
+# Someone who is added at the door may have no address.
+_SEATED_ADDRESS = text("status = 'active' AND email_key != ''")
 
 
 registrations = Table(
@@ -90,19 +128,25 @@ registrations = Table(
     *_attendee_columns(),
     Column("status", Text, nullable=False),
     Column("created_at", Double, nullable=False),
-    # The confirmations that made and cancelled it. Samples have none.
+    # The confirmations that made and cancelled it. See registering/invariants.py.
     Column("made_by", Text),
     Column("cancelled_by", Text),
     Column("checked_in_at", Double),
     Column("reminded_for", BigInteger),  # the start of which the attendee was last reminded
+    Column("origin", Text, nullable=False, server_default="self"),
+    Column("imported_as", Text),  # a hash of its row's identity, which outlasts a correction
+    Column("paid_at", Double),
+    Column("unconfirmed", Integer, nullable=False, server_default="0"),
+    Column("lapses_at", Double, index=True),  # unless its address is confirmed by then
+    Column("ended_as", Text, nullable=False, server_default=""),
     Index("registrations_by_person", "person", "event_id"),
     Index(
         "registrations_once_per_address",
         "event_id",
         "email_key",
         unique=True,
-        sqlite_where=text("status = 'active'"),
-        postgresql_where=text("status = 'active'"),
+        sqlite_where=_SEATED_ADDRESS,
+        postgresql_where=_SEATED_ADDRESS,
     ),
 )
 
@@ -188,6 +232,37 @@ proofs = Table(
 
 organisers = Table("organisers", metadata, Column("email_key", Text, primary_key=True))
 
+volunteers = Table(
+    "volunteers",
+    metadata,
+    Column("email_key", Text, primary_key=True),
+    Column("event_id", Text, ForeignKey("events.id", ondelete="CASCADE"), primary_key=True),
+)
+
+# What organisers wrote to an event's attendees.
+messages = Table(
+    "messages",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column(
+        "event_id", Text, ForeignKey("events.id", ondelete="CASCADE"), nullable=False, index=True
+    ),
+    Column("audience", Text, nullable=False),
+    Column("subject", Text, nullable=False),
+    Column("body", Text, nullable=False),
+    Column("recipients", Integer, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("made_by", Text),  # the confirmation that sent it
+)
+
+# The site's name, logo and so on, as its organisers set them.
+branding = Table(
+    "branding",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
 uploads = Table(
     "uploads",
     metadata,
@@ -196,6 +271,7 @@ uploads = Table(
     Column("name", Text, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("content", LargeBinary, nullable=False),
+    Column("event_id", Text),  # for a file of attendees
 )
 
 deployment = Table(

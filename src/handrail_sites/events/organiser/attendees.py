@@ -1,30 +1,14 @@
-"""An event's attendees: checking one in, cancelling for one, and all as a file."""
-
-import json
-from datetime import datetime
+"""An event's attendees: checking one in, and cancelling for one."""
 
 from pydantic import Field
-from sqlalchemy import Connection
 
 from handrail import Input, Refusal, Summary
-from handrail_sites.events.event import Event
-from handrail_sites.events.files.exporting import spreadsheet
 from handrail_sites.events.mail import outbox
 from handrail_sites.events.organiser.access import is_organiser
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.registering.bookings import locked_booking, seat_is_released
-from handrail_sites.events.registering.registrations import Registration
 from handrail_sites.events.site import EventsCall, site
-from handrail_sites.events.waiting import places
 from handrail_sites.events.waiting.offers import offer_seats
-
-# The files' columns, each with its field of a registration.
-_COLUMNS = {
-    "registrationId": "id",
-    "attendeeName": "attendee_name",
-    "email": "email",
-    "status": "status",
-}
 
 
 class AttendeeChoice(Input):
@@ -86,30 +70,6 @@ def remove_attendee(call: EventsCall, choice: AttendeeChoice) -> Summary | None:
 @remove_attendee.commit
 def cancel_for_attendee(call: EventsCall, choice: AttendeeChoice) -> None:
     registration = locked_booking(call, choice.registration_id).registration
-    registrations.cancel(call.db, registration, call.confirmation)
+    registrations.cancel(call.db, registration, call.confirmation, "organiser")
     outbox.add(call.db, "cancellation", [registration], call.now, "organiser")
     offer_seats(call.db, registration.event_id, call.now)
-
-
-def as_spreadsheet(db: Connection, event: Event) -> bytes:
-    """Times are in the event's zone, written as a spreadsheet reads them."""
-
-    def local(at: float | None) -> str | None:
-        zone = event.starts_at.tzinfo
-        return None if at is None else f"{datetime.fromtimestamp(at, zone):%Y-%m-%d %H:%M:%S}"
-
-    waited = places.accepted_registrations(db, event.id)
-    rows = []
-    for each in registrations.of_event(db, event.id):
-        times = local(each.created_at), local(each.checked_in_at)
-        rows.append((*_listed(each).values(), *times, "yes" if each.id in waited else "no"))
-    return spreadsheet((*_COLUMNS, "registeredAt", "checkedInAt", "fromWaitingList"), rows)
-
-
-def as_json(db: Connection, event: Event) -> bytes:
-    listed = [_listed(each) for each in registrations.of_event(db, event.id)]
-    return json.dumps(listed, ensure_ascii=False, indent=2).encode() + b"\n"
-
-
-def _listed(registration: Registration) -> dict[str, str]:
-    return {column: getattr(registration, field) for column, field in _COLUMNS.items()}

@@ -24,7 +24,7 @@ class _News(NamedTuple):
 
 
 def apply_changes(
-    db: Connection, new: Sequence[Event], changed: Sequence[Change], now: datetime
+    db: Connection, new: Sequence[Event], changed: Sequence[Change], now: datetime, note: str = ""
 ) -> None:
     """Keeps attendees and waiting lists in step with their events.
 

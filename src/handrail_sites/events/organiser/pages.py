@@ -1,6 +1,4 @@
-"""The back office's pages."""
-
-from typing import Any
+"""The back office's list of events, and each event's overview."""
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -8,19 +6,15 @@ from starlette.responses import Response
 from handrail_sites.events import event_store
 from handrail_sites.events.mail import backlog, outbox
 from handrail_sites.events.organiser import (
-    attendees,
     deleting,
-    editing,
     other_origins,
     publishing,
     shelves,
 )
 from handrail_sites.events.organiser.access import any_event
-from handrail_sites.events.organiser.form import filled_in, zone_names
-from handrail_sites.events.organiser.merging import fingerprint
 from handrail_sites.events.organiser.paging import PAGE, paging_of, words_of
 from handrail_sites.events.registering import registrations
-from handrail_sites.events.site import EventsCall, download, html
+from handrail_sites.events.site import EventsCall, html
 from handrail_sites.events.waiting import places
 from handrail_sites.events.waiting.places import PlaceWithEvent
 
@@ -62,25 +56,3 @@ def event_page(call: EventsCall, request: Request) -> Response:
         line=line,
         most=PAGE,
     )
-
-
-def new_page(call: EventsCall, request: Request) -> Response:
-    original = request.query_params.get("copy")
-    values = filled_in(call, any_event(call, original) if original else None)
-    return _form_page(call, event=None, copied=bool(original), values=values)
-
-
-def edit_page(call: EventsCall, request: Request) -> Response:
-    event = any_event(call, request.path_params["event_id"])
-    values = filled_in(call, event)
-    return _form_page(call, event=event, copied=False, values=values, seen=fingerprint(event))
-
-
-def attendees_file(call: EventsCall, request: Request) -> Response:
-    event = any_event(call, request.path_params["event_id"])
-    content = attendees.as_spreadsheet(call.db, event)
-    return download(content, "text/csv", f"{event.id}-attendees.csv")
-
-
-def _form_page(call: EventsCall, **context: Any) -> Response:
-    return html(call, "event_form.html", actions=editing, zones=zone_names(), **context)

@@ -23,6 +23,16 @@ class Booking(NamedTuple):
     def can_be_cancelled(self, call: EventsCall) -> bool:
         return self.registration.is_active and call.now < self.event.ends_at
 
+    def awaits_address(self, call: EventsCall) -> bool:
+        """Whether it is cancelled unless its address is confirmed. Only mail can ask for that."""
+        is_demanded = self.event.confirm_address and call.settings.sends_mail
+        return is_demanded and self.registration.is_active and self.registration.unconfirmed
+
+    def attendee_info(self, call: EventsCall) -> str:
+        """The only way by which an event's text for attendees reaches anyone but an organiser."""
+        is_on = self.registration.is_active and self.event.status == "published"
+        return self.event.attendee_info if is_on and not self.awaits_address(call) else ""
+
     def manage_path(self, call: EventsCall) -> str:
         return manage_path(call, self.registration.id)
 

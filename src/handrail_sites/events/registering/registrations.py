@@ -1,9 +1,9 @@
 """Registrations. Adding and cancelling one also moves its event's count of seats."""
 
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import (
     Connection,
@@ -11,7 +11,6 @@ from sqlalchemy import (
     bindparam,
     delete,
     exists,
-    func,
     insert,
     literal_column,
     select,
@@ -19,13 +18,19 @@ from sqlalchemy import (
     update,
 )
 
-from handrail.ledgers.sqlalchemy import Query, confirmation_problems
+from handrail.ledgers.sqlalchemy import Query
 from handrail_sites.events import event_store, tables
 from handrail_sites.events.accounts.addresses import PROVEN, email_key
+from handrail_sites.events.questions import KeptAnswer, as_stored, stored_answers
 from handrail_sites.events.tables import registrations as table
 
 # The person of the demo's ready-made registrations, which no visitor confirmed.
 SAMPLE_PERSON = "sample"
+# The person of those who were imported or added at the door. They belong to their address alone.
+ADDED_PERSON = "added"
+
+# Who or what cancelled a registration, if its holder did not.
+EndedAs = Literal["", "organiser", "lapsed"]
 
 
 class Registration(NamedTuple):
@@ -33,12 +38,19 @@ class Registration(NamedTuple):
     event_id: str
     person: str
     attendee_name: str
-    email: str
+    email: str  # empty for someone who was added without one
     language: str
     created_at: float
     made_by: str | None
     status: str = "active"
     checked_in_at: float | None = None
+    origin: Literal["self", "import", "door"] = "self"
+    imported_as: str | None = None
+    paid_at: float | None = None
+    ended_as: EndedAs = ""
+    lapses_at: float | None = None
+    unconfirmed: bool = False  # its event demanded that the address be confirmed, and it is not
+    answers: tuple[KeptAnswer, ...] = ()
 
     @property
     def is_active(self) -> bool:
@@ -69,13 +81,14 @@ _NOT_ENDED = exists().where(
     tables.events.c.id == table.c.event_id, tables.events.c.ends_at > bindparam("now")
 )
 _CANCELLABLE_IDS = _theirs(select(table.c.id).where(_ACTIVE, _NOT_ENDED))
-_BY_ADDRESS = Query(_ALL.where(_FOR_EVENT, table.c.email_key == bindparam("key"), _ACTIVE))
+_ADDRESSED = (table.c.email_key == bindparam("key")) & (table.c.email_key != literal_column("''"))
+_BY_ADDRESS = Query(_ALL.where(_FOR_EVENT, _ADDRESSED, _ACTIVE))
 _WRITTEN = (*Registration._fields, "email_key")
 _ADD = Query(insert(table).values({name: bindparam(name) for name in _WRITTEN}))
 _CANCEL = Query(
     update(table)
     .where(table.c.id == bindparam("id"), _ACTIVE)
-    .values(status="cancelled", cancelled_by=bindparam("confirmation"))
+    .values(status="cancelled", cancelled_by=bindparam("confirmation"), ended_as=bindparam("why"))
 )
 
 
@@ -89,7 +102,7 @@ def get(db: Connection, id: str, *, lock: bool = False) -> Registration | None:
     if row and lock:
         event_store.get(db, row.event_id, lock=True)
         row = _GET.one(db, id=id)
-    return None if row is None else Registration(*row)
+    return None if row is None else _registration(row)
 
 
 def of_person(db: Connection, person: str) -> list[Registration]:
@@ -98,13 +111,13 @@ def of_person(db: Connection, person: str) -> list[Registration]:
 
 def of_event(db: Connection, event_id: str) -> list[Registration]:
     statement = _ALL.filter_by(event_id=event_id).order_by(table.c.created_at, table.c.id)
-    return [Registration(*row) for row in db.execute(statement)]
+    return [_registration(row) for row in db.execute(statement)]
 
 
 def of_address(db: Connection, event_id: str, email: str) -> list[Registration]:
     """Cancelled ones too."""
     statement = _ALL.filter_by(event_id=event_id, email_key=email_key(email))
-    return [Registration(*row) for row in db.execute(statement)]
+    return [_registration(row) for row in db.execute(statement)]
 
 
 def held(db: Connection, person: str, event_id: str) -> list[Registration]:
@@ -125,13 +138,19 @@ def address_is_taken(db: Connection, event_id: str, email: str) -> bool:
 
 
 def add(db: Connection, registration: Registration) -> None:
-    _ADD.run(db, **registration._asdict(), email_key=email_key(registration.email))
-    event_store.take_seats(db, registration.event_id, 1)
+    add_many(db, registration.event_id, [registration])
 
 
-def cancel(db: Connection, registration: Registration, confirmation: str | None) -> None:
+def add_many(db: Connection, event_id: str, new: Sequence[Registration]) -> None:
+    _ADD.run_many(db, map(_row, new))
+    event_store.take_seats(db, event_id, len(new))
+
+
+def cancel(
+    db: Connection, registration: Registration, confirmation: str | None, why: EndedAs = ""
+) -> None:
     """Only the statement that ends the registration frees its seat, so a repeat frees none."""
-    if _CANCEL.run(db, id=registration.id, confirmation=confirmation):
+    if _CANCEL.run(db, id=registration.id, confirmation=confirmation, why=why):
         event_store.take_seats(db, registration.event_id, -1)
 
 
@@ -146,26 +165,19 @@ def set_checked_in(db: Connection, id: str, at: datetime | None) -> None:
     db.execute(update(table).filter_by(id=id).values(checked_in_at=at and at.timestamp()))
 
 
-def problems(db: Connection) -> Iterator[str]:
-    """What must hold of seats and registrations, whatever has happened."""
-    event, place = tables.events.c, tables.waiting.c
-    active = select(func.count()).where(table.c.event_id == event.id, _ACTIVE)
-    offered = select(func.count()).where(place.event_id == event.id, place.status == "offered")
-    held = active.scalar_subquery() + offered.scalar_subquery()
-    seats = select(event.id, event.seats_taken, event.capacity, held.label("held"))
-    for row in db.execute(seats.where(event.seats_taken != held)):
-        yield f"{row.id} counts {row.seats_taken} seats taken, but {row.held} are held."
-    for row in db.execute(seats.where(event.seats_taken > event.capacity)):
-        yield f"{row.id} has {row.seats_taken} seats taken of {row.capacity}."
-
-    made_unasked = table.c.made_by.is_(None) & (table.c.person != SAMPLE_PERSON)
-    cancelled_unasked = table.c.cancelled_by.is_(None) & (table.c.status == "cancelled")
-    for id in db.scalars(select(table.c.id).where(made_unasked | cancelled_unasked)):
-        yield f"Registration {id} was made or cancelled without a confirmation."
-    yield from confirmation_problems(db, table.c.made_by)
-    yield from confirmation_problems(db, table.c.cancelled_by)
-
-
 def _each_once(rows: list[Any]) -> list[Registration]:
-    distinct = {Registration(*row) for row in rows}
+    distinct = {_registration(row) for row in rows}
     return sorted(distinct, key=lambda each: (each.created_at, each.id))
+
+
+def _row(registration: Registration) -> dict[str, Any]:
+    return registration._asdict() | {
+        "email_key": email_key(registration.email),
+        "unconfirmed": int(registration.unconfirmed),
+        "answers": as_stored(registration.answers),
+    }
+
+
+def _registration(row: Sequence[Any]) -> Registration:
+    *plain, unconfirmed, answers = row
+    return Registration._make((*plain, bool(unconfirmed), stored_answers(answers)))

@@ -1,0 +1,1 @@
+"""The routes, chores and template globals of the newer features."""
