@@ -74,13 +74,18 @@ _NEXT = _ANY.order_by(outbox.c.priority, outbox.c.due_at)
 def add(
     db: Connection, kind: Kind, recipients: Iterable[Recipient], now: datetime, detail: str = ""
 ) -> None:
+    """Someone who was added without an address is passed over."""
     at = now.timestamp()
     queued = {"due_at": at, "status": "queued", "priority": _PRIORITIES.get(kind, _NOTICE)}
     rows = []
-    for each in recipients:
+    for each in reachable(recipients):
         mail = Mail(secrets.token_hex(12), kind, each.email, each.language, each.id, detail, at)
         rows.append(mail._asdict() | queued | {"email_key": email_key(each.email)})
     _ADD.run_many(db, rows)
+
+
+def reachable(recipients: Iterable[Recipient]) -> list[Recipient]:
+    return [each for each in recipients if each.email]
 
 
 def anything_due(db: Connection, now: float) -> bool:

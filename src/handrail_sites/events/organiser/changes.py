@@ -59,7 +59,8 @@ def who_is_told(call: EventsCall, changed: Sequence[Change]) -> str:
 
 
 def count_told(call: EventsCall, changed: Sequence[Change]) -> int:
-    return sum(len(news.recipients) for news in _news(call.db, changed, call.now))
+    news = _news(call.db, changed, call.now)
+    return sum(len(outbox.reachable(each.recipients)) for each in news)
 
 
 def is_news(before: Event, after: Event) -> bool:
