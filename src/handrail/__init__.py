@@ -5,7 +5,7 @@ from handrail.core.call import Call
 from handrail.core.enrolment import Passkeys
 from handrail.core.errors import SetupError
 from handrail.core.marks import Clearable, Target
-from handrail.core.models import Input, Output, Shown, Summary
+from handrail.core.models import Consent, Input, Output, Shown, Summary
 from handrail.core.remote import Remote
 from handrail.core.results import Refusal
 from handrail.core.settings import Settings
@@ -17,6 +17,7 @@ __all__ = [
     "Action",
     "Call",
     "Clearable",
+    "Consent",
     "Input",
     "Offer",
     "Output",

@@ -32,6 +32,7 @@ class Kiosk(Listening):
     def __init__(self, database_url, **settings):
         super().__init__(database_url)
         self.lines, self.sold, self.fault = {"Price": 100}, [], None
+        self.consents, self.agreed = [], []
         self.committing, self.may_commit = threading.Event(), threading.Event()
         self.may_commit.set()
         self._settings = Settings(rate_limit=False, base_url=self.url, **settings)
@@ -56,7 +57,7 @@ class Kiosk(Listening):
             """Open the summary of a purchase."""
             if self.fault:
                 raise self.fault
-            return Summary("Buy this?", {"Item": wish.item, **self.lines})
+            return Summary("Buy this?", {"Item": wish.item, **self.lines}, consents=self.consents)
 
         @prepare_purchase.commit
         def buy(call, wish):
@@ -64,6 +65,7 @@ class Kiosk(Listening):
             if not self.may_commit.wait(60):
                 raise Refusal("CONFLICT", "NEVER_RELEASED", "The test did not go on.")
             self.sold.append(wish.item)
+            self.agreed.append(dict(call.consents))
             return {"bought": wish.item}
 
         def home(call, request):

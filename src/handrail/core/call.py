@@ -52,7 +52,8 @@ class Call(Generic[User, Db, Config]):
 
     `db` is the open transaction. `person` and `user` come from the session. `state` is what the
     page declared with its tools or form. `confirmation` is the ID of the confirmation that is being
-    committed, and None at any other time. In a view, `data` is what the caller will get.
+    committed, and None at any other time. `consents` then tells the commit half whether each box
+    of the summary was ticked. In a view, `data` is what the caller will get.
     """
 
     def __init__(
@@ -67,6 +68,7 @@ class Call(Generic[User, Db, Config]):
         self.settings = settings
         self.state: Mapping[str, str] = {}
         self.confirmation: str | None = None
+        self.consents: Mapping[str, bool] = {}
         self.data: Mapping[str, Any] = {}
 
     @property

@@ -2,7 +2,7 @@
 
 from pydantic_core import to_json
 
-from handrail.core import effects, endings, intents, links, passkeys, progress, refusals
+from handrail.core import consents, effects, endings, intents, links, passkeys, progress, refusals
 from handrail.core.actions import Action
 from handrail.core.assembled import Assembled
 from handrail.core.budget import fit
@@ -10,7 +10,16 @@ from handrail.core.buttons import summary_of_write
 from handrail.core.models import Input, Summary
 from handrail.core.ports import Intent, Receipt, Step
 from handrail.core.rehearsals import rehearse
-from handrail.core.replies import Ask, Committed, Opened, Reply, audited, refused, succeeded
+from handrail.core.replies import (
+    Ask,
+    Committed,
+    Decision,
+    Opened,
+    Reply,
+    audited,
+    refused,
+    succeeded,
+)
 from handrail.core.results import Refusal, Result, not_done, success
 from handrail.core.turns import Turn
 
@@ -65,13 +74,12 @@ def prepare(turn: Turn, ask: Ask, given: Input) -> Reply:
     return audited(turn, "prepare", reply)
 
 
-def decide(turn: Turn, token: str, decision: str, passkey: str, *, live: bool) -> Reply:
-    """`decision` is the person's "confirm" or "decline", or "withdraw" for a cancelled call."""
-    intent = intents.own(turn, intents.id_of(token))
+def decide(turn: Turn, decision: Decision, *, live: bool) -> Reply:
+    intent = intents.own(turn, intents.id_of(decision.token))
     if intent is None:
         return Reply(refusals.intent_invalid().result, closes=True)
     action = turn.mount.site.actions[intent.action]
-    step: Step = "commit" if decision == "confirm" else "decline"
+    step: Step = "commit" if decision.choice == "confirm" else "decline"
     turn.call.confirmation, turn.link = intent.id, intents.link_of(intent)
     turn.call.about(intent.target, intent.title)
     if intent.status != "open":
@@ -80,11 +88,11 @@ def decide(turn: Turn, token: str, decision: str, passkey: str, *, live: bool) -
         return audited(turn, step, reply)
 
     expired = intents.has_expired(turn, intent)
-    if decision == "confirm" and not expired:
-        return _commit(turn, action, intent, passkey, live)
-    if decision == "withdraw":
+    if decision.choice == "confirm" and not expired:
+        return _commit(turn, action, intent, decision, live)
+    if decision.choice == "withdraw":
         turn.via = "tool"
-    if decision == "decline":
+    if decision.choice == "decline":
         refusal = refusals.declined()
     elif expired:
         refusal = refusals.confirmation_expired()
@@ -94,7 +102,7 @@ def decide(turn: Turn, token: str, decision: str, passkey: str, *, live: bool) -
     if reply.result["ok"]:
         # Only a spent intent has a commit that succeeded. Here the prepare half found it done.
         return audited(turn, "prepare", reply)
-    if decision == "decline":
+    if decision.choice == "decline":
         links.cancel(turn)
     return audited(turn, step, reply)
 
@@ -181,7 +189,7 @@ def present(
     return audited(turn, "prepare", reply)
 
 
-def _commit(turn: Turn, action: Action, intent: Intent, passkey: str, live: bool) -> Reply:
+def _commit(turn: Turn, action: Action, intent: Intent, decision: Decision, live: bool) -> Reply:
     """Keeps: an intent is committed at most once, and only as the person read it.
 
     The whole attempt is one savepoint. Whatever stops it leaves the intent open again and the
@@ -192,7 +200,7 @@ def _commit(turn: Turn, action: Action, intent: Intent, passkey: str, live: bool
     turn.call.language = intent.language
     try:
         with turn.ledger.savepoint():
-            reply, assurance = _attempt(turn, action, intent, passkey, live)
+            reply, assurance = _attempt(turn, action, intent, decision, live)
     except _Changed as changed:
         return audited(turn, "commit", _reopen(turn, action, intent, changed.summary))
     except _Repeats as repeats:
@@ -203,6 +211,13 @@ def _commit(turn: Turn, action: Action, intent: Intent, passkey: str, live: bool
         reply = refused(action, refusal)
         # The person may have added their passkey since the summary opened.
         reply.passkey = passkeys.request(turn, action, intent)
+        return audited(turn, "commit", reply)
+    except consents.ConsentRequired as refusal:
+        reply = refused(action, refusal)
+        reply.passkey = passkeys.request(turn, action, intent)
+        if not live:
+            # A dialog is still on screen, but a page has to be shown again.
+            reply.opened = Opened(decision.token, intent, refusal.summary, decision.ticked)
         return audited(turn, "commit", reply)
     except Refusal as refusal:
         if refusal.code == "TEMPORARY_FAILURE":
@@ -221,7 +236,7 @@ def _commit(turn: Turn, action: Action, intent: Intent, passkey: str, live: bool
 
 
 def _attempt(
-    turn: Turn, action: Action, intent: Intent, passkey: str, live: bool
+    turn: Turn, action: Action, intent: Intent, decision: Decision, live: bool
 ) -> tuple[Reply, str]:
     """Gives the success, and the assurance that it had. The order matters:
 
@@ -229,7 +244,8 @@ def _attempt(
     2. The intent is spent before any of the site's code runs. Of two commits, one gets past here.
     3. The passkey is checked before the site takes its locks.
     4. The prepare half runs again and takes them, so what it finds still holds for the commit half.
-    5. The commit half runs only if that summary is the one that the person confirmed.
+    5. The commit half runs only if that summary is the one that the person confirmed, with each
+       consent that it requires.
     6. A link is spent only by a change. One that finds it done already stays pending.
     7. An effect is only recorded here. It is tried once this transaction is over.
     """
@@ -238,20 +254,20 @@ def _attempt(
     _stop_a_repeat(turn, action, intent, given)
     if not turn.ledger.settle(intent.id, "spent"):
         raise refusals.intent_invalid()
-    assurance = passkeys.approve(turn, action, intent, passkey, live=live)
+    assurance = passkeys.approve(turn, action, intent, decision.passkey, live=live)
     if action.effect_function and isinstance(given, Assembled) and given.awaits_binding():
         # Binding may take the site's locks, so only now can the cleaned values be compared.
         turn.run(given.handler_arguments)
         _stop_a_repeat(turn, action, intent, given)
     if action.risk == "write":
-        _require_unchanged(turn, action, intent, summary_of_write(turn, action, given))
+        _require_agreed(turn, action, intent, summary_of_write(turn, action, given), decision)
         links.spend(turn)
     answer = turn.invoke(action, action.handler, given)
     if isinstance(answer, Summary):
-        _require_unchanged(turn, action, intent, answer)
+        _require_agreed(turn, action, intent, answer, decision)
         links.spend(turn)
         if action.enrols:
-            passkeys.enrol(turn, intent, passkey, live=live)
+            passkeys.enrol(turn, intent, decision.passkey, live=live)
         assert action.commit_half is not None
         confirmed = effects.as_confirmed(turn, given) if action.effect_function else None
         answer = turn.invoke(action, action.commit_half, given)
@@ -267,9 +283,12 @@ def _stop_a_repeat(turn: Turn, action: Action, intent: Intent, given: Input) -> 
         raise _Repeats(unsettled, given)
 
 
-def _require_unchanged(turn: Turn, action: Action, intent: Intent, summary: Summary) -> None:
+def _require_agreed(
+    turn: Turn, action: Action, intent: Intent, summary: Summary, decision: Decision
+) -> None:
     if intents.summary_digest(turn, action, summary) != intent.digest:
         raise _Changed(summary)
+    turn.call.consents = consents.given_to(summary, decision.ticked)
 
 
 def _reopen(turn: Turn, action: Action, intent: Intent, summary: Summary) -> Reply:

@@ -18,7 +18,7 @@ from handrail.core.ports import Intent, Ledger
 from handrail.core.replies import Opened
 from handrail.core.results import Result
 from handrail.core.turns import Turn
-from handrail.core.wording import Change, Wording, in_place_of, wording_of
+from handrail.core.wording import Box, Change, Wording, boxes_of, in_place_of, wording_of
 
 # A host must know before the transaction whether a commit is slow, so the token says.
 _SLOW = "slow."
@@ -96,6 +96,7 @@ def wording(intent: Intent) -> Wording | None:
     if stored is None:
         return None
     stored["changes"] = [Change(*change) for change in stored["changes"]]
+    stored["boxes"] = [Box(*box) for box in stored.get("boxes", ())]
     # Lines used to be stored by label.
     stored["lines"] = as_pairs(stored["lines"])
     return Wording(**stored)
@@ -135,7 +136,7 @@ def summary_digest(turn: Turn, action: Action, summary: Summary) -> str:
     lines = as_pairs(summary.lines)
     target = input_digest(turn, action, summary)
     shown = [str(summary.title), lines, str(summary.note), str(summary.confirm), target]
-    return turn.signer.digest("summary", json.dumps(shown, default=str))
+    return turn.signer.digest("summary", json.dumps([*shown, *boxes_of(summary)], default=str))
 
 
 def _resolved_source(turn: Turn, action: Action, summary: Summary) -> str:

@@ -48,6 +48,16 @@ class Shown(Generic[Data, Page]):
 
 
 @dataclass(frozen=True)
+class Consent:
+    """An unticked box in a summary, which no tool can tick. The answer is in `call.consents`."""
+
+    id: str
+    label: str
+    _: KW_ONLY
+    required: bool = False
+
+
+@dataclass(frozen=True)
 class Summary:
     """What confirming would really do, as the person will read it.
 
@@ -67,6 +77,12 @@ class Summary:
     # If an earlier step, such as a preview, promised something else: True, or its values by label.
     changed: bool | Lines = False
     data: Mapping[str, Any] = field(default_factory=dict)  # for the agent
+    consents: Sequence[Consent] = ()
+
+    def __post_init__(self) -> None:
+        ids = [consent.id for consent in self.consents]
+        if len(set(ids)) < len(ids) or not all(isinstance(id, str) and id for id in ids):
+            raise SetupError("Give each Consent of a summary its own id, as text.")
 
 
 def as_pairs(lines: Lines) -> list[tuple[str, str]]:

@@ -4,7 +4,7 @@ Each public function returns a job: the work of exactly one transaction, for a h
 """
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
@@ -15,7 +15,7 @@ from handrail.core.actions import Update
 from handrail.core.inputs import InvalidField, gather
 from handrail.core.models import Input
 from handrail.core.ports import Job, Ledger, Receipt, Step
-from handrail.core.replies import Ask, Reply, audited, refused, succeeded
+from handrail.core.replies import Ask, Decision, Reply, audited, refused, succeeded
 from handrail.core.results import Refusal, success
 from handrail.core.turns import Turn
 
@@ -31,17 +31,13 @@ def act(turn: Turn, ask: Ask) -> Job[Reply]:
     return job(turn, lambda: perform(turn, ask), writes=writes, slow=ask.action.slow)
 
 
-def decide(turn: Turn, form: Mapping[str, str], *, live: bool) -> Job[Reply]:
-    """Commit or decline what the form's intent prepared."""
-    token, decision = form.get("intent", ""), form.get("decision", "")
-    if decision not in ("confirm", "decline", "withdraw"):
+def decide(turn: Turn, decision: Decision, *, live: bool) -> Job[Reply]:
+    """Commit or decline what the decision's intent prepared."""
+    if decision.choice not in ("confirm", "decline", "withdraw"):
         raise InvalidField("decision", "Choose to confirm or to decline.")
-
-    def work() -> Reply:
-        return confirmations.decide(turn, token, decision, form.get("passkey", ""), live=live)
-
-    deciding = job(turn, work, writes=True, slow=intents.is_slow(token))
-    return _even_if_signed_out(deciding, turn, intents.id_of(token))
+    work = partial(confirmations.decide, turn, decision, live=live)
+    deciding = job(turn, work, writes=True, slow=intents.is_slow(decision.token))
+    return _even_if_signed_out(deciding, turn, intents.id_of(decision.token))
 
 
 def after_repeat(turn: Turn, repeat: Reply, *, live: bool) -> Job[Reply]:

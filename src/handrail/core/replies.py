@@ -1,6 +1,6 @@
 """What goes into the pipeline, and what comes out."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -33,12 +33,22 @@ class Ask(NamedTuple):
     live: bool = True  # whether the page will be updated in place
 
 
+class Decision(NamedTuple):
+    """A summary's form, as it was sent."""
+
+    token: str
+    choice: str  # the person's "confirm" or "decline", or "withdraw" for a cancelled call
+    passkey: str = ""
+    ticked: Collection[str] = ()
+
+
 class Opened(NamedTuple):
     """A summary to show, with the only copy of its intent's token."""
 
     token: str
     intent: Intent
     summary: Summary
+    ticked: Collection[str] = ()  # by the person, in a decision that was refused
 
 
 @dataclass(slots=True)

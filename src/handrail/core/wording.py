@@ -17,6 +17,14 @@ class Change(NamedTuple):
     line: int | None = None  # its place among the new lines, if it is one of them
 
 
+class Box(NamedTuple):
+    """A consent."""
+
+    id: str
+    label: str
+    required: bool
+
+
 class Wording(NamedTuple):
     title: str
     lines: list[tuple[str, str]]
@@ -25,6 +33,7 @@ class Wording(NamedTuple):
     decline: str
     changed: bool  # whether the person has reason to expect something else
     changes: list[Change]  # and how it differs, as far as that is known
+    boxes: list[Box]
 
 
 def wording_of(summary: Summary) -> Wording:
@@ -40,7 +49,12 @@ def wording_of(summary: Summary) -> Wording:
         str(summary.decline),
         bool(summary.changed),
         _differences(earlier, lines),
+        boxes_of(summary),
     )
+
+
+def boxes_of(summary: Summary) -> list[Box]:
+    return [Box(each.id, str(each.label), bool(each.required)) for each in summary.consents]
 
 
 def in_place_of(old: Wording | None, new: Wording) -> Wording:
@@ -51,6 +65,8 @@ def in_place_of(old: Wording | None, new: Wording) -> Wording:
     for before, after in (old.title, new.title), (old.note, new.note), (old.confirm, new.confirm):
         if before != after:
             changes.append(Change("", before, after))
+    asked, asking = ([("", box.label) for box in each.boxes] for each in (old, new))
+    changes += [change._replace(line=None) for change in _differences(asked, asking)]
     return new._replace(changed=True, changes=changes)
 
 

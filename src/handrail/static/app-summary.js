@@ -13,18 +13,25 @@ const HOLD = 600;
  * @returns {Dialog}
  */
 export function drawnByApp(url, { id, summary: wording }, result, decide, onSummary) {
-  const { title, lines, note, intent } = wording;
+  const { title, lines, note, consents, intent } = wording;
   const changed = result.reason === "SUMMARY_CHANGED";
   const closing = new EventTarget();
   let isThere = true;
   let isHeld = changed;
+  /** @type {string[]} */
+  let ticked = [];
   /** @type {App.Summary} */
   let summary = {
-    id, title, lines, note, changed,
+    id, title, lines, note, consents, changed,
     confirmLabel: wording.confirm,
     declineLabel: wording.decline,
     state: isHeld ? "busy" : "open",
-    confirm: () => void (isHeld || decide("confirm")),
+    confirm(given) {
+      if (isHeld) return;
+      // As a click's handler, it is given the event.
+      ticked = Array.isArray(given) ? given : [];
+      decide("confirm");
+    },
     decline() {
       closing.dispatchEvent(new Event("close"));
       decide("decline");
@@ -46,7 +53,7 @@ export function drawnByApp(url, { id, summary: wording }, result, decide, onSumm
   }
   return {
     url,
-    fields: () => new URLSearchParams({ csrf: csrfToken(), intent }),
+    fields: () => new URLSearchParams([["csrf", csrfToken()], ["intent", intent], ...ticked.map((box) => ["consent", box])]),
     closing,
     isThere: () => isThere,
     isDrawn: () => drawn,

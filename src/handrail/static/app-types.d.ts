@@ -47,12 +47,20 @@ export interface Line {
   was?: string;
 }
 
+/** A box for the person to tick. Draw it unticked. */
+export interface Consent {
+  id: string;
+  label: string;
+  required: boolean;
+}
+
 /** What the person is asked to confirm. All of its strings are plain text. */
 export interface Summary {
   id: string;
   title: string;
   lines: Line[];
   note: string;
+  consents: Consent[];
   confirmLabel: string;
   declineLabel: string;
   /** It differs from what the person saw before, and nothing was done. */
@@ -61,8 +69,8 @@ export interface Summary {
   state: "open" | "busy" | "running";
   /** To be shown with the summary, such as why it could not be confirmed. */
   notice?: Notice;
-  /** Call this only from the person's own press of a button. */
-  confirm(): void;
+  /** Call this only from the person's own press of a button, with the IDs of the boxes that they ticked. */
+  confirm(consents?: string[] | object): void;
   decline(): void;
 }
 

@@ -69,6 +69,12 @@ function setValue(control, value) {
   }
 }
 
+/** A list of `{id, value}` has a control for each item. @param {[string, any]} field @returns {[string, any][]} */
+function byControl([name, value]) {
+  const isKeyed = Array.isArray(value) && value.some((item) => item?.id);
+  return isKeyed ? value.map((item) => [`${name}.${item?.id}`, item?.value]) : [[name, value]];
+}
+
 /**
  * Show the agent's input in the person's own form. Says whether any of it can be seen there.
  * @param {string} action @param {any} input
@@ -78,11 +84,15 @@ export function fillForm(action, input) {
   if (!(form instanceof HTMLFormElement)) return false;
   clearErrors(form);
   let filled = false;
-  for (const [field, value] of Object.entries(input ?? {})) {
-    const control = /** @type {HTMLInputElement | null} */ (form.elements.namedItem(field));
-    if (!control || control.type === "hidden") continue;
-    if (control.type === "checkbox") control.checked = value === true;
-    else control.value = value ?? "";
+  const values = new Map(Object.entries(input ?? {}).flatMap(byControl));
+  for (const control of /** @type {Control[]} */ ([...form.elements])) {
+    const name = values.has(control.name) ? control.name : control.id;
+    if (!values.has(name) || control.type === "hidden") continue;
+    const value = values.get(name) ?? "";
+    const chosen = [value].flat().map(String);
+    const isFlag = control.type === "checkbox" && typeof value === "boolean";
+    if (isBox(control)) setValue(control, isFlag ? value : chosen.includes(control.value));
+    else setValue(control, control instanceof HTMLSelectElement ? chosen : value);
     filled = true;
   }
   if (filled) form.scrollIntoView({ block: "nearest" });

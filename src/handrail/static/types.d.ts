@@ -33,6 +33,7 @@ interface Wording {
   note: string;
   confirm: string;
   decline: string;
+  consents: import("./app-types.js").Consent[];
   intent: string;
 }
 

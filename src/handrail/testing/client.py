@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -79,18 +79,20 @@ class Client:
 
     def submit(self, action: str, values: dict[str, Any] | None = None) -> Result:
         """Send one of the page's forms, as the person. `values` also picks among several."""
-        values = {name: str(value) for name, value in (values or {}).items()}
+        values = {name: _as_sent(value) for name, value in (values or {}).items()}
         forms = [form for form in self._page.forms if form.action == action]
         assert forms, f"The page has no form for {action}"
         form = max(forms, key=lambda form: len(form.hidden.items() & values.items()))
         return self._post_form(form, values)
 
-    def confirm(self, summary: OpenSummary | None = None, *, passkey: str = "") -> Result:
-        """Press Confirm, as the person. Give an earlier summary to replay it.
+    def confirm(
+        self, summary: OpenSummary | None = None, *, passkey: str = "", consents: Iterable[str] = ()
+    ) -> Result:
+        """Tick these `consents` and press Confirm, as the person. An earlier summary is replayed.
 
         `passkey` is an authenticator's answer, as JSON, to the `passkey` options in `response`.
         """
-        return self._decide(summary, "confirm", passkey)
+        return self._decide(summary, "confirm", passkey=passkey, consent=list(consents))
 
     def decline(self, summary: OpenSummary | None = None) -> Result:
         return self._decide(summary, "decline")
@@ -107,14 +109,16 @@ class Client:
                 return result
             time.sleep(0.1)
 
-    def _decide(self, summary: OpenSummary | None, decision: str, passkey: str = "") -> Result:
+    def _decide(self, summary: OpenSummary | None, decision: str, **fields: object) -> Result:
         summary = summary or self.summary
         assert summary is not None, "No summary is open"
-        return self._post_form(summary.form, {"decision": decision, "passkey": passkey})
+        return self._post_form(summary.form, {"decision": decision, **fields})
 
     def _post_form(self, form: Form, values: dict[str, Any]) -> Result:
         fields = {name: value for name, value in form.hidden.items() if name != "_key"} | values
-        return self._post(form.url, urlencode(fields), "application/x-www-form-urlencoded")
+        return self._post(
+            form.url, urlencode(fields, doseq=True), "application/x-www-form-urlencoded"
+        )
 
     def _post(self, url: str, body: str, content_type: str, key: str | None = None) -> Result:
         headers = {
@@ -175,3 +179,8 @@ class Client:
     def _show(self, path: str, page: Any) -> None:
         self.path, self._page = path, Markup(page.text)
         self._manifest = self._page.manifest or {"csrf": "", "tools": []}
+
+
+def _as_sent(value: object) -> str | tuple[str, ...]:
+    """A list is a control that is repeated."""
+    return tuple(map(str, value)) if isinstance(value, list) else str(value)

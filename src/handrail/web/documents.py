@@ -8,12 +8,13 @@ from markupsafe import Markup
 
 from handrail.core.actions import Action
 from handrail.core.assembled import layout_of
+from handrail.core.consents import ConsentRequired
 from handrail.core.inputs import wire_names
 from handrail.core.replies import Opened, Reply
 from handrail.core.results import http_status
 from handrail.core.schemas import input_schema
 from handrail.core.turns import Refill, Turn
-from handrail.web import cookies
+from handrail.web import cookies, keyed
 from handrail.web.answers import notice_text
 from handrail.web.assets import runtime_url
 from handrail.web.field_errors import field_errors
@@ -81,6 +82,9 @@ class Documents:
         return self._refused(reply, sent)
 
     def _to_summary(self, reply: Reply, opened: Opened) -> Redirect | Document:
+        if isinstance(reply.refusal, ConsentRequired):
+            # Its own address would show neither the reason nor the ticks.
+            return self._summary(reply, opened)._replace(cache_control="private, no-cache")
         kept = cookies.keep_summary(self._turn, opened) if self._is_browser else ()
         if kept:
             return Redirect(cookies.summary_path(self._turn, opened), "", kept)
@@ -150,7 +154,7 @@ class Documents:
             # What was left out stays as it is stored, so it must not come back empty.
             names = [name for name in names if name in given]
         values = {name: "" if given.get(name) is None else given[name] for name in names}
-        return _without_secrets(reply.action, values)
+        return _without_secrets(reply.action, keyed.as_controls(reply.action.model, values))
 
 
 def outcome_document(
@@ -187,6 +191,8 @@ def _without_secrets(
     for field, name in wire_names(action.model).items():
         is_named_so = name in passwords or "password" in f"{field} {name}".lower()
         is_secret = is_named_so or schemas.get(name, {}).get("format") == "password"
-        if name in values and not is_secret:
-            kept[name] = values[name]
+        if not is_secret:
+            # With its keyed controls, if it has any.
+            own = (each for each in values if each == name or each.startswith(f"{name}."))
+            kept |= {each: values[each] for each in own}
     return kept

@@ -6,13 +6,14 @@ from urllib.parse import parse_qsl, quote, urlsplit
 
 from handrail.core import confirmations, following, intents, pipeline, refusals
 from handrail.core.actions import Action
+from handrail.core.consents import CONSENT_FIELD
 from handrail.core.inputs import InvalidField, fields_of, list_fields, parse_json
 from handrail.core.ports import Job, Visitor
-from handrail.core.replies import Ask, Binding, Reply
+from handrail.core.replies import Ask, Binding, Decision, Reply
 from handrail.core.results import Refusal, failure
 from handrail.core.site import Mount
 from handrail.core.turns import Turn, Upload
-from handrail.web import answers, cookies, link_pages, sizes, uploads
+from handrail.web import answers, cookies, keyed, link_pages, sizes, uploads
 from handrail.web.documents import Documents, PostedForm
 from handrail.web.manifest import read_binding
 from handrail.web.messages import HttpRequest, HttpResponse, Render
@@ -93,7 +94,7 @@ class Exchange:
         if method == "POST" and (kind in ("tools", "forms") or self.upload):
             return pipeline.act(turn, self._ask(turn))
         if method == "POST" and kind == "confirmations" and not self._name:
-            return pipeline.decide(turn, dict(self._form), live=self._wants_json)
+            return pipeline.decide(turn, self._decision(), live=self._wants_json)
         if self.opens_link:
             return following.arrive(turn, self._name)
         if method == "POST" and kind == "links":
@@ -153,14 +154,22 @@ class Exchange:
         if self._is_tool:
             values = self._tool_values()
         else:
-            values = self._form_values(action)
-            self._typed = _as_typed(action, values)
+            controls = self._form_values(action)
+            self._typed = _as_typed(action, controls)
+            values = keyed.as_items(action.model, controls)
             if self.upload and self._multipart:
                 turn.upload = self.upload.file_in(self._multipart)
             key = key or self._form_key(values, turn.upload)
         shown = headers.get("handrail-shown", "")
         awaited = headers.get("handrail-awaited", "")
         return Ask(action, values, binding, key, shown, awaited, self._wants_json)
+
+    def _decision(self) -> Decision:
+        form = dict(self._form)
+        ticked = {value for name, value in self._form if name == CONSENT_FIELD}
+        return Decision(
+            form.get("intent", ""), form.get("decision", ""), form.get("passkey", ""), ticked
+        )
 
     def _route(self) -> str:
         route = dict(parse_qsl(self.request.query)).get("route", "/")
@@ -179,6 +188,8 @@ class Exchange:
         for name, value in self._form:
             if name in list_fields(action.model):
                 values.setdefault(name, []).append(value)
+            elif keyed.is_keyed(action.model, name):
+                values.setdefault(name, []).append(value.replace("\r\n", "\n"))
             elif name not in (KEY_FIELD, BACK_FIELD, PASSWORDS_FIELD, CSRF_FIELD):
                 values[name] = value.replace("\r\n", "\n")
         return values

@@ -144,7 +144,9 @@ class _Refiller(HTMLParser):
         if kind in _NOT_TYPED or "disabled" in attributes:
             return None
         if kind in ("checkbox", "radio"):
-            is_flag = kind == "checkbox" and typed == ["true"]
+            is_flag = (
+                kind == "checkbox" and typed == ["true"] and "." not in str(attributes["name"])
+            )
             checked = is_flag or (value or "on") in typed
             return _tag("input", _toggled(attributes, "checked", checked))
         return _tag("input", attributes | {"value": typed.pop(0) if typed else ""})

@@ -1,8 +1,11 @@
 """A summary's markup, for the dialog and for the page that stands in for it."""
 
+from collections.abc import Collection
+
 from markupsafe import Markup
 
 from handrail.core import intents, refusals
+from handrail.core.consents import CONSENT_FIELD, ConsentRequired
 from handrail.core.replies import Opened, Reply
 from handrail.core.turns import Turn
 from handrail.core.wording import Change, Wording
@@ -13,6 +16,11 @@ from handrail.web.widgets import hidden, session_fields
 
 # The warning must fit a phone's screen. A new value is also in the summary's own lines, uncut.
 _LONGEST_VALUE = 60
+# Without autocomplete, since a browser would otherwise put back the ticks of an earlier summary.
+_BOX = Markup(
+    '<label><input type="checkbox" name="{field}" value="{id}" autocomplete="off"{checked}> '
+    "<span>{label} <small>{need}</small></span></label>"
+)
 
 
 def summary_html(turn: Turn, reply: Reply, opened: Opened, render: Render) -> str:
@@ -27,14 +35,19 @@ def summary_html(turn: Turn, reply: Reply, opened: Opened, render: Render) -> st
         lead = turn.call.say("Nothing happens unless you confirm.")
     if reply.passkey and "get" in reply.passkey:
         lead += " " + turn.call.say("You will be asked for your passkey.")
+    is_refused = isinstance(reply.refusal, ConsentRequired)
+    # The boxes are among the fields, so that a site's own template shows them too.
+    fields = session_fields(turn) + hidden("intent", opened.token)
     context = {
         "title": wording.title,
         "lead": lead,
-        "warning": _warning(turn, wording),
+        "warning": turn.call.say(reply.result["message"])
+        if is_refused
+        else _warning(turn, wording),
         "lines": wording.lines,
         "note": wording.note,
         "url": f"{turn.mount.prefix}/confirmations",
-        "fields": Markup(session_fields(turn) + hidden("intent", opened.token)),
+        "fields": Markup(fields) + _boxes_html(turn, wording, opened.ticked),
         "confirm": wording.confirm or turn.call.say("Confirm"),
         "decline": wording.decline or turn.call.say("Not now"),
     }
@@ -56,6 +69,7 @@ def summary_data(turn: Turn, opened: Opened) -> dict[str, object]:
         "note": wording.note,
         "confirm": wording.confirm or turn.call.say("Confirm"),
         "decline": wording.decline or turn.call.say("Not now"),
+        "consents": [box._asdict() for box in wording.boxes],
         "intent": opened.token,
     }
 
@@ -69,6 +83,15 @@ def passkey_script(turn: Turn, reply: Reply) -> str:
         f'<script type="application/json" id="handrail-passkey">{script_json(reply.passkey)}'
         f'</script><script type="module" src="{source}"></script>'
     )
+
+
+def _boxes_html(turn: Turn, wording: Wording, ticked: Collection[str]) -> Markup:
+    boxes = Markup()
+    for id, label, required in wording.boxes:
+        need = turn.call.say("(required)") if required else turn.call.say("(optional)")
+        checked = " checked" if id in ticked else ""
+        boxes += _BOX.format(field=CONSENT_FIELD, id=id, checked=checked, label=label, need=need)
+    return Markup('<div class="handrail-consents">{}</div>').format(boxes) if boxes else Markup()
 
 
 def _warning(turn: Turn, wording: Wording) -> Markup:

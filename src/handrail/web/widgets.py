@@ -97,7 +97,15 @@ class Widgets:
         """What the person typed into a form that was refused without JavaScript."""
         refused = self._refused()
         value = refused.values.get(name) if refused else None
+        if "." in name and isinstance(value, list) and len(value) == 1:
+            value = value[0]  # of a keyed control
         return value if isinstance(value, str) else default
+
+    def ticked(self, name: str, option: str) -> bool:
+        """Whether they had chosen this among that form's boxes, buttons or options."""
+        refused = self._refused()
+        chosen = refused.values.get(name, []) if refused else []
+        return option in chosen if isinstance(chosen, list) else option == chosen
 
     def error(self, name: str) -> Markup:
         """Why that form's control was refused. The runtime does the same by itself."""
