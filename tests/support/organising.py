@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from handrail.hosts.starlette import Host
 from handrail_sites.events import event_store
-from handrail_sites.events.accounts import addresses
+from handrail_sites.events.accounts import addresses, volunteering
 from handrail_sites.events.event import Event
 from handrail_sites.events.organiser.changes import apply_changes
 from handrail_sites.events.registering import registrations
@@ -18,6 +18,7 @@ from handrail_sites.events.site import site as events_site
 
 MEETUP = "meetup"
 ORGANISER = "organiser@example.com"
+VOLUNTEER = "volunteer@example.com"
 
 
 class Controls(HTMLParser):
@@ -93,6 +94,16 @@ def make_organiser(site, email=ORGANISER):
 
 def organiser(site, path="/organiser", email=ORGANISER):
     make_organiser(site, email)
+    return sign_in(site, email).open(path)
+
+
+def make_volunteer(site, event_id=MEETUP, email=VOLUNTEER):
+    with site.database.transaction() as db:
+        volunteering.add(db, email, event_id)
+
+
+def volunteer(site, event_id=MEETUP, path="/door", email=VOLUNTEER):
+    make_volunteer(site, event_id, email)
     return sign_in(site, email).open(path)
 
 

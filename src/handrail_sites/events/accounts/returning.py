@@ -7,6 +7,7 @@ app may open that in a browser of its own.
 Only an assistant's link arrives unsigned, from the library's page, and is known by its form.
 """
 
+import re
 from urllib.parse import quote
 
 from starlette.requests import Request
@@ -19,6 +20,7 @@ from handrail_sites.theme.assistants import is_link
 LONGEST = 400  # characters, once signed
 
 _COOKIE = "handrail_return"
+_DOOR = re.compile(r"/door|/organiser/tickets/[^/]+|/organiser/events/[^/]+/attendees")
 
 
 def remember(call: EventsCall, path: str, response: Response) -> None:
@@ -47,9 +49,15 @@ def path_of(call: EventsCall, way_back: str) -> str | None:
 
 
 def link_of(call: EventsCall, way_back: str) -> str | None:
-    """The path, if it is that of an assistant's link. Any other is for organisers alone."""
+    """The path, if it is that of an assistant's link. Any other is for the team alone."""
     path = path_of(call, way_back)
     return path if path and is_link(path) else None
+
+
+def door_of(call: EventsCall, way_back: str) -> str | None:
+    """The path, if it is that of a page for volunteers too."""
+    path = path_of(call, way_back)
+    return path if path and _DOOR.fullmatch(path) else None
 
 
 def _is_secure(call: EventsCall) -> bool:

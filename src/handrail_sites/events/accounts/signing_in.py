@@ -12,7 +12,8 @@ from starlette.responses import Response
 
 from handrail import Input, Refusal, Summary
 from handrail.hosts.starlette import renew_session
-from handrail_sites.events.accounts import addresses, retention, returning
+from handrail_sites.events import event_store
+from handrail_sites.events.accounts import addresses, retention, returning, volunteering
 from handrail_sites.events.accounts.addresses import Email
 from handrail_sites.events.mail.allowance import queue_sign_in_link
 from handrail_sites.events.site import EventsCall, html, site
@@ -35,15 +36,15 @@ def sign_in_page(call: EventsCall, request: Request) -> Response:
 def link_page(call: EventsCall, request: Request) -> Response:
     """Only a button, because mail scanners open links."""
     token = request.path_params["token"]
-    address = addresses.address_of_link(call.db, token, call.now)
-    if address is None:
+    key = addresses.address_of_link(call.db, token, call.now)
+    if key is None:
         return _asking_page(call, request, status=404, asked=False, link_is_spent=True)
-    way_back = returning.way_back_in(call, request)
+    address, way_back = addresses.address_of(key), returning.way_back_in(call, request)
     return html(call, "link.html", address=address, token=token, way_back=way_back, sign_in=sign_in)
 
 
 def signed_in_as(call: EventsCall) -> list[str]:
-    return addresses.proven_by(call.db, call.person)
+    return addresses.signed_in_with(call.db, call.person)
 
 
 @site.write(
@@ -67,10 +68,7 @@ def sign_in(call: EventsCall, link: SignInLink) -> None:
         raise Refusal("FORBIDDEN", "LINK_INVALID", "This link has been used or has expired.")
     addresses.prove(call.db, call.person, key, call.now)
     renew_session(call, keep_person=True)
-    if addresses.is_organiser(call.db, call.person):
-        call.go(returning.path_of(call, link.way_back) or "/organiser")
-    else:
-        call.go(returning.link_of(call, link.way_back) or "/registrations")
+    call.go(_landing(call, link.way_back))
 
 
 @site.consequential(tool=False, label="Sign out", done="You are signed out.")
@@ -90,6 +88,18 @@ def start_afresh(call: EventsCall) -> None:
     retention.erase_with_session(call.db, call.person)
     renew_session(call, keep_person=False)
     call.go("/events")
+
+
+def _landing(call: EventsCall, way_back: str) -> str:
+    if addresses.is_organiser(call.db, call.person):
+        return returning.path_of(call, way_back) or "/organiser"
+    path = returning.link_of(call, way_back)
+    theirs = event_store.get_many(call.db, volunteering.events_of(call.db, call.person))
+    if theirs:
+        path = path or returning.door_of(call, way_back)
+    # Someone who once helped at a door comes back as an attendee.
+    is_on_duty = any(call.now < event.ends_at for event in theirs.values())
+    return path or ("/door" if is_on_duty else "/registrations")
 
 
 def _asking_page(call: EventsCall, request: Request, **context: Any) -> Response:

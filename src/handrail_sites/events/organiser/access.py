@@ -1,4 +1,4 @@
-"""Who may use the back office, and what they may then see."""
+"""Who may use the back office or a door, and what they may then see."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 from handrail import Refusal
 from handrail_sites.events import event_store
-from handrail_sites.events.accounts import addresses, returning
+from handrail_sites.events.accounts import addresses, returning, volunteering
 from handrail_sites.events.event import Event
 from handrail_sites.events.site import EventsCall, html
 
@@ -20,18 +20,34 @@ def is_organiser(call: EventsCall) -> bool:
     return addresses.is_organiser(call.db, call.person)
 
 
-def for_organisers(page: Page) -> Page:
-    @wraps(page)
-    def guarded(call: EventsCall, request: Request) -> Response:
-        if is_organiser(call):
-            response = page(call, request)
-            returning.forget(call, request, response)
-        else:
-            response = html(call, "locked.html", status=403)
-            returning.remember(call, request.scope["path"], response)
-        return response
+def volunteers_for(call: EventsCall) -> list[str]:
+    """The IDs of the events at whose door the person helps."""
+    return volunteering.events_of(call.db, call.person)
 
-    return guarded
+
+def works_a_door(call: EventsCall) -> bool:
+    """Any door. Whatever is allowed by this must go on to ask `works_the_door_of`."""
+    return is_organiser(call) or bool(volunteers_for(call))
+
+
+def works_the_door_of(call: EventsCall, event_id: str | None) -> bool:
+    return is_organiser(call) or event_id in volunteers_for(call)
+
+
+def for_organisers(page: Page) -> Page:
+    return _only_for(is_organiser, page)
+
+
+def for_the_door(page: Page) -> Page:
+    return _only_for(works_a_door, page)
+
+
+def locked_page(call: EventsCall) -> Response:
+    return html(call, "locked.html", status=403)
+
+
+def not_permitted() -> Refusal:
+    return Refusal("FORBIDDEN", "PERMISSION_DENIED", "Only an organiser can do that.")
 
 
 def any_event(call: EventsCall, event_id: str, *, lock: bool = False) -> Event:
@@ -41,3 +57,17 @@ def any_event(call: EventsCall, event_id: str, *, lock: bool = False) -> Event:
         raise Refusal("NOT_FOUND", "EVENT_NOT_FOUND", "There is no such event.")
     call.about(event.id, event.title)
     return event
+
+
+def _only_for(is_allowed: Callable[[EventsCall], bool], page: Page) -> Page:
+    @wraps(page)
+    def guarded(call: EventsCall, request: Request) -> Response:
+        if is_allowed(call):
+            response = page(call, request)
+            returning.forget(call, request, response)
+        else:
+            response = locked_page(call)
+            returning.remember(call, request.scope["path"], response)
+        return response
+
+    return guarded

@@ -1,0 +1,34 @@
+"""Who helps at the door of which event."""
+
+from sqlalchemy import Connection, delete, exists, select
+from sqlalchemy.dialects.postgresql import insert
+
+from handrail.ledgers.sqlalchemy import Query
+from handrail_sites.events.accounts import addresses
+from handrail_sites.events.tables import organisers, volunteers
+
+_EVENTS = Query(
+    select(volunteers.c.event_id).where(volunteers.c.email_key.in_(addresses.ACTING_AS)).distinct()
+)
+
+
+def events_of(db: Connection, person: str) -> list[str]:
+    return sorted(row.event_id for row in _EVENTS.all(db, person=person))
+
+
+def of_event(db: Connection, event_id: str) -> list[str]:
+    return sorted(db.scalars(select(volunteers.c.email_key).filter_by(event_id=event_id)))
+
+
+def add(db: Connection, key: str, event_id: str) -> None:
+    """It signs nobody out: they may be at another event's door just now."""
+    db.execute(insert(volunteers).values(email_key=key, event_id=event_id).on_conflict_do_nothing())
+
+
+def remove(db: Connection, key: str, event_id: str) -> bool:
+    """Says whether they were one. With its last role an address is signed out everywhere."""
+    was_one = db.execute(delete(volunteers).filter_by(email_key=key, event_id=event_id)).rowcount
+    roles = (exists().where(table.c.email_key == key) for table in (organisers, volunteers))
+    if was_one and not any(db.scalar(select(role)) for role in roles):
+        addresses.sign_out_everywhere(db, [key])
+    return bool(was_one)
