@@ -15,7 +15,7 @@ _DAY = {"en": "EEE, d MMM y", "zh-TW": "y年M月d日（EEEEE）"}
 
 
 def when(call: EventsCall, event: Event) -> str:
-    """Such as "Sat, 8 Mar 2031, 14:00–16:00 (Taipei time, UTC+08:00)"."""
+    """Such as "Sat, 8 Mar 2031, 14:00–16:00", with its zone if that is not the site's."""
     start, end = event.starts_at, event.ends_at
     if event.all_day:
         first, last = day(call, start), day(call, end - timedelta(seconds=1))
@@ -29,6 +29,11 @@ def when(call: EventsCall, event: Event) -> str:
 
 def moment(call: EventsCall, at: datetime) -> str:
     return _in_zone(call, _day_and_time(call, at), at)
+
+
+def site_zone(call: EventsCall) -> str:
+    """The zone of every time that names none."""
+    return _zone(call, call.now.astimezone(ZoneInfo(call.settings.timezone)))
 
 
 def clock(at: float, event: Event) -> str:
@@ -73,6 +78,8 @@ def availability(call: EventsCall, event: Event) -> tuple[str, str]:
     if state == "closed":
         ended = call.now >= event.ends_at
         return "", call.say("Ended") if ended else call.say("Registration closed")
+    if state == "upcoming":
+        return "warn", call.say("Not open yet")
     if state == "full":
         return "bad", call.say("Full")
     if left is None:
@@ -92,12 +99,16 @@ def _day_and_time(call: EventsCall, at: datetime) -> str:
 
 
 def _in_zone(call: EventsCall, text: str, at: datetime) -> str:
+    if str(at.tzinfo) == call.settings.timezone:
+        return text
+    return call.say("%(when)s (%(zone)s)", when=text, zone=_zone(call, at))
+
+
+def _zone(call: EventsCall, at: datetime) -> str:
     offset = f"{at:%z}"
     zone = f"UTC{offset[:3]}:{offset[3:5]}"
     city = _city(str(at.tzinfo), call.language)
-    if city:
-        zone = call.say("%(city)s time, %(offset)s", city=city, offset=zone)
-    return call.say("%(when)s (%(zone)s)", when=text, zone=zone)
+    return call.say("%(city)s time, %(offset)s", city=city, offset=zone) if city else zone
 
 
 @lru_cache(maxsize=2048)
