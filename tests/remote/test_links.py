@@ -8,6 +8,7 @@ from sqlalchemy import text
 
 from handrail.core import links
 from handrail.testing import Client
+from handrail.testing.conformance.deployment import post_plainly
 from handrail.testing.markup import Markup
 
 
@@ -43,6 +44,18 @@ def inputs_holding(site, word):
 
 
 PENDING = ("CONFIRMATION_REQUIRED", "pending")
+
+
+def test_a_links_page_asks_for_consent_until_it_is_given(site, assistant, word):
+    made = link(assistant, f"terms {word}")
+    person = opened(site, made)
+    form = person.summary.form
+    page = post_plainly(person, form, decision="confirm")
+    assert page.status_code == 400 and "tick each box" in page.text
+    assert (heard(assistant, made), site.notes(f"sold terms {word}")) == (PENDING, 0)
+    post_plainly(person, Markup(page.text).forms[0], decision="confirm", consent="terms")
+    assert heard(assistant, made) == ("SUCCESS", "success")
+    assert site.notes(f"sold terms {word}") == 1
 
 
 def test_a_link_is_confirmed_once_and_its_maker_hears_only_that(site, assistant, word):

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 from sqlalchemy import text
 
+from handrail import Consent
 from support.events import outcome
 from support.manual import ROOT, run
 from support.single_page import CONNECT, DRAWS, TEA, Api
@@ -280,6 +281,17 @@ def test_an_app_draws_a_changed_summary_which_no_earlier_or_double_click_confirm
     tab.page.evaluate("summary.confirm()")
     assert tab.finish_call(call)["data"] == {"bought": "tea"}
     assert tab.page.evaluate("[summary, told.at(-1).text]") == [None, "It is bought."]
+
+
+def test_an_app_draws_the_consents_and_passes_on_those_that_were_ticked(api, tab):
+    api.consents = [Consent("terms", "I accept.", required=True), Consent("news", "Write to me.")]
+    api.connect(tab, DRAWS)
+    call = tab.start_call("buy", TEA)
+    assert summary_of(tab)["consents"][0] == {"id": "terms", "label": "I accept.", "required": True}
+    tab.page.evaluate("summary.confirm(new MouseEvent('click'))")
+    tab.page.wait_for_function("summary.notice?.text.includes('tick') && summary.state === 'open'")
+    tab.page.evaluate("summary.confirm(['terms'])")
+    assert tab.finish_call(call)["data"] == {"bought": "tea", "terms": True, "news": False}
 
 
 def test_a_summary_is_on_screen_only_if_the_app_says_that_it_drew_it(api, tab):

@@ -1,6 +1,6 @@
 """A small site with remote tools, on any host. A good token is `assistant-ID`."""
 
-from handrail import Call, Input, Output, Refusal, Remote, Site, Summary, Target
+from handrail import Call, Consent, Input, Output, Refusal, Remote, Site, Summary, Target
 from handrail.testing import Assistant
 from support.hosts.tables import Person, SessionStore
 
@@ -80,7 +80,8 @@ def remote_site(host, **options):
             raise Refusal("CONFLICT", "BARRED", "A secret reason.")
         if store.count(call, f"had {words.text}"):
             return {"already": True}
-        return Summary("Order this?", {"Item": words.text})
+        terms = [Consent("terms", "I accept.", required=True)] if "terms" in words.text else []
+        return Summary("Order this?", {"Item": words.text}, consents=terms)
 
     @prepare_order.commit
     def place_order(call: Call, words: Words):

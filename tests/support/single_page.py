@@ -41,6 +41,7 @@ class Api:
         self.port = free_port()
         self.url = f"http://localhost:{self.port}"
         self.price, self.pinned, self.sold = 100, [], []
+        self.consents = []
         self.may_charge, self.charged = threading.Event(), []
         self.engine = create_engine(f"sqlite:///{folder / 'api.db'}")
         self.settings = Settings(rate_limit=False, base_url=self.url, secret="s" * 32, **settings)
@@ -87,13 +88,14 @@ class Api:
         @site.consequential(waits=True, passkey="enrolled", done="It is bought.")
         def buy(call, wish: Wish):
             """Buy an item."""
-            return Summary("Buy this?", {"Item": wish.item, "Price": self.price}, confirm="Buy")
+            lines = {"Item": wish.item, "Price": self.price}
+            return Summary("Buy this?", lines, confirm="Buy", consents=self.consents)
 
         @buy.commit
         def sell(call, wish):
             self.sold.append(wish.item)
             call.go("/thanks")
-            return {"bought": wish.item}
+            return {"bought": wish.item, **call.consents}
 
         @site.consequential(done="It is paid.")
         def pay(call, wish: Wish):

@@ -7,6 +7,11 @@ export function SummaryDialog({ summary }: { summary: Summary }) {
   useLayoutEffect(() => dialog.current?.showModal());
   const { state } = summary;
 
+  function confirm() {
+    const ticked = dialog.current?.querySelectorAll<HTMLInputElement>("input:checked") ?? [];
+    summary.confirm([...ticked].map((box) => box.value));
+  }
+
   return (
     <dialog ref={dialog} aria-labelledby="question" onClose={summary.decline}>
       <h2 id="question">{summary.title}</h2>
@@ -20,10 +25,15 @@ export function SummaryDialog({ summary }: { summary: Summary }) {
         ))}
       </dl>
       <p>{summary.note}</p>
+      {summary.consents.map(({ id, label, required }) => (
+        <label key={summary.id + id}>
+          <input type="checkbox" value={id} /> {label} {required && "(required)"}
+        </label>
+      ))}
       <p role="status">{summary.notice?.text}</p>
       <div className="buttons">
         <button onClick={summary.decline}>{state === "running" ? "Close" : summary.declineLabel}</button>
-        <button onClick={summary.confirm} disabled={state !== "open"}>{summary.confirmLabel}</button>
+        <button onClick={confirm} disabled={state !== "open"}>{summary.confirmLabel}</button>
       </div>
     </dialog>
   );

@@ -41,7 +41,7 @@ def assert_repeat_is_harmless(
     first = client.call(tool, input, key=key)
     summary = client.summary
     if summary:
-        first = client.confirm()
+        first = client.confirm(consents=summary.form.consents)
     if first["code"] == "IN_PROGRESS":
         first = client.outcome()
     _expect(first, "SUCCESS", f"{tool} did not succeed")

@@ -11,6 +11,7 @@ class Form:
     url: str
     action: str  # the action's name; empty for any other form
     hidden: dict[str, str] = field(default_factory=dict)
+    consents: list[str] = field(default_factory=list)  # a summary's boxes
 
 
 class Markup(HTMLParser):
@@ -29,6 +30,8 @@ class Markup(HTMLParser):
             self.forms.append(Form(given.get("action", ""), given.get("data-handrail-action", "")))
         elif tag == "input" and given.get("type") == "hidden" and self.forms:
             self.forms[-1].hidden[given["name"]] = given.get("value", "")
+        elif tag == "input" and given.get("name") == "consent" and self.forms:
+            self.forms[-1].consents.append(given.get("value", ""))
         elif tag in ("script", "style"):
             self._script = given.get("id", "")
 

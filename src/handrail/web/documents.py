@@ -84,7 +84,7 @@ class Documents:
     def _to_summary(self, reply: Reply, opened: Opened) -> Redirect | Document:
         if isinstance(reply.refusal, ConsentRequired):
             # Its own address would show neither the reason nor the ticks.
-            return self._summary(reply, opened)._replace(cache_control="private, no-cache")
+            return self._summary(reply, opened)
         kept = cookies.keep_summary(self._turn, opened) if self._is_browser else ()
         if kept:
             return Redirect(cookies.summary_path(self._turn, opened), "", kept)
@@ -187,7 +187,8 @@ def _without_secrets(
     action: Action, values: Mapping[str, Any], passwords: Collection[str] = ()
 ) -> dict[str, Any]:
     """A cookie is signed, but anyone who has the browser can read it."""
-    schemas, kept = input_schema(action.model)["properties"], {}
+    schemas = input_schema(action.model)["properties"]
+    kept: dict[str, Any] = {}
     for field, name in wire_names(action.model).items():
         is_named_so = name in passwords or "password" in f"{field} {name}".lower()
         is_secret = is_named_so or schemas.get(name, {}).get("format") == "password"
