@@ -5,6 +5,7 @@ from starlette.routing import Route
 from handrail.hosts.starlette import Host
 from handrail.ledgers.sqlalchemy import Database
 from handrail_sites.chore import Chore
+from handrail_sites.events import pictures
 from handrail_sites.events.organiser.access import Page
 from handrail_sites.events.settings import EventsSettings
 
@@ -14,7 +15,7 @@ TEMPLATE_GLOBALS: dict[str, object] = {}
 
 
 def routes(host: Host, database: Database, settings: EventsSettings) -> list[Route]:
-    return []
+    return pictures.routes(database)
 
 
 def chores(database: Database, settings: EventsSettings) -> list[Chore]:
