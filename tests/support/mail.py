@@ -149,6 +149,24 @@ def crowd(site, count, kind="confirmation", event_id=MEETUP):
     return [each.email for each in people]
 
 
+def add_attendee(site, email, **fields):
+    """As an import does, with no mail. Returns the registration."""
+    added = registrations.Registration(
+        id=registrations.new_id(),
+        event_id=MEETUP,
+        person=registrations.ADDED_PERSON,
+        attendee_name="Added Guest",
+        email=email,
+        language="en",
+        created_at=datetime.now(UTC).timestamp(),
+        made_by=None,
+        origin="import",
+    )._replace(**fields)
+    with site.database.transaction() as db:
+        registrations.add(db, added)
+    return added
+
+
 def recipients(smtp):
     return sorted(letter.recipients[0] for letter in smtp.letters)
 

@@ -27,12 +27,6 @@ RECEIPTS = HourlyLimits(60, 1000, 20)
 LINKS = HourlyLimits(10, 200, 5)
 
 
-class _Asker(NamedTuple):
-    id: str
-    email: str
-    language: str
-
-
 def queue_receipt(call: EventsCall, kind: outbox.Kind, recipient: outbox.Recipient) -> bool:
     """Says whether mail will follow. Past the limit, the change is still made."""
     if call.settings.rate_limit:
@@ -58,7 +52,8 @@ def queue_sign_in_link(call: EventsCall, email: str, query: str) -> None:
     # To the very spelling that the link will grant, not to a variant that someone else may own.
     key = email_key(email)
     if _count(call, "link", key) <= LINKS.to_address:
-        outbox.add(call.db, "sign_in", [_Asker(call.person, key, call.language)], call.now, query)
+        asker = outbox.Addressee(call.person, key, call.language)
+        outbox.add(call.db, "sign_in", [asker], call.now, query)
 
 
 def _may_cause(call: EventsCall, purpose: str, most: HourlyLimits) -> bool:

@@ -30,7 +30,7 @@ class Unsent(NamedTuple):
         if self.mail.kind == "sign_in":
             return letters.link_is_wanted(call, self.mail)
         attempts = self.mail.attempts + (self.pile == "failed")
-        return letters.event_letter(call, self.mail._replace(attempts=attempts)) is not None
+        return letters.letter_for(call, self.mail._replace(attempts=attempts)) is not None
 
 
 _MAIL = [outbox.c[name] for name in Mail._fields]
@@ -48,6 +48,13 @@ _UNSENT = (
 def counts(db: Connection) -> dict[Pile, int]:
     total = select(func.count()).select_from(outbox)
     return {pile: db.scalar(total.filter_by(status=pile)) or 0 for pile in PILES}
+
+
+def of_messages(db: Connection) -> dict[tuple[str, str], int]:
+    """How many copies of what organisers wrote have not gone, by the message's ID and the pile."""
+    which = (outbox.c.detail, outbox.c.status)
+    unsent = select(*which, func.count()).filter_by(kind="message").where(which[1].in_(PILES))
+    return {(id, pile): count for id, pile, count in db.execute(unsent.group_by(*which))}
 
 
 def on_pile(db: Connection, pile: Pile, offset: int, most: int) -> list[Unsent]:

@@ -12,8 +12,9 @@ from sqlalchemy import Connection
 
 from handrail.hosts.starlette import Host
 from handrail.ledgers.sqlalchemy import Database
-from handrail_sites.events.mail import letters, outbox
-from handrail_sites.events.mail.message import Message, compose
+from handrail_sites.events import branding
+from handrail_sites.events.mail import lapsing, letters, outbox
+from handrail_sites.events.mail.mime import Message, compose
 from handrail_sites.events.mail.outbox import Mail
 from handrail_sites.events.settings import EventsSettings
 from handrail_sites.events.site import site
@@ -48,14 +49,14 @@ class Desk:
                 if mail is None:
                     return None
                 call = self._host.background_call(db, mail.language)
-                write = letters.sign_in_letter if mail.kind == "sign_in" else letters.event_letter
-                letter = write(call, mail)
+                letter = letters.letter_for(call, mail)
                 if letter is None:
                     outbox.drop(db, mail.id)
                     continue
+                site_name = branding.of(call).name
             paths = [letter.ticket, *letter.links.values()]
             tokens = [path.rpartition("/")[2] for path in paths if not path.startswith("/events/")]
-            return Parcel(mail, compose(call, mail, letter), tokens)
+            return Parcel(mail, compose(call, mail, letter, site_name), tokens)
 
     def renew(self, mails: list[Mail]) -> None:
         with self._database.transaction() as db:
@@ -67,6 +68,8 @@ class Desk:
         def record(db: Connection, now: float) -> None:
             if mail.kind == "offer" and self._settings.smtp_url:
                 resume_hold(db, mail.about, now)
+            elif mail.kind == "confirmation":
+                lapsing.start_clock(db, mail, now)
             outbox.settle(db, mail.id, outcome, now, reason, copy)
 
         self._insist(record)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from handrail_sites.events import branding
 from handrail_sites.events.files.exporting import Publisher, as_calendar, as_cancellation
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.registering.bookings import Booking
@@ -25,7 +26,7 @@ def entry_for(call: EventsCall, booking: Booking) -> MailedEntry | None:
     # this address counts as a revision, and so does each registration after the first.
     cancellations = sum(not each.is_active for each in ever)
     event = replace(event, revision=event.revision + cancellations + len(ever) - 1)
-    publisher = Publisher.of(call.settings, call.language)
+    publisher = Publisher.of(call.settings, call.language)._replace(name=branding.of(call).name)
     if attends and event.status == "published":
         return MailedEntry("PUBLISH", as_calendar([event], publisher, call.now))
     return MailedEntry("CANCEL", as_cancellation(event, registration.email, publisher, call.now))

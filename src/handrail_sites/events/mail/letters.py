@@ -1,32 +1,51 @@
-"""What each mail says, from how things stand when it is sent. What is no longer true is not."""
+"""A mail from the outbox as a letter: put together when it is sent, if it is still true."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from handrail_sites.events import display
+from handrail_sites.events import display, event_store
 from handrail_sites.events.accounts import addresses
-from handrail_sites.events.mail import reminders
+from handrail_sites.events.event import Event
+from handrail_sites.events.mail import confirming, messages
+from handrail_sites.events.mail.change_news import ChangeNews
 from handrail_sites.events.mail.entries import MailedEntry, entry_for
-from handrail_sites.events.mail.outbox import Kind, Mail
+from handrail_sites.events.mail.messages import WrittenMessage
+from handrail_sites.events.mail.outbox import Mail
+from handrail_sites.events.mail.wordings import WORDINGS, BookingOrPlace, is_on
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.registering.bookings import Booking, booking
 from handrail_sites.events.site import EventsCall
 from handrail_sites.events.waiting import places
-from handrail_sites.events.waiting.places import PlaceWithEvent
-
-# What a mail about an event is about.
-BookingOrPlace = Booking | PlaceWithEvent
 
 
 @dataclass
 class Letter:
+    """Its parts, in the order in which they are read."""
+
     subject: str
-    paragraphs: list[str]
-    links: dict[str, str]  # paths by label; the first is the one to press
+    greeting: str
+    paragraphs: list[str] = field(default_factory=list)
+    markdown: str = ""
     facts: dict[str, str] = field(default_factory=dict)
-    calendar: MailedEntry | None = None
+    notes: dict[str, str] = field(default_factory=dict)  # the organiser's plain text, by heading
     ticket: str = ""  # the path that its QR code holds
+    links: dict[str, str] = field(default_factory=dict)  # paths by label; the first is to press
     footnote: str = ""
+    calendar: MailedEntry | None = None
+    contact: str = ""  # the event's, which gets the replies if it is an address
+
+
+def letter_for(call: EventsCall, mail: Mail) -> Letter | None:
+    """A sign-in letter makes its link, so that one needs a transaction that writes."""
+    if mail.kind == "sign_in":
+        return _sign_in_letter(call, mail)
+    if mail.kind == "test":
+        return _test_letter(call, mail)
+    about = _booking_or_place(call, mail.about)
+    if about is None:
+        return None
+    if mail.kind == "message":
+        return _message_letter(call, about, mail)
+    return _event_letter(call, about, mail)
 
 
 def link_is_wanted(call: EventsCall, mail: Mail) -> bool:
@@ -34,43 +53,79 @@ def link_is_wanted(call: EventsCall, mail: Mail) -> bool:
     return not too_late and addresses.is_known(call.db, mail.email)
 
 
-def sign_in_letter(call: EventsCall, mail: Mail) -> Letter | None:
-    """It makes the link, so it needs a transaction that writes."""
+def _sign_in_letter(call: EventsCall, mail: Mail) -> Letter | None:
     if not link_is_wanted(call, mail):
         return None
     path = addresses.new_link(call.db, mail.email, call.now, mail.about)
     return Letter(
         call.say("Your sign-in link"),
+        call.say("Hello,"),
         [call.say("This link works once, within an hour, on any device. Do not forward it.")],
-        {call.say("Sign in"): path + mail.detail},
+        links={call.say("Sign in"): path + mail.detail},
         footnote=call.say("If you did not ask for it, you can ignore this mail."),
     )
 
 
-def event_letter(call: EventsCall, mail: Mail) -> Letter | None:
-    about = _booking_or_place(call, mail.about)
-    if about is None or (mail.attempts and call.now >= about.event.ends_at):
+def _message_letter(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Letter | None:
+    record, event = about
+    message = messages.get(call.db, mail.detail)
+    if message is None or not messages.belongs(record, message.audience, event):
         return None
-    wording = _WORDINGS[mail.kind](call, about, mail)
+    return _as_written(call, message, event, record.attendee_name)
+
+
+def _test_letter(call: EventsCall, mail: Mail) -> Letter | None:
+    message = messages.get(call.db, mail.detail)
+    if message is None:
+        return None
+    event = event_store.existing(call.db, message.event_id)
+    letter = _as_written(call, message, event, call.say("(the attendee's name)"))
+    letter.subject = call.say("[Test] %(subject)s", subject=letter.subject)
+    return letter
+
+
+def _as_written(call: EventsCall, message: WrittenMessage, event: Event, name: str) -> Letter:
+    """With no ticket and no private link, since people pass such a mail on."""
+    return Letter(
+        message.subject,
+        call.say("Hello %(name)s,", name=name),
+        markdown=message.body,
+        links={} if event.status == "draft" else {call.say("Event page"): event.path},
+        footnote=call.say("You get this because you signed up for %(title)s.", title=event.title),
+        contact=event.contact,
+    )
+
+
+def _event_letter(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Letter | None:
+    record, event = about
+    if mail.attempts and call.now >= event.ends_at:
+        return None
+    wording = WORDINGS[mail.kind](call, about, mail)
     if wording is None:
         return None
     news, *paragraphs = wording
-    record, event = about
     facts = {call.say("Event"): event.title, **display.facts(call, event)}
     letter = Letter(
         call.say("%(news)s: %(title)s", news=news, title=event.title),
+        call.say("Hello %(name)s,", name=record.attendee_name),
         paragraphs,
-        {call.say("Event page"): f"/events/{event.id}"},
-        facts | {call.say("Name"): record.attendee_name},
+        facts=facts | {call.say("Name"): record.attendee_name},
+        notes=_notes(call, about, mail),
+        links={call.say("Event page"): event.path},
+        contact=event.contact,
     )
-    if isinstance(about, Booking):
+    if not isinstance(about, Booking):
+        if about.place.is_in_line:
+            is_offer = mail.kind == "offer"
+            label = call.say("Accept or decline") if is_offer else call.say("Your place")
+            _lead_with_private_link(call, letter, label, about)
+    elif is_on(call, about) and about.awaits_address(call):
+        _ask_to_confirm(call, letter, about)
+    else:
         letter.calendar = entry_for(call, about)
-        if _is_on(call, about):
+        if is_on(call, about):
             letter.ticket = about.ticket_path(call)
             _lead_with_private_link(call, letter, call.say("Ticket and cancellation"), about)
-    elif about.place.is_in_line:
-        label = call.say("Accept or decline") if mail.kind == "offer" else call.say("Your place")
-        _lead_with_private_link(call, letter, label, about)
     return letter
 
 
@@ -82,6 +137,24 @@ def _booking_or_place(call: EventsCall, id: str) -> BookingOrPlace | None:
     return places.with_event(call, place) if place else None
 
 
+def _notes(call: EventsCall, about: BookingOrPlace, mail: Mail) -> dict[str, str]:
+    heading = text = ""
+    if mail.kind in ("change", "called_off"):
+        heading, text = call.say("From the organiser"), ChangeNews.from_detail(mail.detail).note
+    elif mail.kind in ("confirmation", "reminder") and isinstance(about, Booking):
+        heading, text = call.say("For attendees only"), about.attendee_info(call)
+    return {heading: text} if text else {}
+
+
+def _ask_to_confirm(call: EventsCall, letter: Letter, about: Booking) -> None:
+    letter.paragraphs.insert(0, call.say("Please confirm this address. Your ticket then follows."))
+    path = confirming.link_path(call, about.registration)
+    letter.links = {call.say("Confirm my address"): path, **letter.links}
+    letter.footnote = call.say(
+        "The first link is private. If you did not register, you can ignore this mail."
+    )
+
+
 def _lead_with_private_link(
     call: EventsCall, letter: Letter, label: str, about: BookingOrPlace
 ) -> None:
@@ -90,86 +163,3 @@ def _lead_with_private_link(
         "The first link is private: whoever has it can cancel. If this was not meant for "
         "you, please use it to do so."
     )
-
-
-# Each gives the start of the subject, and then the paragraphs.
-Wording = list[str] | None
-
-
-def _confirmation(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Wording:
-    if not _is_on(call, about):
-        return None
-    return [call.say("Registration confirmed"), call.say("Show your ticket at the door.")]
-
-
-def _cancellation(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Wording:
-    record, event = about
-    # One that was held up would come after the new ticket, and seem to cancel that.
-    if mail.attempts and registrations.address_is_taken(call.db, event.id, record.email):
-        return None
-    if mail.detail == "organiser":
-        news = call.say("The organiser has cancelled your registration.")
-    else:
-        news = call.say("Your registration is cancelled, and the seat is released.")
-    return [call.say("Registration cancelled"), news]
-
-
-def _change(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Wording:
-    if not _is_on(call, about):
-        return None
-    sentences = {
-        "status": call.say("This event is taking place after all."),
-        "time": call.say("The time has changed."),
-        "place": call.say("The place has changed."),
-        "fee": call.say("The fee has changed."),
-    }
-    changes = [sentences[name] for name in mail.detail.split()]
-    return [call.say("Event changed"), *changes, call.say("These are the details now.")]
-
-
-def _called_off(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Wording:
-    if about.event.status == "published":
-        return None
-    return [call.say("Event cancelled"), call.say("The organiser has cancelled this event.")]
-
-
-def _reminder(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Wording:
-    left = about.event.starts_at.timestamp() - call.now.timestamp()
-    if not _is_on(call, about) or not 0 < left <= reminders.AHEAD:
-        return None
-    news = call.say("This event is coming up. If you cannot come, cancel so that someone else can.")
-    return [call.say("Reminder"), news]
-
-
-def _joined(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Wording:
-    record, _ = about
-    if not (_is_on(call, about) and record.status == "waiting"):
-        return None
-    news = call.say("You have no seat yet. We will write when one is held for you.")
-    return [call.say("On the waiting list"), news]
-
-
-def _offer(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Wording:
-    if not (isinstance(about, PlaceWithEvent) and about.holds_a_seat(call)):
-        return None
-    news = call.say(
-        "It is held for you until %(time)s. After that it goes to the next in line.",
-        time=about.held_until(call),
-    )
-    return [call.say("A seat is free"), news]
-
-
-def _is_on(call: EventsCall, about: BookingOrPlace) -> bool:
-    stands = about.registration.is_active if isinstance(about, Booking) else about.place.is_in_line
-    return stands and about.event.status == "published" and call.now < about.event.ends_at
-
-
-_WORDINGS: dict[Kind, Callable[[EventsCall, BookingOrPlace, Mail], Wording]] = {
-    "confirmation": _confirmation,
-    "cancellation": _cancellation,
-    "change": _change,
-    "called_off": _called_off,
-    "reminder": _reminder,
-    "joined": _joined,
-    "offer": _offer,
-}

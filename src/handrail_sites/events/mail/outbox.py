@@ -23,6 +23,8 @@ Kind = Literal[
     "joined",
     "offer",
     "sign_in",
+    "message",
+    "test",
 ]
 # "failed" is a refusal of the recipient. Nothing else is final.
 Outcome = Literal["sent", "failed"]
@@ -33,7 +35,7 @@ _LULL = 5  # between two mails on a connection that is working
 
 # The lowest goes first. Every other kind is a notice. A cancellation ranks with tickets, so that
 # it is not overtaken by the ticket of a new registration.
-_PRIORITIES = {"sign_in": 0, "offer": 1, "confirmation": 1, "cancellation": 1}
+_PRIORITIES = {"sign_in": 0, "test": 0, "offer": 1, "confirmation": 1, "cancellation": 1}
 _NOTICE = 2
 
 
@@ -46,6 +48,14 @@ class Recipient(Protocol):
     def email(self) -> str: ...
     @property
     def language(self) -> str: ...
+
+
+class Addressee(NamedTuple):
+    """The recipient of mail that is about no event's seat. `id` is the person who caused it."""
+
+    id: str
+    email: str
+    language: str
 
 
 class Mail(NamedTuple):
@@ -144,6 +154,11 @@ def settle(
 def drop(db: Connection, id: str) -> None:
     """It was no longer true when its turn came."""
     db.execute(delete(outbox).filter_by(id=id))
+
+
+def withdraw(db: Connection, kind: Kind, about: str) -> None:
+    """Such mail as is not under way, and has not been settled."""
+    db.execute(delete(outbox).filter_by(kind=kind, about=about, claimed_until=None))
 
 
 def unsent_offers(db: Connection, place_ids: list[str]) -> dict[str, float]:

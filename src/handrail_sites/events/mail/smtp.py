@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from urllib.parse import unquote, urlsplit
 
-from handrail_sites.events.mail.message import Message
+from handrail_sites.events.mail.mime import Message
 from handrail_sites.events.mail.replies import refuses_recipient
 
 # In seconds, for each step.

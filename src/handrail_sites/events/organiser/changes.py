@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from handrail_sites.events import event_store
+from handrail_sites.events import event_store, slugs
 from handrail_sites.events.event import Event
-from handrail_sites.events.mail import outbox
+from handrail_sites.events.mail import confirming, outbox
+from handrail_sites.events.mail.change_news import ChangeNews
 from handrail_sites.events.registering import registrations
+from handrail_sites.events.registering.registrations import Registration
 from handrail_sites.events.site import EventsCall
 from handrail_sites.events.waiting import places
 from handrail_sites.events.waiting.offers import offer_seats
@@ -29,10 +31,14 @@ def apply_changes(
     """Keeps attendees and waiting lists in step with their events.
 
     The events are stored first, so that offers count the new seats. The news is queued before a
-    line is closed, because those in it are among the people to tell.
+    line is closed, because those in it are among the people to tell. `note` goes with that news,
+    and is no reason of its own to write.
     """
-    event_store.put(db, [*new, *(after for _, after in changed)])
-    for news in _news(db, changed, now):
+    stored = [*new, *(after for _, after in changed)]
+    event_store.put(db, stored)
+    slugs.keep(db, stored)
+    confirming.confirm(db, _no_longer_asked(db, changed, now), now)
+    for news in _news(db, changed, now, note):
         outbox.add(db, news.kind, news.recipients, now, news.detail)
     lines = places.lengths(db) if changed else {}
     for event in (after for _, after in changed if after.id in lines):
@@ -59,15 +65,18 @@ def who_is_told(call: EventsCall, changed: Sequence[Change]) -> str:
 
 
 def count_told(call: EventsCall, changed: Sequence[Change]) -> int:
-    news = _news(call.db, changed, call.now)
-    return sum(len(outbox.reachable(each.recipients)) for each in news)
+    told = [each for news in _news(call.db, changed, call.now) for each in news.recipients]
+    told += _no_longer_asked(call.db, changed, call.now)
+    return len({each.id for each in outbox.reachable(told)})
 
 
 def is_news(before: Event, after: Event) -> bool:
     return any(_differences(before, after))
 
 
-def _news(db: Connection, changed: Sequence[Change], now: datetime) -> Iterator[_News]:
+def _news(
+    db: Connection, changed: Sequence[Change], now: datetime, note: str = ""
+) -> Iterator[_News]:
     # One query, so that an event with nobody to tell costs an import nothing.
     lines = places.lengths(db) if changed else {}
     for before, after in changed:
@@ -76,11 +85,25 @@ def _news(db: Connection, changed: Sequence[Change], now: datetime) -> Iterator[
         if max(before.ends_at, after.ends_at) <= now:
             continue
         if after.status == "published":
-            detail = " ".join(_differences(before, after))
-            if detail:
-                yield _News("change", detail, _concerned(db, after))
+            parts = list(_differences(before, after))
+            if parts:
+                news = ChangeNews(parts, note, before.location, before.venue)
+                yield _News("change", news.as_detail(), _concerned(db, after))
         elif before.status == "published":
-            yield _News("called_off", "", _concerned(db, after))
+            yield _News("called_off", ChangeNews([], note).as_detail(), _concerned(db, after))
+
+
+def _no_longer_asked(
+    db: Connection, changed: Sequence[Change], now: datetime
+) -> list[Registration]:
+    """They now get their ticket, and keep it even if their event demands confirming again."""
+    return [
+        each
+        for before, after in changed
+        if before.confirm_address and not after.confirm_address and now < after.ends_at
+        for each in registrations.of_event(db, after.id)
+        if each.is_active and each.unconfirmed
+    ]
 
 
 def _differences(before: Event, after: Event) -> Iterator[str]:

@@ -44,7 +44,7 @@ def mail_page(call: EventsCall, request: Request) -> Response:
 
 @site.write(tool=False, allow=is_organiser, label="Send again", done="The mail will be tried now.")
 def send_mail_again(call: EventsCall, choice: MailChoice) -> None:
-    _require_a_server(call)
+    require_a_server(call)
     unsent = backlog.get(call.db, choice.mail_id) if choice.mail_id.isprintable() else None
     if unsent is None:
         raise Refusal(
@@ -57,7 +57,7 @@ def send_mail_again(call: EventsCall, choice: MailChoice) -> None:
 
 @site.write(tool=False, allow=is_organiser, label="Send all again")
 def send_all_mail_again(call: EventsCall, choice: PileChoice) -> dict[str, int]:
-    _require_a_server(call)
+    require_a_server(call)
     count = backlog.send_again(call.db, choice.pile, call.now.timestamp())
     call.tell(
         call.say(
@@ -68,7 +68,7 @@ def send_all_mail_again(call: EventsCall, choice: PileChoice) -> dict[str, int]:
     return {"count": count}
 
 
-def _require_a_server(call: EventsCall) -> None:
+def require_a_server(call: EventsCall) -> None:
     if not call.settings.sends_mail:
         raise Refusal(
             "CONFLICT",

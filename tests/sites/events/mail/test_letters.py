@@ -2,18 +2,21 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from icalendar import Calendar
 
-from handrail_sites.events.mail import allowance
+from handrail_sites.events import branding, event_store
+from handrail_sites.events.mail import allowance, outbox
 from handrail_sites.events.mail.reminders import queue_reminders
+from handrail_sites.events.organiser.changes import apply_changes
 from handrail_sites.events.registering.bookings import ticket_png
 from support.clock import move_clock
 from support.commands import run
 from support.events import ATTENDEE, CANCEL, register
-from support.mail import mailbox, wait_until_sent
-from support.organising import MEETUP, add_event, change_event, join, ticket_path
+from support.mail import add_attendee, mailbox, wait_until_sent
+from support.organising import MEETUP, add_event, change_event, join, organiser, ticket_path
 from support.sites import InProcess
 
 ADDRESS = ATTENDEE["email"]
@@ -47,6 +50,86 @@ def test_each_attendee_is_told_of_a_change_in_their_own_language(site):
     assert "The place has changed." in mailbox(site, ADDRESS, "Event changed")[0].text
     chinese = mailbox(site, "zh@example.com", "活動異動")[0].text
     assert "活動地點已變更。" in chinese and "Main hall" in chinese
+
+
+def test_a_change_of_room_says_what_it_was_and_carries_the_note_as_text(site):
+    add_event(site, venue="Room 101", capacity=1)
+    register(site.person(), MEETUP)
+    join(site.person(), "waiting@example.com")
+    note = "Take the <b>lift</b>.\nSorry!"
+    with site.database.transaction() as db:
+        before = event_store.get(db, MEETUP, lock=True)
+        apply_changes(db, [], [(before, replace(before, venue="Roof"))], datetime.now(UTC), note)
+    for address in ADDRESS, "waiting@example.com":
+        (letter,) = mailbox(site, address, "Event changed")
+        assert "It was: Room 101" in letter.text and "Where: Roof" in letter.text
+        assert note in "\n".join(letter.text.splitlines())
+        assert "&lt;b&gt;lift" in letter.part("text/html")
+
+
+def test_a_change_that_a_release_queued_is_still_sent(site):
+    add_event(site, venue="Roof")
+    attendee = add_attendee(site, ADDRESS)
+    with site.database.transaction() as db:
+        outbox.add(db, "change", [attendee], datetime.now(UTC), "place")
+    (letter,) = mailbox(site, ADDRESS)
+    assert "The place has changed." in letter.text and "It was" not in letter.text
+
+
+def test_every_mail_opens_with_a_greeting_and_bears_the_name_that_the_site_chose(site):
+    add_event(site)
+    with site.database.transaction() as db:
+        branding.store(db, name="Taipei Devs")
+    register(person := site.person(**{"Accept-Language": "zh-TW"}), MEETUP, attendeeName="小美")
+    person.open("/sign-in?lang=en").submit("request_sign_in_link", {"email": ADDRESS})
+    ticket, sign_in = mailbox(site, ADDRESS)
+    assert ticket.text.startswith("小美 你好：") and "小美 你好：" in ticket.part("text/html")
+    assert sign_in.text.startswith("Hello,")
+    assert ticket.message["From"].addresses[0].display_name == "Taipei Devs"
+    entry = Calendar.from_ical(ticket.part("text/calendar")).events[0]
+    assert entry["ORGANIZER"].params["CN"] == "Taipei Devs"
+
+
+def test_the_attendees_text_is_in_the_confirmation_and_the_reminder_alone(site, monkeypatch):
+    event = add_event(site, attendee_info="Wi-Fi: hunter2", capacity=1)
+    register(person := site.person(), MEETUP)
+    join(site.person(), "waiting@example.com")
+    change_event(site, venue="Roof")
+    wait_until_sent(site)
+    soon = event.starts_at - timedelta(hours=5)
+    move_clock(monkeypatch, soon.timestamp() - time.time())
+    queue_reminders(site.database, soon)
+    wait_until_sent(site)
+    cancel(person)
+    letters = mailbox(site, ADDRESS) + mailbox(site, "waiting@example.com")
+    assert len(letters) == 7
+    for part in "text/plain", "text/html":
+        holding = [each.subject.split(":")[0] for each in letters if "hunter2" in each.part(part)]
+        assert holding == ["Registration confirmed", "Reminder"]
+    assert not any("hunter2" in each.part("text/calendar") for each in letters[:4])
+
+
+def test_someone_whom_the_organiser_added_is_told_so_and_not_asked_to_confirm_or_pay(site):
+    add_event(site, price="paid", confirm_address=True)
+    imported = add_attendee(site, "imported@example.com", paid_at=1)
+    walk_in = add_attendee(site, "walk-in@example.com", origin="door", checked_in_at=1)
+    with site.database.transaction() as db:
+        outbox.add(db, "confirmation", [imported, walk_in], datetime.now(UTC))
+    (first,), (second,) = mailbox(site, imported.email), mailbox(site, walk_in.email)
+    assert "The organiser has registered you" in first.text and "received your fee" in first.text
+    assert "Show your ticket" in first.text and "Show your ticket" not in second.text
+    assert "received your fee" not in second.text
+
+
+def test_someone_with_no_address_is_neither_mailed_nor_counted(site):
+    add_event(site)
+    add_attendee(site, "")
+    add_attendee(site, ADDRESS)
+    person = organiser(site, f"/organiser/events/{MEETUP}")
+    person.submit("cancel_event")
+    assert "1 person will be told" in person.summary.text
+    person.confirm()
+    assert site.rows("SELECT email FROM outbox") == [(ADDRESS,)]
 
 
 def test_a_new_title_or_a_change_to_a_past_event_mails_nobody(site):

@@ -1,17 +1,21 @@
 """A letter as a MIME message: text, HTML, the ticket and the calendar entry."""
 
+import re
 from email import policy
 from email.header import Header
 from email.message import EmailMessage
 from email.utils import format_datetime, formataddr
 from typing import NamedTuple, cast
 
+from handrail_sites.events import descriptions
+from handrail_sites.events.mail import prose
 from handrail_sites.events.mail.letters import Letter
 from handrail_sites.events.mail.outbox import Mail
 from handrail_sites.events.registering.bookings import ticket_png
 from handrail_sites.events.site import EventsCall, templates
 
 _POLICY = policy.SMTPUTF8.clone(cte_type="7bit", refold_source="none")
+_BARE_ADDRESS = re.compile(r"[\w.+-]+@[\w.-]+", re.ASCII)
 
 
 class Message(NamedTuple):
@@ -20,10 +24,9 @@ class Message(NamedTuple):
     content: bytes
 
 
-def compose(call: EventsCall, mail: Mail, letter: Letter) -> Message:
+def compose(call: EventsCall, mail: Mail, letter: Letter, site_name: str) -> Message:
     base_url = call.settings.base_url or ""
     sender, recipient = call.settings.sender, _deliverable(mail.email)
-    site_name = call.settings.site_name or call.say("Events")
     domain = sender.rpartition("@")[2]
     headers = {
         "From": formataddr((" ".join(site_name.split()), sender)),
@@ -34,6 +37,8 @@ def compose(call: EventsCall, mail: Mail, letter: Letter) -> Message:
         "Message-ID": f"<{mail.id}@{domain}>",
         "Auto-Submitted": "auto-generated",
     }
+    if _BARE_ADDRESS.fullmatch(letter.contact):
+        headers["Reply-To"] = letter.contact
     message = EmailMessage(_POLICY)
     for name, value in headers.items():
         # Raw, because the parser would decode an =?…?= that someone typed, line breaks and all.
@@ -41,7 +46,14 @@ def compose(call: EventsCall, mail: Mail, letter: Letter) -> Message:
 
     links = {label: base_url + path for label, path in letter.links.items()}
     ticket_id = f"ticket.{mail.id}@{domain}"
-    context = {"letter": letter, "links": links, "site_name": site_name, "ticket_id": ticket_id}
+    context = {
+        "letter": letter,
+        "written": letter.markdown and prose.as_html(letter.markdown, base_url),
+        "notes": {key: descriptions.as_html(text, "plain") for key, text in letter.notes.items()},
+        "links": links,
+        "site_name": site_name,
+        "ticket_id": ticket_id,
+    }
     message.set_content(_plain(call, letter, links, site_name))
     message.add_alternative(str(templates.render(call, "letter.html", **context)), "html")
     if letter.ticket:
@@ -66,8 +78,11 @@ def _plain(call: EventsCall, letter: Letter, links: dict[str, str], site_name: s
         return call.say("%(news)s: %(title)s", news=label, title=text)
 
     blocks = [
+        letter.greeting,
         *letter.paragraphs,
+        letter.markdown and prose.as_text(letter.markdown, call.settings.base_url or ""),
         "\n".join(labelled(*fact) for fact in letter.facts.items()),
+        *(f"{heading}\n{text}" for heading, text in letter.notes.items()),
         *(f"{label}\n{url}" for label, url in links.items()),
         letter.footnote,
         f"-- \n{site_name}",
