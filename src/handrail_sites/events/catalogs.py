@@ -7,7 +7,7 @@ lead on from it, so that an agent can finish an errand wherever it starts.
 from handrail import Action, Offer, Remote
 from handrail_sites.events.browsing.actions import ask_to_save, get_event_details, save_event
 from handrail_sites.events.registering import registrations
-from handrail_sites.events.registering.actions import has_a_seat, prepare_event_registration
+from handrail_sites.events.registering.actions import can_be_registered, prepare_event_registration
 from handrail_sites.events.registering.cancelling import (
     has_not_ended,
     prepare_registration_cancellation,
@@ -44,8 +44,9 @@ remote.add(
 remote.add(
     prepare_event_registration,
     description="Prepare a registration for an event. No seat is taken or held until the person "
-    "confirms. Ask for the name and email address if you do not have them; never make them up.",
-    check=has_a_seat,
+    "confirms. Ask for the name and email address if you do not have them; never make them up, nor "
+    "any answer. Only the person can give a consent, once they open the link.",
+    check=can_be_registered,
 )
 remote.add(
     prepare_registration_cancellation.asking("event_id"),

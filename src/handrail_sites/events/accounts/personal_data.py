@@ -14,7 +14,7 @@ from handrail import Summary
 from handrail.hosts.starlette import renew_session
 from handrail.ledgers.sqlalchemy import entries_of
 from handrail_sites.events import event_store
-from handrail_sites.events.accounts import addresses, retention
+from handrail_sites.events.accounts import addresses, retention, volunteering
 from handrail_sites.events.browsing import saves
 from handrail_sites.events.event import Event
 from handrail_sites.events.mail import outbox
@@ -47,15 +47,24 @@ def data_file(call: EventsCall, request: Request) -> Response:
     data = _data_of(call)
     seats = []
     for registration, event in data.bookings:
-        facts, checked_in = _facts(registration, event), _time(registration.checked_in_at)
-        seats.append({"registrationId": registration.id, **facts, "checkedInAt": checked_in})
+        seats.append(
+            {
+                "registrationId": registration.id,
+                **_facts(registration, event),
+                "checkedInAt": _time(registration.checked_in_at),
+                "paidAt": _time(registration.paid_at),
+                "origin": registration.origin,
+                "addressUnconfirmed": registration.unconfirmed,
+            }
+        )
     activity = []
     for entry in entries_of(call.db, call.person):
         told = {name: getattr(entry, name) for name in ("action", "step", "via", "code", "target")}
         activity.append({"at": _time(entry.at), **told})
     listed = {
-        "signedInAs": data.addresses,
+        "signedInAs": addresses.signed_in_with(call.db, call.person),
         "organiser": addresses.is_organiser(call.db, call.person),
+        "volunteersFor": volunteering.events_of(call.db, call.person),
         "registrations": seats,
         "waitingLists": [_facts(place, event) for place, event in data.places],
         "savedEvents": data.saved,
@@ -74,7 +83,7 @@ def delete_my_data(call: EventsCall) -> Summary:
         if each.can_be_cancelled(call)
     ]
     lines: dict[str, object] = {
-        call.say("Signed in as"): "\n".join(data.addresses),
+        call.say("Signed in as"): "\n".join(addresses.signed_in_with(call.db, call.person)),
         call.say("Registered"): len(data.bookings),
         call.say("Seats released"): "\n".join(seats),
         call.say("Waiting lists"): len(data.places),
@@ -82,6 +91,8 @@ def delete_my_data(call: EventsCall) -> Summary:
     }
     if addresses.is_organiser(call.db, call.person):
         lines[call.say("Organiser")] = call.say("You stop being an organiser. The events stay.")
+    if volunteering.events_of(call.db, call.person):
+        lines[call.say("At the door")] = call.say("You stop being a door volunteer.")
     lines[call.say("What stays")] = _what_stays(call, data)
     return Summary(
         call.say("Delete your data?"),
@@ -96,7 +107,7 @@ def delete_my_data(call: EventsCall) -> Summary:
 
 @delete_my_data.commit
 def erase(call: EventsCall) -> None:
-    """Leaves no name or address of the person's, and no seat lost or given out of turn.
+    """Leaves no name, address or answer of the person's, and no seat lost or given out of turn.
 
     The events are locked first, so that nothing is added to what was listed. The person's places
     go before any seat is offered, or one could be offered to them. The session ends last.
@@ -161,6 +172,7 @@ def _facts(record: Registration | Place, event: Event) -> dict[str, Any]:
         "language": record.language,
         "status": record.status,
         "createdAt": _time(record.created_at),
+        "answers": [answer._asdict() for answer in record.answers],
     }
 
 

@@ -2,4 +2,5 @@
 
 A registration's fields are asked for in `actions.Attendee` and `templates/_registration.html`, and
 kept in `registrations.Registration`. A waiting list's `Place` holds them until a seat is free.
+An event's own questions are asked by `answers` and `consents`.
 """

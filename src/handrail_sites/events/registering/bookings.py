@@ -28,6 +28,11 @@ class Booking(NamedTuple):
         is_demanded = self.event.confirm_address and call.settings.sends_mail
         return is_demanded and self.registration.is_active and self.registration.unconfirmed
 
+    def owes_fee(self) -> bool:
+        """As far as the site knows: the organiser collects it, and marks it as paid."""
+        is_on = self.registration.is_active and self.event.status == "published"
+        return is_on and self.event.price == "paid" and self.registration.paid_at is None
+
     def attendee_info(self, call: EventsCall) -> str:
         """The only way by which an event's text for attendees reaches anyone but an organiser."""
         is_on = self.registration.is_active and self.event.status == "published"

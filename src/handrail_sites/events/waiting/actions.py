@@ -4,8 +4,9 @@ from pydantic import Field
 
 from handrail import Input, Refusal, Summary
 from handrail_sites.events.accounts.addresses import email_key
+from handrail_sites.events.browsing.actions import public_event
 from handrail_sites.events.mail.allowance import queue_receipt
-from handrail_sites.events.registering import registrations
+from handrail_sites.events.registering import answers, consents, registrations
 from handrail_sites.events.registering.actions import (
     Attendee,
     Registered,
@@ -17,6 +18,7 @@ from handrail_sites.events.registering.actions import (
     seat_summary,
 )
 from handrail_sites.events.registering.bookings import seat_is_released
+from handrail_sites.events.registering.limits import require_under_limit
 from handrail_sites.events.site import EventsCall, site
 from handrail_sites.events.waiting import places
 from handrail_sites.events.waiting.offers import offer_seats
@@ -43,14 +45,17 @@ def join_waiting_list(call: EventsCall, attendee: Attendee) -> Summary:
             form="prepare_event_registration",
         )
     refuse_own_duplicate(call, attendee)
-    own = [place for place in places.of_person(call.db, call.person) if place.event_id == event.id]
-    if email_key(attendee.email) in (email_key(place.email) for place in own if place.is_in_line):
+    own = places.held(call.db, call.person, event.id)
+    if email_key(attendee.email) in (email_key(place.email) for place in own):
         raise _already_waiting()
+    require_under_limit(call, event)
+    kept = answers.checked(call, event, attendee.answers)
     return Summary(
         call.say("Join the waiting list?"),
-        seat_lines(call, event, attendee),
+        seat_lines(call, event, attendee, kept, answers.not_mentioned(event, attendee.answers)),
         call.say("This is not a seat. When your turn comes, one is held for you to accept."),
         confirm=call.say("Join the waiting list"),
+        consents=consents.to_ask(event),
     )
 
 
@@ -60,6 +65,7 @@ def take_place(call: EventsCall, attendee: Attendee) -> dict[str, str]:
         raise duplicate()
     if places.address_is_in_line(call.db, attendee.event_id, attendee.email):
         raise _already_waiting()
+    event = public_event(call, attendee.event_id)
     place = Place(
         id=places.new_id(),
         event_id=attendee.event_id,
@@ -69,6 +75,7 @@ def take_place(call: EventsCall, attendee: Attendee) -> dict[str, str]:
         language=call.language,
         created_at=call.now.timestamp(),
         made_by=call.confirmation,
+        answers=consents.with_ticked(call, event, answers.checked(call, event, attendee.answers)),
     )
     places.add(call.db, place)
     queue_receipt(call, "joined", place)
@@ -86,16 +93,20 @@ def accept_offer(call: EventsCall, choice: PlaceChoice) -> Summary | Registered:
         )
     if not chosen.holds_a_seat(call) or call.now >= event.ends_at:
         raise Refusal("CONFLICT", "NO_OFFER", "No seat is being held for you now.")
-    return seat_summary(call, event, place)
+    # Their own place is counted already. Another's, by its private link, would be one seat more.
+    if place not in places.held(call.db, call.person, event.id):
+        require_under_limit(call, event)
+    # Its answers stand as they were given, so a question that was added since strands no offer.
+    return seat_summary(call, event, place, place.answers)
 
 
 @accept_offer.commit
 def take_offered_seat(call: EventsCall, choice: PlaceChoice) -> Registered:
     """The offer ends first: it holds the very seat that the registration then takes."""
-    place = _locked(call, choice).place
+    place, event = _locked(call, choice)
     id = registrations.new_id()
     places.end(call.db, place, "accepted", call.confirmation, id)
-    return give_seat(call, id, place)
+    return give_seat(call, id, event, place, place.answers)
 
 
 @site.consequential(tool=False, label="Leave waiting list", done="You have left the waiting list.")

@@ -23,7 +23,10 @@ def offer_seats(db: Connection, event_id: str, now: datetime) -> None:
     Each offer holds its seat at once, and its mail is queued with it.
     """
     event = event_store.get(db, event_id, lock=True)
-    if event is None or event.status != "published" or event.state(now) != "open":
+    if event is None or event.status != "published":
+        return
+    # Those in line joined while it was open, so an opening that was moved later holds none back.
+    if event.state(now) not in ("open", "upcoming"):
         return
     first = places.first_waiting(db, event_id, event.seats_left)
     if not first:

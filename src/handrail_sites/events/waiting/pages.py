@@ -13,8 +13,8 @@ from handrail_sites.events.waiting.places import PlaceWithEvent
 
 
 def own_places(call: EventsCall, event: Event) -> list[PlaceWithEvent]:
-    own = (PlaceWithEvent(place, event) for place in places.of_person(call.db, call.person))
-    return [each for each in own if each.place.event_id == event.id and each.is_current(call)]
+    own = (PlaceWithEvent(place, event) for place in places.held(call.db, call.person, event.id))
+    return [each for each in own if each.is_current(call)]
 
 
 def place_page(call: EventsCall, request: Request) -> Response:

@@ -1,7 +1,7 @@
 """Places on waiting lists. An open offer holds a seat, so making or ending one moves the count."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
@@ -11,6 +11,7 @@ from handrail_sites.events import display, event_store
 from handrail_sites.events.accounts.addresses import email_key, proven_by
 from handrail_sites.events.event import Event
 from handrail_sites.events.mail import outbox
+from handrail_sites.events.questions import KeptAnswer, as_stored, stored_answers
 from handrail_sites.events.site import EventsCall
 from handrail_sites.events.tables import waiting as table
 from handrail_sites.events.waiting import holds
@@ -32,6 +33,7 @@ class Place(NamedTuple):
     number: int = 0
     held_until: float | None = None
     registration_id: str | None = None
+    answers: tuple[KeptAnswer, ...] = ()
 
     @property
     def is_in_line(self) -> bool:
@@ -44,7 +46,7 @@ class PlaceWithEvent(NamedTuple):
 
     def is_current(self, call: EventsCall) -> bool:
         if self.place.status == "waiting":
-            return self.event.state(call.now) in ("open", "full")
+            return self.event.state(call.now) in ("upcoming", "open", "full")
         return self.holds_a_seat(call) and call.now < self.event.ends_at
 
     def holds_a_seat(self, call: EventsCall) -> bool:
@@ -89,7 +91,12 @@ def get(db: Connection, id: str, *, lock: bool = False) -> Place | None:
 
 def of_person(db: Connection, person: str) -> list[Place]:
     """Those that the person took, and those taken with an address that they signed in with."""
-    return _where(db, (table.c.person == person) | table.c.email_key.in_(proven_by(db, person)))
+    return _where(db, _is_theirs(db, person))
+
+
+def held(db: Connection, person: str, event_id: str) -> list[Place]:
+    """Those of them that are in one event's line."""
+    return _where(db, _is_theirs(db, person), table.c.event_id == event_id, _IN_LINE)
 
 
 def with_event(call: EventsCall, place: Place) -> PlaceWithEvent:
@@ -110,7 +117,7 @@ def in_line(db: Connection, event_id: str) -> list[Place]:
 
 def first_waiting(db: Connection, event_id: str, most: int | None) -> list[Place]:
     statement = _ALL.filter_by(event_id=event_id, status="waiting").limit(most)
-    return [Place(*row) for row in db.execute(statement)]
+    return [_place(row) for row in db.execute(statement)]
 
 
 def address_is_in_line(db: Connection, event_id: str, email: str) -> bool:
@@ -136,8 +143,8 @@ def accepted_registrations(db: Connection, event_id: str) -> set[str]:
 def add(db: Connection, place: Place) -> None:
     """At the end of the line. The event's lock keeps two from taking one number."""
     last = db.scalar(select(func.max(table.c.number)).filter_by(event_id=place.event_id)) or 0
-    values = place._replace(number=last + 1)._asdict()
-    db.execute(insert(table), values | {"email_key": email_key(place.email)})
+    stored = {"email_key": email_key(place.email), "answers": as_stored(place.answers)}
+    db.execute(insert(table), place._replace(number=last + 1)._asdict() | stored)
 
 
 def offer(db: Connection, place: Place, until: float) -> None:
@@ -173,7 +180,16 @@ def that_became(db: Connection, registration_ids: list[str]) -> list[Place]:
 
 
 def _where(db: Connection, *conditions: ColumnElement[bool]) -> list[Place]:
-    return [Place(*row) for row in db.execute(_ALL.where(*conditions))]
+    return [_place(row) for row in db.execute(_ALL.where(*conditions))]
+
+
+def _is_theirs(db: Connection, person: str) -> ColumnElement[bool]:
+    return (table.c.person == person) | table.c.email_key.in_(proven_by(db, person))
+
+
+def _place(row: Sequence[Any]) -> Place:
+    *plain, answers = row
+    return Place._make((*plain, stored_answers(answers)))
 
 
 def _move(db: Connection, place: Place, **values: Any) -> bool:
