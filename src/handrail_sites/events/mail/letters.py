@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from handrail_sites.events import display, event_store
+from sqlalchemy import exists, select
+
+from handrail_sites.events import branding, display, event_store
 from handrail_sites.events.accounts import addresses
 from handrail_sites.events.event import Event
 from handrail_sites.events.mail import confirming, messages
@@ -14,6 +16,7 @@ from handrail_sites.events.mail.wordings import WORDINGS, BookingOrPlace, is_on
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.registering.bookings import Booking, booking
 from handrail_sites.events.site import EventsCall
+from handrail_sites.events.tables import events, organisers, volunteers
 from handrail_sites.events.waiting import places
 
 
@@ -57,13 +60,31 @@ def _sign_in_letter(call: EventsCall, mail: Mail) -> Letter | None:
     if not link_is_wanted(call, mail):
         return None
     path = addresses.new_link(call.db, mail.email, call.now, mail.about)
+    roles = _roles(call, mail.email)
     return Letter(
         call.say("Your sign-in link"),
         call.say("Hello,"),
-        [call.say("This link works once, within an hour, on any device. Do not forward it.")],
+        [
+            *roles,
+            call.say("This link works once, within an hour, on any device. Do not forward it."),
+        ],
         links={call.say("Sign in"): path + mail.detail},
-        footnote=call.say("If you did not ask for it, you can ignore this mail."),
+        footnote=call.say("If it has expired, its page offers a new one.")
+        if roles
+        else call.say("If you did not ask for it, you can ignore this mail."),
     )
+
+
+def _roles(call: EventsCall, key: str) -> list[str]:
+    """Someone who has just been given one did not ask for the link, and must hear why it came."""
+    if call.db.scalar(select(exists().where(organisers.c.email_key == key))):
+        return [call.say("You are an organiser of %(site)s.", site=branding.of(call).name)]
+    theirs = select(events.c.title).join(volunteers).where(volunteers.c.email_key == key)
+    coming = theirs.where(events.c.ends_at > int(call.now.timestamp())).order_by(events.c.starts_at)
+    return [
+        call.say("You are helping at the door of %(title)s.", title=title)
+        for title in call.db.scalars(coming)
+    ]
 
 
 def _message_letter(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Letter | None:

@@ -16,7 +16,15 @@ from support.clock import move_clock
 from support.commands import run
 from support.events import ATTENDEE, CANCEL, register
 from support.mail import add_attendee, mailbox, wait_until_sent
-from support.organising import MEETUP, add_event, change_event, join, organiser, ticket_path
+from support.organising import (
+    MEETUP,
+    add_event,
+    change_event,
+    join,
+    make_organiser,
+    organiser,
+    ticket_path,
+)
 from support.sites import InProcess
 
 ADDRESS = ATTENDEE["email"]
@@ -88,6 +96,18 @@ def test_every_mail_opens_with_a_greeting_and_bears_the_name_that_the_site_chose
     assert ticket.message["From"].addresses[0].display_name == "Taipei Devs"
     entry = Calendar.from_ical(ticket.part("text/calendar")).events[0]
     assert entry["ORGANIZER"].params["CN"] == "Taipei Devs"
+
+
+def test_a_sign_in_link_tells_an_organiser_or_a_volunteer_of_their_role(site):
+    add_event(site)
+    make_organiser(site, "lead@example.org")
+    site.rows("INSERT INTO volunteers VALUES ('door@example.org', :id)", id=MEETUP)
+    for address, role in {
+        "lead@example.org": "You are an organiser of Events.",
+        "door@example.org": "You are helping at the door of Monthly meetup.",
+    }.items():
+        site.person("/sign-in").submit("request_sign_in_link", {"email": address})
+        assert role in mailbox(site, address)[0].text
 
 
 def test_the_attendees_text_is_in_the_confirmation_and_the_reminder_alone(site, monkeypatch):
