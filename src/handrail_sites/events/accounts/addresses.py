@@ -11,7 +11,7 @@ from datetime import datetime
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
-from sqlalchemy import Connection, bindparam, delete, exists, func, literal_column, select
+from sqlalchemy import Connection, Table, bindparam, delete, exists, func, literal_column, select
 from sqlalchemy.dialects.postgresql import insert
 
 from handrail.ledgers.sqlalchemy import Query
@@ -86,8 +86,11 @@ def prove(db: Connection, person: str, key: str, now: datetime) -> None:
 
 def is_known(db: Connection, key: str) -> bool:
     """Whether signing in with it would give anything."""
-    tables = (organisers, volunteers, registrations, waiting)
-    return any(db.scalar(select(exists().where(table.c.email_key == key))) for table in tables)
+    return _is_in(db, key, organisers, volunteers, registrations, waiting)
+
+
+def has_a_role(db: Connection, key: str) -> bool:
+    return _is_in(db, key, organisers, volunteers)
 
 
 def new_link(db: Connection, key: str, now: datetime, asked_by: str = "", token: str = "") -> str:
@@ -148,6 +151,10 @@ def _end_sign_ins(db: Connection, keys: list[str]) -> None:
     # Links first: that waits for one that is being used, whose proof is then there to delete.
     for table in (sign_in_links, proofs):
         db.execute(delete(table).where(table.c.email_key.in_(keys)))
+
+
+def _is_in(db: Connection, key: str, *tables: Table) -> bool:
+    return any(db.scalar(select(exists().where(table.c.email_key == key))) for table in tables)
 
 
 def _hash(token: str) -> str:

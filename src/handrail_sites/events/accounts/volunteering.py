@@ -1,11 +1,11 @@
 """Who helps at the door of which event."""
 
-from sqlalchemy import Connection, delete, exists, select
+from sqlalchemy import Connection, delete, select
 from sqlalchemy.dialects.postgresql import insert
 
 from handrail.ledgers.sqlalchemy import Query
 from handrail_sites.events.accounts import addresses
-from handrail_sites.events.tables import organisers, volunteers
+from handrail_sites.events.tables import volunteers
 
 _EVENTS = Query(
     select(volunteers.c.event_id).where(volunteers.c.email_key.in_(addresses.ACTING_AS)).distinct()
@@ -25,10 +25,8 @@ def add(db: Connection, key: str, event_id: str) -> None:
     db.execute(insert(volunteers).values(email_key=key, event_id=event_id).on_conflict_do_nothing())
 
 
-def remove(db: Connection, key: str, event_id: str) -> bool:
-    """Says whether they were one. With its last role an address is signed out everywhere."""
+def remove(db: Connection, key: str, event_id: str) -> None:
+    """With its last role an address is signed out everywhere."""
     was_one = db.execute(delete(volunteers).filter_by(email_key=key, event_id=event_id)).rowcount
-    roles = (exists().where(table.c.email_key == key) for table in (organisers, volunteers))
-    if was_one and not any(db.scalar(select(role)) for role in roles):
+    if was_one and not addresses.has_a_role(db, key):
         addresses.sign_out_everywhere(db, [key])
-    return bool(was_one)

@@ -1,28 +1,39 @@
-"""The pages for the door: a scanned ticket, and the list in which to find someone by name."""
+"""The pages for the door, which an event's volunteers share with the organisers."""
 
-import re
 from datetime import datetime, timedelta
 
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 
-from handrail_sites.events import display
+from handrail_sites.events import display, event_store
 from handrail_sites.events.mail import outbox
-from handrail_sites.events.organiser import attendees
-from handrail_sites.events.organiser.access import any_event
-from handrail_sites.events.organiser.paging import PAGE, paging_of, words_of
+from handrail_sites.events.organiser import attendees, removing
+from handrail_sites.events.organiser.access import (
+    any_event,
+    is_organiser,
+    locked_page,
+    volunteers_for,
+    works_the_door_of,
+)
+from handrail_sites.events.organiser.paging import PAGE, paging_of
+from handrail_sites.events.organiser.roster import Roster, sieve_of
+from handrail_sites.events.organiser.walk_ins import add_attendee
 from handrail_sites.events.registering import registrations
-from handrail_sites.events.registering.bookings import booking
-from handrail_sites.events.registering.registrations import Registration
+from handrail_sites.events.registering.bookings import Booking, booking
 from handrail_sites.events.site import EventsCall, html
-from handrail_sites.events.waiting import places
-from handrail_sites.events.waiting.places import Place, PlaceWithEvent
-from handrail_sites.text import fold, matches
+from handrail_sites.events.waiting.places import PlaceWithEvent
 
 _DOOR_OPENS = timedelta(hours=12)  # before the start; earlier, a ticket is probably the wrong one
 _WELCOME = timedelta(seconds=30)  # after that, a tab that is reloaded shows a used ticket too
-# Spaces and punctuation, and the vowel marks that Arabic and Hebrew may be written without.
-_NO_LETTERS = re.compile(r"[\W_]*")
+
+
+def doors_page(call: EventsCall, request: Request) -> Response:
+    """A volunteer's events, with those that have ended last."""
+    theirs = event_store.get_many(call.db, volunteers_for(call)).values()
+    if not theirs:
+        return RedirectResponse("/organiser", 302)
+    events = sorted(theirs, key=lambda event: (event.ends_at <= call.now, event.starts_at))
+    return html(call, "doors.html", events=events)
 
 
 def ticket_page(call: EventsCall, request: Request) -> Response:
@@ -30,7 +41,9 @@ def ticket_page(call: EventsCall, request: Request) -> Response:
     id = call.unsign("ticket", request.path_params["code"])
     registration = registrations.get(call.db, id) if id else None
     if registration is None:
-        return html(call, "no_ticket.html", status=404)
+        return html(call, "no_ticket.html", status=404, is_for_another_door=False)
+    if not works_the_door_of(call, registration.event_id):
+        return html(call, "no_ticket.html", status=403, is_for_another_door=True)
     held = booking(call, registration)
     used_on, is_welcome = None, False
     if registration.checked_in_at is not None:
@@ -50,45 +63,36 @@ def ticket_page(call: EventsCall, request: Request) -> Response:
 
 
 def attendees_page(call: EventsCall, request: Request) -> Response:
-    """Those who hold an offer are always listed, and the rest of the line when searched for."""
+    if not works_the_door_of(call, request.path_params["event_id"]):
+        return locked_page(call)
     event = any_event(call, request.path_params["event_id"])
-    words = words_of(request)
-    registered = registrations.of_event(call.db, event.id)
-    line = places.in_line(call.db, event.id)
-    everyone: list[Registration | Place] = [*registered, *line]
-    if words:
-        found = [each for each in everyone if _is_found(words, each)]
-    else:
-        found = [each for each in everyone if each.status != "waiting"]
-    found.sort(key=lambda each: (each.status == "cancelled", _filed_under(each.attendee_name)))
+    organises = is_organiser(call)
+    roster, sieve = Roster(call, event), sieve_of(request)
+    if not organises:
+        sieve = sieve._replace(like="")
+    found = roster.find(sieve)
     paging = paging_of(request, len(found))
     return html(
         call,
         "attendees.html",
         actions=attendees,
+        remove_attendee=removing.remove_attendee,
+        organises=organises,
         event=event,
-        words=words,
-        active=[each for each in registered if each.is_active],
+        sieve=sieve,
+        counts=roster.counts(),
         found=found[paging.offset :][:PAGE],
-        line={place.id: PlaceWithEvent(place, event) for place in line},
+        booking_of=lambda registration: Booking(registration, event),
+        line={place.id: PlaceWithEvent(place, event) for place in roster.line},
         paging=paging,
-        unreachable=outbox.refused(call.db),
+        unreachable=outbox.refused(call.db) if organises else (),
     )
 
 
-def _is_found(words: str, person: Registration | Place) -> bool:
-    wanted = _run_together(words)
-    texts = (person.attendee_name, person.email)
-    # At the door a letter or two must be enough, which `matches` alone would not allow.
-    if wanted and any(wanted in _run_together(text) for text in texts):
-        return True
-    return wanted == _run_together(person.id) or matches(words, " ".join(texts))
-
-
-def _run_together(text: str) -> str:
-    return _NO_LETTERS.sub("", fold(text))
-
-
-def _filed_under(name: str) -> str:
-    """From its first letter on."""
-    return _NO_LETTERS.sub("", fold(name), count=1)
+def walk_in_page(call: EventsCall, request: Request) -> Response:
+    if not works_the_door_of(call, request.path_params["event_id"]):
+        return locked_page(call)
+    event = any_event(call, request.path_params["event_id"])
+    words = sieve_of(request).q  # which found nobody
+    name, email = ("", words) if "@" in words else (words, "")
+    return html(call, "walk_in.html", event=event, add=add_attendee, name=name, email=email)
