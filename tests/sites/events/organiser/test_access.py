@@ -67,7 +67,7 @@ def every_form(site, person):
     def page(call, request):
         forms = [Widgets(call).form(each, caller=str) for each in declared.actions.values()]
         forms += [upload_form(call, path, caller=str) for path in uploads]
-        return HTMLResponse(Widgets(call).offer() + "".join(forms))
+        return HTMLResponse("".join([Widgets(call).offer(), *forms]))
 
     uploads = sorted(routes(site, "POST"))
     settings = EventsSettings(**site.settings)

@@ -68,10 +68,10 @@ def test_a_volunteer_adds_a_walk_in_whom_the_organiser_corrects_marks_and_cancel
     expect(door.locator(".verdict")).to_contain_text(["Checked in at", "Not paid"])
 
     boss.goto(f"{workshop.url}{EVENT}/attendees")
-    press(boss, "Mark as paid: Wlak In")
+    press(boss.locator(".people > li", has_text="Wlak In"), "Mark as paid")
     expect(boss.get_by_role("link", name="Not paid 1")).to_be_visible()
     boss.locator("summary", has_text="Wlak In").click()
-    boss.get_by_role("link", name="Details and corrections: Wlak In").click()
+    boss.get_by_role("link", name="Details and corrections").click()
     boss.get_by_label("Name").fill("Walk In")
     press(boss, "Save changes")
     expect(boss.locator("h1")).to_have_text("Walk In")
