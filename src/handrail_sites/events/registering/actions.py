@@ -14,7 +14,7 @@ from handrail_sites.events.event import Event
 from handrail_sites.events.mail.allowance import queue_receipt
 from handrail_sites.events.questions import EventQuestion, KeptAnswer
 from handrail_sites.events.registering import answers, consents, registrations
-from handrail_sites.events.registering.answers import Answer
+from handrail_sites.events.registering.answers import Answers
 from handrail_sites.events.registering.bookings import manage_path
 from handrail_sites.events.registering.limits import require_under_limit
 from handrail_sites.events.registering.registrations import Registration
@@ -44,7 +44,7 @@ Name = Annotated[str, Field(max_length=80), AfterValidator(_a_name)]
 class Attendee(EventChoice):
     attendee_name: Name = Field(alias="attendeeName", description="The attendee's full name.")
     email: Email = Field(description="The attendee's email address, as the person gave it.")
-    answers: list[Answer] = Field(
+    answers: Answers = Field(
         default_factory=list,
         description="The person's answers to the event's questions. Leave it out at first: if any "
         "is required, the result lists them.",

@@ -5,7 +5,13 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
 
-from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
+from pydantic import (
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WithJsonSchema,
+    WrapValidator,
+)
 
 from handrail import Input, Refusal
 from handrail_sites.events.event import Event
@@ -13,6 +19,7 @@ from handrail_sites.events.questions import MAX_ANSWER, EventQuestion, KeptAnswe
 from handrail_sites.events.site import EventsCall
 
 _BUDGET = 1500  # characters of a result, past which the library would cut a question short
+_LONGEST_ID = 40
 
 
 def _text_or_texts(value: object, read: ValidatorFunctionWrapHandler) -> object:
@@ -24,11 +31,29 @@ def _text_or_texts(value: object, read: ValidatorFunctionWrapHandler) -> object:
 
 
 class Answer(Input):
-    id: str = Field(max_length=40, description="The question's id, from data.questions.")
-    value: Annotated[str | list[str] | None, WrapValidator(_text_or_texts)] = Field(
-        description="The person's words, or an option exactly as listed; for type choices, a list "
-        'of options. "" skips an optional question.'
-    )
+    id: str = Field(max_length=_LONGEST_ID)
+    value: Annotated[str | list[str] | None, WrapValidator(_text_or_texts)]
+
+
+# Written out in place, so that an agent which follows no `$ref` can still register anyone.
+_SCHEMA = {
+    "type": "object",
+    "properties": {
+        "id": {
+            "type": "string",
+            "maxLength": _LONGEST_ID,
+            "description": "The question's id, from data.questions.",
+        },
+        "value": {
+            "anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}],
+            "description": "The person's words, or an option exactly as listed; for type choices, "
+            'a list of options. "" skips an optional question.',
+        },
+    },
+    "required": ["id", "value"],
+    "additionalProperties": False,
+}
+Answers = list[Annotated[Answer, WithJsonSchema(_SCHEMA)]]
 
 
 def questions_version(event: Event) -> str:
