@@ -1,23 +1,29 @@
 """Markdown as this site reads it: no raw HTML, no pictures from elsewhere, and only safe links."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, table
 from markdown_it.rules_inline import StateInline, emphasis
 from markdown_it.token import Token
 
 from handrail_sites.events.descriptions import links
 
 _TOP_HEADING = 2  # the page's title is the <h1>
+_BLANK_LINE = re.compile(r"\n[ \t]*\n|\Z")
 
 
 class _Parser(MarkdownIt):
     def validateLink(self, url: str) -> bool:
         """Every link is parsed as one, so that a refused one can be named and keep its words."""
         return True
+
+    def normalizeLink(self, url: str) -> str:
+        return super().normalizeLink(f"https://{url}" if url.startswith("www.") else url)
 
 
 def html(text: str) -> str:
@@ -49,9 +55,22 @@ def refused_links(text: str) -> list[str]:
 def _parser() -> MarkdownIt:
     parser = _Parser("commonmark", {"html": False, "breaks": True, "xhtmlOut": False})
     parser.enable(["table", "strikethrough"])
+    # A definition would hide a line such as "[Speaker]: Lin", and can be repeated into megabytes.
+    parser.disable("reference")
+    parser.block.ruler.at("table", _table, {"alt": ["paragraph"]})
     parser.inline.ruler.before("emphasis", "whole_url", _whole_url)
     parser.inline.ruler.at("emphasis", _emphasis)
     return parser
+
+
+def _table(state: StateBlock, first_line: int, end_line: int, silent: bool) -> bool:
+    """Not one of more cells than characters: short rows are padded, which could take seconds."""
+    if not table(state, first_line, end_line, True):
+        return False
+    start = state.bMarks[first_line]
+    rows = _BLANK_LINE.split(state.src[start:], maxsplit=1)[0]
+    columns = state.src.count("|", state.bMarks[first_line + 1], state.eMarks[first_line + 1])
+    return columns * rows.count("\n") <= len(rows) and table(state, first_line, end_line, silent)
 
 
 def _whole_url(state: StateInline, silent: bool) -> bool:

@@ -3,7 +3,7 @@
 from sqlalchemy import Connection, delete, exists, func, select
 
 from handrail import Refusal, Summary
-from handrail_sites.events import display, search, tables
+from handrail_sites.events import display, pictures, search, tables
 from handrail_sites.events.browsing.actions import EventChoice
 from handrail_sites.events.event import Event
 from handrail_sites.events.organiser.access import any_event, is_organiser
@@ -68,7 +68,9 @@ def _summary(call: EventsCall, event: Event, title: str, confirm: str) -> Summar
 
 def _erase(db: Connection, id: str) -> None:
     # An event's usual lock lets people go on saving it. This one waits for them.
-    db.execute(select(tables.events.c.id).filter_by(id=id).with_for_update())
+    cover = db.scalar(select(tables.events.c.cover).filter_by(id=id).with_for_update())
     search.forget(db, id)
     db.execute(delete(tables.saves).filter_by(event_id=id))
+    db.execute(delete(tables.uploads).filter_by(event_id=id))
     db.execute(delete(tables.events).filter_by(id=id))
+    pictures.forget_if_unused(db, cover)

@@ -1,18 +1,23 @@
 """Creating and editing an event. A draft is simply saved; a public event's change is confirmed."""
 
 from handrail import Refusal, Summary
+from handrail_sites.events import event_store
 from handrail_sites.events.event import Event
 from handrail_sites.events.organiser.access import any_event, is_organiser
-from handrail_sites.events.organiser.changes import apply_changes, who_is_told
+from handrail_sites.events.organiser.changes import apply_changes, is_news, who_is_told
 from handrail_sites.events.organiser.explaining import differences, what_follows
-from handrail_sites.events.organiser.form import EventEdit, EventForm, event_from
+from handrail_sites.events.organiser.form import EventEdit, NewEvent, copy_from, event_from
 from handrail_sites.events.organiser.merging import merge
 from handrail_sites.events.site import EventsCall, site
 
 
 @site.write(tool=False, allow=is_organiser, label="Create event", done="The draft is saved.")
-def create_event(call: EventsCall, form: EventForm) -> dict[str, str]:
-    event = event_from(call, form)
+def create_event(call: EventsCall, form: NewEvent) -> dict[str, str]:
+    # Locked, so that its cover is not forgotten before the copy has it.
+    original = event_store.get(call.db, form.copy_of, lock=True) if form.copy_of else None
+    event = copy_from(call, form, original) if original else event_from(call, form)
+    if form.copy_of and not original:
+        call.tell(call.say("The draft is saved, with no cover or questions: the original is gone."))
     apply_changes(call.db, [event], [], call.now)
     call.about(event.id, event.title)
     return go_to_event(call, event)
@@ -41,6 +46,16 @@ def change_event(call: EventsCall, form: EventEdit) -> Summary | dict[str, str]:
     before = any_event(call, form.event_id, lock=True)
     after, overruled = merge(call, form, before)
     lines = {label: f"{old}\n→ {new}" for label, old, new in differences(call, before, after)}
+    if form.note and not is_news(before, after):
+        raise Refusal(
+            "INVALID_INPUT",
+            "INVALID_FIELD",
+            "A note goes only with a change of time, place or fee. Clear it, and write to the "
+            "attendees from the event's overview instead.",
+            data={"field": "note"},
+        )
+    if form.note:
+        lines[call.say("Note to attendees")] = form.note
     if not lines:
         call.tell(call.say("Nothing was changed."))
         return go_to_event(call, before)
@@ -64,11 +79,11 @@ def change_event(call: EventsCall, form: EventEdit) -> Summary | dict[str, str]:
 @change_event.commit
 def save_changes(call: EventsCall, form: EventEdit) -> dict[str, str]:
     before = any_event(call, form.event_id, lock=True)
-    return apply_and_show(call, before, merge(call, form, before).event)
+    return apply_and_show(call, before, merge(call, form, before).event, form.note)
 
 
-def apply_and_show(call: EventsCall, before: Event, after: Event) -> dict[str, str]:
-    apply_changes(call.db, [], [(before, after)], call.now)
+def apply_and_show(call: EventsCall, before: Event, after: Event, note: str = "") -> dict[str, str]:
+    apply_changes(call.db, [], [(before, after)], call.now, note=note)
     return go_to_event(call, after)
 
 

@@ -23,16 +23,14 @@ def differences(call: EventsCall, before: Event, after: Event) -> list[Differenc
     """Empty only if nothing that an organiser can change differs."""
     old, new = _particulars(call, before), _particulars(call, after)
     found = [Difference(label, old[label], new[label]) for label in new if old[label] != new[label]]
-    if before.summary != after.summary:
-        start = max(_first_difference(before.summary, after.summary) - _LEAD_IN, 0)
-        excerpts = (_excerpt(each.summary, start) for each in (before, after))
-        found.append(Difference(call.say("Description"), *excerpts))
+    found += _long_differences(call, before, after)
     return found or list(_fine_differences(call, before, after))
 
 
 def what_follows(call: EventsCall, before: Event, after: Event) -> list[str]:
     """Sentences, for the public and for the waiting list. `who_is_told` adds the mail."""
-    return [*_for_the_public(call, before, after), *_for_the_line(call, before, after)]
+    parts = (_for_the_public, _for_attendees, _for_the_line)
+    return [sentence for part in parts for sentence in part(call, before, after)]
 
 
 def why_nobody_can_register(call: EventsCall, event: Event) -> str | None:
@@ -42,15 +40,32 @@ def why_nobody_can_register(call: EventsCall, event: Event) -> str | None:
     if call.now > event.closes_at:
         closed = display.moment(call, event.closes_at)
         return call.say("Nobody can register, because registration closed on %(at)s.", at=closed)
+    if event.opens_at and call.now < event.opens_at:
+        return call.say("Registration opens on %(at)s.", at=display.moment(call, event.opens_at))
     if event.seats_left == 0:
         return call.say("No seat is free, so people can only join the waiting list.")
     return None
+
+
+def confirming_names(call: EventsCall) -> dict[bool, str]:
+    return {False: call.say("Not needed"), True: call.say("Needed within 24 hours")}
+
+
+def question_types(call: EventsCall) -> dict[str, str]:
+    return {
+        "text": call.say("Text"),
+        "choice": call.say("One choice"),
+        "choices": call.say("Several choices"),
+        "consent": call.say("Consent"),
+    }
 
 
 def _for_the_public(call: EventsCall, before: Event, after: Event) -> Iterator[str]:
     if before.status == after.status:
         if after.status == "published":
             yield from _opening_or_closing(call, before, after)
+            if before.slug and before.slug != after.slug:
+                yield call.say("Links to the old address go on working.")
     elif after.status == "published":
         if before.status == "cancelled":
             yield call.say("The event was cancelled, and now goes ahead after all.")
@@ -70,11 +85,29 @@ def _for_the_public(call: EventsCall, before: Event, after: Event) -> Iterator[s
 
 
 def _opening_or_closing(call: EventsCall, before: Event, after: Event) -> Iterator[str]:
-    was_closed, is_closed = (each.state(call.now) == "closed" for each in (before, after))
-    if is_closed and not was_closed:
+    old, new = before.state(call.now), after.state(call.now)
+    if old == new:
+        return
+    if new == "closed":
         yield call.say("Registration closes at once.")
-    elif was_closed and not is_closed:
+    elif old == "closed":
         yield why_nobody_can_register(call, after) or call.say("Registration opens again.")
+    elif old == "upcoming":
+        yield why_nobody_can_register(call, after) or call.say("Registration opens at once.")
+    elif new == "upcoming" and after.opens_at:
+        yield call.say(
+            "Nobody else can register until %(at)s.", at=display.moment(call, after.opens_at)
+        )
+
+
+def _for_attendees(call: EventsCall, before: Event, after: Event) -> Iterator[str]:
+    if not before.seats_taken:
+        return
+    if before.attendee_info != after.attendee_info:
+        yield call.say("Tickets show the change to the text for attendees, but it is not mailed.")
+    is_limited = after.per_person and (not before.per_person or after.per_person < before.per_person)
+    if is_limited or (after.confirm_address and not before.confirm_address):
+        yield call.say("The new rule leaves today's registrations as they are.")
 
 
 def _for_the_line(call: EventsCall, before: Event, after: Event) -> Iterator[str]:
@@ -86,7 +119,7 @@ def _for_the_line(call: EventsCall, before: Event, after: Event) -> Iterator[str
         return
     if after.seats_left == 0 or not any(place.status == "waiting" for place in line):
         return
-    if after.state(call.now) == "open":
+    if after.state(call.now) in ("open", "upcoming"):
         yield call.say("Free seats are offered to the waiting list first.")
     elif call.now >= after.ends_at:
         yield call.say("The waiting list is offered no seat, because the event has ended.")
@@ -106,6 +139,7 @@ def _particulars(call: EventsCall, event: Event) -> dict[str, str]:
     }
     seats = call.say("No limit") if event.capacity is None else str(event.capacity)
     deadline = display.moment(call, event.deadline) if event.deadline else _NOTHING
+    opening = display.moment(call, event.opens_at) if event.opens_at else _NOTHING
     return {
         call.say("Status"): statuses[event.status],
         call.say("Title"): event.title,
@@ -116,7 +150,45 @@ def _particulars(call: EventsCall, event: Event) -> dict[str, str]:
         call.say("Topics"): write_topics(event.topics) or _NOTHING,
         call.say("Seats"): seats,
         call.say("Register by"): deadline,
+        call.say("Registration opens"): opening,
+        call.say("Seats for each person"): str(event.per_person or call.say("No limit")),
+        call.say("Confirming addresses"): confirming_names(call)[event.confirm_address],
+        call.say("Short address"): event.slug or _NOTHING,
+        call.say("Host"): event.host or _NOTHING,
+        call.say("Contact"): event.contact or _NOTHING,
     }
+
+
+def _long_differences(call: EventsCall, before: Event, after: Event) -> Iterator[Difference]:
+    texts = {
+        call.say("Description"): (before.summary, after.summary),
+        call.say("Map link"): (before.map_url, after.map_url),
+        call.say("Questions"): (_questions(call, before), _questions(call, after)),
+    }
+    for label, (old, new) in texts.items():
+        if old != new:
+            start = _first_difference(old, new) - _LEAD_IN
+            start = start if start > 0 and max(len(old), len(new)) > _EXCERPT else 0
+            yield Difference(label, _excerpt(old, start), _excerpt(new, start))
+    if before.summary and after.summary and before.summary_format != after.summary_format:
+        formats = {"plain": call.say("Plain text"), "markdown": "Markdown"}
+        old, new = formats[before.summary_format], formats[after.summary_format]
+        yield Difference(call.say("Description's format"), old, new)
+    if before.attendee_info != after.attendee_info:
+        # Never the words: a difference goes into results, and into the output of commands.
+        old = call.say("A text, not shown here") if before.attendee_info else _NOTHING
+        new = call.say("A new text, not shown here") if after.attendee_info else _NOTHING
+        yield Difference(call.say("For attendees only"), old, new)
+
+
+def _questions(call: EventsCall, event: Event) -> str:
+    lines = []
+    for question in event.questions:
+        marks = [question_types(call)[question.type], *question.options]
+        if question.required:
+            marks.append(call.say("Required"))
+        lines.append(f"{question.label} ({', '.join(marks)})")
+    return "\n".join(lines)
 
 
 def _fine_differences(call: EventsCall, before: Event, after: Event) -> Iterator[Difference]:
@@ -125,6 +197,7 @@ def _fine_differences(call: EventsCall, before: Event, after: Event) -> Iterator
         "starts_at": call.say("Starts"),
         "ends_at": call.say("Ends"),
         "deadline": call.say("Register by"),
+        "opens_at": call.say("Registration opens"),
         "timezone": call.say("Time zone"),
         "location": call.say("Place"),
         "venue": call.say("Venue"),
@@ -135,6 +208,9 @@ def _fine_differences(call: EventsCall, before: Event, after: Event) -> Iterator
         old, new = (str(getattr(each, name) or _NOTHING) for each in (before, after))
         if old != new:
             yield Difference(label, old, new)
+    if before.questions != after.questions:
+        old, new = (", ".join(asked.id for asked in each.questions) for each in (before, after))
+        yield Difference(call.say("Questions"), old, new)
 
 
 def _first_difference(old: str, new: str) -> int:

@@ -12,7 +12,14 @@ from typing import Any, NamedTuple
 from handrail import Refusal
 from handrail_sites.events.event import Event, read_topics
 from handrail_sites.events.organiser.explaining import Difference, differences
-from handrail_sites.events.organiser.form import TIMES, EventEdit, as_sent, event_from
+from handrail_sites.events.organiser.form import (
+    TIMES,
+    EventEdit,
+    as_sent,
+    completed,
+    event_from,
+    lines_of,
+)
 from handrail_sites.events.site import EventsCall
 from handrail_sites.events.vocabulary import location_key
 
@@ -30,7 +37,16 @@ _PARTS: tuple[Part, ...] = (
     ("capacity",),
     ("deadline",),
     ("price", "fee"),
+    ("slug",),
+    ("map_url",),
+    ("host",),
+    ("contact",),
+    ("attendee_info",),
+    ("opens_at",),
+    ("per_person",),
+    ("confirm_address",),
 )
+_LINES = ("title", "venue", "fee", "map_url", "host", "contact")
 _ROOM = 400  # characters for each side of a clash, so that its message fits a result
 
 
@@ -48,10 +64,10 @@ def merge(call: EventsCall, form: EventEdit, stored: Event) -> Merge:
 
     A clash that arises under an open summary changes that summary instead, which then asks again.
     """
+    form = completed(form, stored)
     if not form.seen:
-        # A program's post states the whole event, but may be older than topics.
-        after = event_from(call, form, stored)
-        return Merge(replace(after, topics=after.topics or stored.topics), [])
+        # A program's post states the whole event.
+        return Merge(event_from(call, form, stored), [])
     seen = dict(zip(_PARTS, form.seen.split("."), strict=False))
     mine, theirs = _digests(dict(form)), _digests(as_sent(stored))
     changed = {part for part in _PARTS if mine[part] not in (seen.get(part), theirs[part])}
@@ -71,7 +87,7 @@ def _with_parts(call: EventsCall, form: EventEdit, stored: Event, parts: set[Par
     others = _values(stored, set(_PARTS) - parts)
     sent = as_sent(stored)
     after = event_from(call, form.model_copy(update={name: sent[name] for name in others}), stored)
-    # What was not touched stays to the letter. A deadline's clock time follows a new zone.
+    # What was not touched stays to the letter. The clock time of a deadline follows a new zone.
     return replace(after, **{name: value for name, value in others.items() if name not in TIMES})
 
 
@@ -82,10 +98,11 @@ def _values(event: Event, parts: Iterable[Part]) -> dict[str, Any]:
 def _digests(values: dict[str, Any]) -> dict[Part, str]:
     """Blind to the page's language, and to what browsers and validation do to spaces."""
     values = values | {
-        "summary": values["summary"].strip().splitlines(),
+        "summary": lines_of(values["summary"]),
+        "attendee_info": lines_of(values["attendee_info"]),
         "topics": read_topics(values["topics"]),
         "location": location_key(values["location"]),
-        **{name: values[name].split() for name in ("title", "venue", "fee")},
+        **{name: values[name].split() for name in _LINES},
     }
     texts = {part: repr([values[name] for name in part]) for part in _PARTS}
     return {part: hashlib.sha256(text.encode()).hexdigest()[:12] for part, text in texts.items()}

@@ -1,6 +1,7 @@
 """Publishing and cancelling events."""
 
 import hashlib
+from collections import Counter
 from dataclasses import replace
 
 from handrail import Input, Refusal, Summary
@@ -97,14 +98,21 @@ def make_all_public(call: EventsCall, given: Drafts) -> dict[str, int]:
 
 
 def _who_can_register(call: EventsCall, changes: list[Change]) -> str:
-    shut = sum(after.state(call.now) != "open" for _, after in changes)
-    if shut == 0:
+    states = Counter(after.state(call.now) for _, after in changes)
+    shut, later = states["closed"] + states["full"], states["upcoming"]
+    if shut:
+        public = call.say(
+            "Anyone can then see them, but nobody can register for %(count)s of them:"
+            " their deadline has passed, or they have no free seat.",
+            count=shut,
+        )
+    elif later:
+        public = call.say("Anyone can then see them.")
+    else:
         return call.say("Anyone can then see them and register.")
-    return call.say(
-        "Anyone can then see them, but nobody can register for %(count)s of them:"
-        " their deadline has passed, or they have no free seat.",
-        count=shut,
-    )
+    if not later:
+        return public
+    return f"{public} " + call.say("Registration opens later for %(count)s of them.", count=later)
 
 
 def _with_status(call: EventsCall, choice: EventChoice, status: Status) -> Change:
