@@ -105,7 +105,9 @@ def _for_attendees(call: EventsCall, before: Event, after: Event) -> Iterator[st
         return
     if before.attendee_info != after.attendee_info:
         yield call.say("Tickets show the change to the text for attendees, but it is not mailed.")
-    is_limited = after.per_person and (not before.per_person or after.per_person < before.per_person)
+    is_limited = after.per_person and (
+        not before.per_person or after.per_person < before.per_person
+    )
     if is_limited or (after.confirm_address and not before.confirm_address):
         yield call.say("The new rule leaves today's registrations as they are.")
 

@@ -104,7 +104,9 @@ def remove_question(call: EventsCall, choice: QuestionChoice) -> Summary:
 @remove_question.commit
 def stop_asking(call: EventsCall, choice: QuestionChoice) -> None:
     event = any_event(call, choice.event_id, lock=True)
-    _store_and_show(call, event, [each for each in event.questions if each.id != choice.question_id])
+    _store_and_show(
+        call, event, [each for each in event.questions if each.id != choice.question_id]
+    )
 
 
 def question_of(event: Event, question_id: str) -> EventQuestion:
@@ -123,7 +125,9 @@ def answer_counts(db: Connection, event_id: str) -> Counter[str]:
     counts: Counter[str] = Counter()
     for table in (registrations, waiting):
         current = table.c.status.in_(("active", "waiting", "offered"))
-        for answers in db.scalars(select(table.c.answers).filter_by(event_id=event_id).where(current)):
+        for answers in db.scalars(
+            select(table.c.answers).filter_by(event_id=event_id).where(current)
+        ):
             counts.update(answer.id for answer in stored_answers(answers))
     return counts
 
