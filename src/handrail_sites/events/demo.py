@@ -1,15 +1,18 @@
 """What only the demo has: its sample events, and the three journeys that its console plays."""
 
 import tomllib
-from datetime import datetime, timedelta
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import Connection
 
 from handrail.ledgers.sqlalchemy import lock
-from handrail_sites.events import event_store
+from handrail_sites.events import branding, event_store, pictures, slugs
 from handrail_sites.events.event import Event
+from handrail_sites.events.questions import EventQuestion
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.registering.registrations import Registration
 from handrail_sites.events.site import FOLDER, EventsCall
@@ -24,32 +27,66 @@ def add_samples(db: Connection, now: datetime) -> None:
     """They are dated from the day of the first start, and a later start adds nothing."""
     lock(db, "samples")
     samples = tomllib.loads((FOLDER / "samples.toml").read_text("utf-8"))
+    site = samples.pop("site")
     if event_store.get_many(db, samples):
         return
+    if not any(branding.stored(db)):
+        branding.store(db, **site)
     taken = {id: sample.pop("taken", 0) for id, sample in samples.items()}
-    event_store.put(db, [_sample_event(id, sample, now) for id, sample in samples.items()])
+    events = [_sample_event(db, id, sample, now) for id, sample in samples.items()]
+    # The demo may be started on a database whose own events have these slugs.
+    events = [
+        replace(each, slug=None) if each.slug and slugs.problem(db, each.slug, each.id) else each
+        for each in events
+    ]
+    event_store.put(db, events)
+    slugs.keep(db, events)
     for event_id, count in taken.items():
-        for number in range(1, count + 1):
-            registration = Registration(
-                id=registrations.new_id(),
-                event_id=event_id,
-                person=registrations.SAMPLE_PERSON,
-                attendee_name=f"Sample attendee {number}",
-                email=f"sample{number}@example.com",
-                language="en",
-                created_at=now.timestamp(),
-                made_by=None,
-            )
-            registrations.add(db, registration)
+        for attendee in _sample_attendees(event_id, count, now):
+            registrations.add(db, attendee)
 
 
-def _sample_event(id: str, sample: dict[str, Any], now: datetime) -> Event:
-    day = now.astimezone(ZoneInfo(_ZONE)).date() + timedelta(days=sample.pop("in_days"))
-    start = datetime.combine(day, sample.pop("at"), ZoneInfo(_ZONE))
+def _sample_event(db: Connection, id: str, sample: dict[str, Any], now: datetime) -> Event:
+    today = now.astimezone(ZoneInfo(_ZONE)).date()
+
+    def moment(in_days: int, at: time) -> datetime:
+        return datetime.combine(today + timedelta(days=in_days), at, ZoneInfo(_ZONE))
+
+    start = moment(sample.pop("in_days"), sample.pop("at"))
     end = start + timedelta(hours=sample.pop("hours", 2))
+    if "opens_in_days" in sample:
+        sample["opens_at"] = moment(sample.pop("opens_in_days"), time(12))
+    if "cover" in sample:
+        sample["cover"] = _sample_cover(db, id, *sample["cover"])
     sample["topics"] = tuple(sample["topics"])
     sample["price"] = "paid" if "fee" in sample else "free"
+    sample["questions"] = tuple(
+        EventQuestion(**each | {"options": tuple(each.get("options", ()))})
+        for each in sample.get("questions", ())
+    )
     return Event(id, starts_at=start, ends_at=end, timezone=_ZONE, **sample)
+
+
+def _sample_cover(db: Connection, event_id: str, motif: str, palette: str) -> str:
+    from handrail_sites.events import demo_covers  # brings Pillow, which only a first start needs
+
+    return pictures.add(db, demo_covers.draw(motif, palette, seed=event_id), "cover")
+
+
+def _sample_attendees(event_id: str, count: int, now: datetime) -> Iterator[Registration]:
+    """They came over the last twelve days: most of them at first, as people do."""
+    for number in range(1, count + 1):
+        days_ago = 12 * (1 - (number / count) ** 2)
+        yield Registration(
+            id=registrations.new_id(),
+            event_id=event_id,
+            person=registrations.SAMPLE_PERSON,
+            attendee_name=f"Sample attendee {number}",
+            email=f"sample{number}@example.com",
+            language="en",
+            created_at=(now - timedelta(days=days_ago)).timestamp(),
+            made_by=None,
+        )
 
 
 def journeys(call: EventsCall) -> list[dict[str, Any]]:

@@ -1,7 +1,8 @@
 """An event's facts as a person reads them, in their language."""
 
-from datetime import datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from functools import lru_cache
+from zlib import crc32
 from zoneinfo import ZoneInfo
 
 from babel.dates import format_datetime, get_timezone_location
@@ -12,6 +13,8 @@ from handrail_sites.events.vocabulary import LEVELS, LOCATIONS, PRICES, location
 
 _LOCALES = {"en": "en_US", "zh-TW": "zh_Hant_TW"}
 _DAY = {"en": "EEE, d MMM y", "zh-TW": "y年M月d日（EEEEE）"}
+_SHORT_DAY = {"en": "d MMM", "zh-TW": "M月d日"}
+_PATTERNS = 6
 
 
 def when(call: EventsCall, event: Event) -> str:
@@ -45,8 +48,17 @@ def day(call: EventsCall, at: datetime) -> str:
     return _format(at.replace(tzinfo=None), _DAY[call.language], call.language)
 
 
+def short_day(call: EventsCall, on: date) -> str:
+    return _format(datetime.combine(on, time()), _SHORT_DAY[call.language], call.language)
+
+
 def month(call: EventsCall, at: datetime) -> str:
     return _format(at.replace(tzinfo=None), "MMM", call.language)
+
+
+def pattern(event: Event) -> int:
+    """Which of the stylesheet's patterns stands in for its cover."""
+    return crc32(event.id.encode()) % _PATTERNS
 
 
 def where(call: EventsCall, event: Event) -> str:

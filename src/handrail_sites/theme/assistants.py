@@ -1,7 +1,7 @@
 """What both sites need for assistants that reach them by remote MCP."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
@@ -51,15 +51,23 @@ def is_link(path: str, base: str = "") -> bool:
 
 
 def llms_txt(
-    settings: Settings, name: str, about: str, links: Sequence[tuple[str, str]], base: str = ""
+    settings: Settings,
+    name: str | Callable[[], str],
+    about: str,
+    links: Sequence[tuple[str, str]],
+    base: str = "",
 ) -> list[Route]:
     """No route if remote MCP is off. `links` are pairs of title and path."""
 
-    async def show(request: Request) -> Response:
+    # Not async, since finding the name may read the database.
+    def show(request: Request) -> Response:
         origin = _origin(settings, request)
         listed = "\n".join(f"- [{title}]({origin}{path})" for title, path in links)
         text = _LLMS_TXT.format(
-            name=name, about=about, endpoint=f"{origin}{base}/mcp", links=listed
+            name=name() if callable(name) else name,
+            about=about,
+            endpoint=f"{origin}{base}/mcp",
+            links=listed,
         )
         return PlainTextResponse(text, headers={"x-content-type-options": "nosniff"})
 

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from handrail import Input, Output, Refusal, Shown, Summary
-from handrail_sites.events import display, event_store
+from handrail_sites.events import descriptions, display, event_store, slugs
 from handrail_sites.events.browsing import saves
 from handrail_sites.events.event import Event, Level, Price, State
 from handrail_sites.events.registering import registrations
@@ -25,11 +25,13 @@ class EventDetails(Output):
     ends_at: str
     location: str | None
     venue: str
+    host: str = Field(exclude_if=lambda host: not host)
     price: Price
     fee: str
     level: Level | None
     topics: tuple[str, ...]
     remaining_capacity: int | None
+    opens_at: str | None = Field(exclude_if=lambda time: time is None)
     registration_deadline: str
     state: State
     url: str
@@ -58,11 +60,18 @@ def public_event(call: EventsCall, event_id: str, *, lock: bool = False) -> Even
     return event
 
 
+def id_for(call: EventsCall, name: str) -> str:
+    """An address may name an event by a slug. Any other name is left for `public_event`."""
+    event = slugs.event_of(call.db, name)
+    return event.id if event else name
+
+
 def _where_it_shows(call: EventsCall, choice: EventChoice) -> str | None:
     """A page that is about the event shows it itself. Any other leads to the list."""
     if call.settings.catalog == "route":
         return None
-    own = {"event": f"/events/{choice.event_id}", "form": f"/events/{choice.event_id}/register"}
+    name = call.state.get("slug", choice.event_id)
+    own = {"event": f"/events/{name}", "form": f"/events/{name}/register"}
     return own.get(call.state.get("page", ""), "/events")
 
 
@@ -75,19 +84,21 @@ def get_event_details(call: EventsCall, choice: EventChoice) -> Shown[EventDetai
     details = EventDetails(
         id=event.id,
         title=event.title,
-        summary=event.summary,
+        summary=descriptions.as_text(event.summary, event.summary_format),
         starts_at=event.starts_at.isoformat(),
         ends_at=event.ends_at.isoformat(),
         location=event.location,
         venue=event.venue,
+        host=event.host,
         price=event.price,
         fee=event.fee,
         level=event.level,
         topics=event.topics,
         remaining_capacity=event.seats_left,
+        opens_at=event.opens_at.isoformat() if event.opens_at else None,
         registration_deadline=event.closes_at.isoformat(),
         state=event.state(call.now),
-        url=url_for_caller(call, f"/events/{event.id}"),
+        url=url_for_caller(call, event.path),
         registration_url=url_for_caller(call, f"/events/{event.id}/register"),
     )
     if not call.remote:

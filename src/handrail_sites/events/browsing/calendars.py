@@ -8,8 +8,8 @@ from sqlalchemy import Connection, select
 from starlette.requests import Request
 from starlette.responses import Response
 
-from handrail_sites.events import event_store
-from handrail_sites.events.browsing.actions import public_event
+from handrail_sites.events import branding, event_store
+from handrail_sites.events.browsing.actions import id_for, public_event
 from handrail_sites.events.event import Event
 from handrail_sites.events.files.exporting import Publisher, as_calendar
 from handrail_sites.events.site import EventsCall, download
@@ -21,8 +21,8 @@ _TYPE = "text/calendar"
 
 
 def event_file(call: EventsCall, request: Request) -> Response:
-    event = public_event(call, request.path_params["event_id"])
-    content = as_calendar([event], Publisher.of(call.settings, call.language), call.now)
+    event = public_event(call, id_for(call, request.path_params["event_id"]))
+    content = as_calendar([event], _publisher(call), call.now)
     return download(content, _TYPE, f"{event.id}.ics")
 
 
@@ -30,10 +30,15 @@ def feed(call: EventsCall, request: Request) -> Response:
     found = _nearest(call.db, call.now)
     content = _written(
         tuple((event.revision, replace(event, seats_taken=0)) for event in found),
-        Publisher.of(call.settings, call.language),
-        call.settings.site_name or call.say("Events"),
+        _publisher(call),
+        branding.of(call).name,
     )
     return Response(content, media_type=_TYPE)
+
+
+def _publisher(call: EventsCall) -> Publisher:
+    publisher = Publisher.of(call.settings, call.language)
+    return publisher._replace(name=branding.stored(call.db).name or publisher.name)
 
 
 def _nearest(db: Connection, now: datetime) -> list[Event]:

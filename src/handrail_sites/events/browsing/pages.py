@@ -6,31 +6,37 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from handrail import Shown, Update
-from handrail_sites.events import catalogs, display, event_store
+from handrail_sites.events import catalogs, display, event_store, pictures
 from handrail_sites.events.browsing import saves
 from handrail_sites.events.browsing.actions import (
     EventChoice,
     EventDetails,
     SavedEvent,
     get_event_details,
+    id_for,
 )
 from handrail_sites.events.event import Event
 from handrail_sites.events.site import EventsCall, html, templates
+from handrail_sites.theme.assistants import absolute
 
 _SCHEMA = "https://schema.org"
 
 
 def event_page(call: EventsCall, request: Request) -> Response:
-    shown = call.read(get_event_details, {"event_id": request.path_params["event_id"]})
+    name = request.path_params["event_id"]
+    shown = call.read(get_event_details, {"event_id": id_for(call, name)})
     event = shown.page
+    state = {"displayed": event.id, "page": "event"}
+    if name != event.id:
+        state["slug"] = name  # so that its tool leaves the tab at this address
     return html(
         call,
         "event.html",
         tools=catalogs.of_event(call, event.id),
-        state={"displayed": event.id, "page": "event"},
+        state=state,
         event=event,
         details=shown.output,
-        structured_data=_structured_data(call, event),
+        structured_data=_structured_data(call, event, shown.output.summary),
     )
 
 
@@ -60,16 +66,18 @@ def show_saved(call: EventsCall, choice: EventChoice, saved: SavedEvent) -> Upda
     return Update({f"save:{saved.event_id}": button})
 
 
-def _structured_data(call: EventsCall, event: Event) -> dict[str, Any]:
+def _structured_data(call: EventsCall, event: Event, description: str) -> dict[str, Any]:
     """The event as schema.org describes it, for search engines and link previews."""
-    url = f"{call.settings.base_url or ''}/events/{event.id}"
+    url = absolute(call, event.path)
     status = "Cancelled" if event.status == "cancelled" else "Scheduled"
     mode = "Online" if event.location == "online" else "Offline"
     data = {
         "@context": _SCHEMA,
         "@type": "Event",
         "name": event.title,
-        "description": event.summary,
+        "description": description,
+        "image": event.cover and absolute(call, pictures.path(event.cover)),
+        "organizer": event.host and {"@type": "Organization", "name": event.host},
         "url": url,
         "startDate": event.starts_at.isoformat(),
         "endDate": event.ends_at.isoformat(),
@@ -79,7 +87,7 @@ def _structured_data(call: EventsCall, event: Event) -> dict[str, Any]:
         "isAccessibleForFree": event.price == "free",
         "maximumAttendeeCapacity": event.capacity,
         "remainingAttendeeCapacity": event.seats_left,
-        "offers": _offer(call, event, url),
+        "offers": _offer(call, event),
     }
     return {name: value for name, value in data.items() if value not in (None, "")}
 
@@ -91,13 +99,16 @@ def _location(call: EventsCall, event: Event, url: str) -> dict[str, str] | None
     return {"@type": "Place", "name": event.venue or where, "address": where} if where else None
 
 
-def _offer(call: EventsCall, event: Event, url: str) -> dict[str, object]:
-    availability = "InStock" if event.state(call.now) == "open" else "SoldOut"
+def _offer(call: EventsCall, event: Event) -> dict[str, object]:
+    # Before it opens, `validFrom` says from when the seats are to be had.
+    availability = "InStock" if event.state(call.now) in ("open", "upcoming") else "SoldOut"
+    opening = {"validFrom": event.opens_at.isoformat()} if event.opens_at else {}
     cost = {"price": 0} if event.price == "free" else {"description": display.price(call, event)}
     return {
         "@type": "Offer",
-        "url": f"{url}/register",
+        "url": absolute(call, f"/events/{event.id}/register"),
         "availability": f"{_SCHEMA}/{availability}",
         "validThrough": event.closes_at.isoformat(),
+        **opening,
         **cost,
     }

@@ -10,6 +10,7 @@ from handrail_sites.events.organiser import (
     other_origins,
     publishing,
     shelves,
+    sign_ups,
 )
 from handrail_sites.events.organiser.access import any_event
 from handrail_sites.events.organiser.paging import PAGE, paging_of, words_of
@@ -53,6 +54,7 @@ def event_page(call: EventsCall, request: Request) -> Response:
         deleting=None if deleting.has_history(call.db, event.id) else deleting,
         event=event,
         active=active,
+        sign_ups=sign_ups.by_day(event, active, call.now),
         line=line,
         most=PAGE,
     )

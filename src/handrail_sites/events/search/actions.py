@@ -147,5 +147,5 @@ def _listed(call: EventsCall, event: Event) -> ListedEvent:
         fee=event.fee if event.price == "paid" else None,
         level=event.level,
         state=event.state(call.now),
-        url=url_for_caller(call, f"/events/{event.id}"),
+        url=url_for_caller(call, event.path),
     )

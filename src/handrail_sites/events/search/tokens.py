@@ -12,6 +12,7 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from handrail_sites.events import descriptions
 from handrail_sites.events.event import Event
 from handrail_sites.events.search.filters import Filters
 from handrail_sites.events.vocabulary import LEVELS, LOCATIONS, PRICES, Names, squeeze
@@ -31,8 +32,9 @@ class EventTokens(NamedTuple):
 
 
 def text_of(event: Event) -> str:
-    """What the organiser wrote."""
-    return "\n".join([event.title, event.summary, event.venue, *event.topics])
+    """What the organiser wrote for the public."""
+    summary = descriptions.as_text(event.summary, event.summary_format)
+    return "\n".join([event.title, summary, event.venue, event.host, *event.topics])
 
 
 def tokens_of(event: Event) -> EventTokens:
