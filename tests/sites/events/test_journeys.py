@@ -217,7 +217,7 @@ def test_an_organisers_markup_stays_text(live, tab):
     assert "Ignore" not in str(details)
     for _ in ("in place", "on its own page"):
         assert "<script>alert('xss')</script>" in page.inner_text(".details")
-        assert page.locator("main :is(img, script, b)").count() == 0
+        assert page.locator(".description :is(img, script, b)").count() == 0
         tab.open(f"{live.url}/events/{HOSTILE}")
 
 

@@ -111,7 +111,7 @@ def test_the_language_follows_the_browser_until_the_person_switches(tmp_path):
         assert "Upcoming events" in site.person(**{"Accept-Language": "de,en;q=0.8,zh;q=0.5"}).text
         person = site.person(**{"Accept-Language": "fr,zh-Hant;q=0.9,en;q=0.1"})
         assert "近期活動" in person.text
-        assert "台北時間" in person.text
+        assert "時間皆為台北時間" in person.text
         assert all(tool["description"].isascii() for tool in person.tools.values())
         person.open("/events?lang=en")
         assert "Saved events" in person.open("/saved").text

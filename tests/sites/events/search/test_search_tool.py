@@ -1,8 +1,13 @@
 """The search tool's contract, on both databases."""
 
 import json
+import time
 
 from support.sites import INTRO
+
+
+def coming(site):
+    return site.count(f"events WHERE ends_at > {time.time()}")
 
 
 def test_paging_within_the_budget_reaches_every_event_once_in_order(demo):
@@ -13,7 +18,7 @@ def test_paging_within_the_budget_reaches_every_event_once_in_order(demo):
         assert not starts.keys() & {event["id"] for event in result["data"]["events"]}
         starts |= {event["id"]: event["startsAt"] for event in result["data"]["events"]}
         offset = result["data"].get("nextOffset")
-    assert len(starts) == result["data"]["total"] == demo.count("events")
+    assert len(starts) == result["data"]["total"] == coming(demo)
     assert list(starts.values()) == sorted(starts.values())
 
 
@@ -25,4 +30,4 @@ def test_search_takes_what_people_type_and_inherits_nothing(demo):
         ] == [INTRO]
     assert person.call("search_events", {"query": '100% "nothing'})["data"]["total"] == 0
     unfiltered = person.call("search_events", {"query": "", "price": None, "location": " "})["data"]
-    assert (unfiltered["filters"], unfiltered["total"]) == ({}, demo.count("events"))
+    assert (unfiltered["filters"], unfiltered["total"]) == ({}, coming(demo))
