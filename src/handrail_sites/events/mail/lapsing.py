@@ -47,6 +47,12 @@ def start_clock(db: Connection, mail: Mail, now: float) -> None:
         db.execute(statement.values(lapses_at=now + GRACE))
 
 
+def stop_clocks(db: Connection, event_id: str) -> None:
+    """For an event that is on again. Nobody had a reason to confirm, so they are asked anew."""
+    theirs = update(tables.registrations).filter_by(event_id=event_id)
+    db.execute(theirs.where(confirming.IS_UNCONFIRMED).values(lapses_at=None))
+
+
 def settle_unconfirmed(database: Database, now: datetime) -> None:
     """Each event has a transaction of its own, in which its seats are freed and offered again."""
     at = now.timestamp()
@@ -85,7 +91,7 @@ def _those(
 
 
 def _ask_once_more(db: Connection, unasked: list[Registration], now: datetime) -> None:
-    """Their request was dropped, or given up after a week. If this one never goes, they lapse."""
+    """Their request was dropped, given up or made void. If this one never goes, they lapse."""
     latest = now.timestamp() + MAIL_LIFETIME + GRACE
     for each in unasked:
         db.execute(update(tables.registrations).filter_by(id=each.id).values(lapses_at=latest))

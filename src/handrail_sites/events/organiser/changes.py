@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from handrail_sites.events import event_store, slugs
 from handrail_sites.events.event import Event
-from handrail_sites.events.mail import confirming, outbox
+from handrail_sites.events.mail import confirming, lapsing, outbox
 from handrail_sites.events.mail.change_news import ChangeNews
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.registering.registrations import Registration
@@ -38,6 +38,9 @@ def apply_changes(
     event_store.put(db, stored)
     slugs.keep(db, stored)
     confirming.confirm(db, _no_longer_asked(db, changed, now), now)
+    for before, after in changed:
+        if after.confirm_address and _is_on(after, now) and not _is_on(before, now):
+            lapsing.stop_clocks(db, after.id)
     for news in _news(db, changed, now, note):
         outbox.add(db, news.kind, news.recipients, now, news.detail)
     lines = places.lengths(db) if changed else {}
@@ -116,6 +119,10 @@ def _differences(before: Event, after: Event) -> Iterator[str]:
         yield "place"
     if before.price != after.price or (after.price == "paid" and before.fee != after.fee):
         yield "fee"
+
+
+def _is_on(event: Event, now: datetime) -> bool:
+    return event.status == "published" and now < event.ends_at
 
 
 def _times(event: Event) -> tuple[float, float]:

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from playwright.sync_api import expect
 
 from handrail_sites.events.accounts import retention
 from handrail_sites.events.mail import confirming, lapsing
@@ -131,6 +132,23 @@ def test_dropping_the_demand_sends_the_ticket_and_raising_it_again_takes_no_seat
     assert SECRET in mailbox(site, ADDRESS, "Registration confirmed")[0].text
     change_event(site, confirm_address=True)
     assert status_after(site, 25) == "active"
+
+
+def test_an_event_that_is_on_again_asks_anew_before_it_takes_a_seat(site):
+    unconfirmed(site)
+    wait_until_sent(site)
+    change_event(site, status="cancelled")
+    change_event(site, status="published")
+    assert status_after(site, 48) == "active"
+    assert site.count("outbox WHERE kind = 'confirmation'") == 2
+
+
+def test_the_address_can_be_confirmed_without_javascript(live, new_tab):
+    unconfirmed(live)
+    page = new_tab(java_script_enabled=False).open(live.url + link(live)).page
+    page.get_by_role("button", name="Confirm my address").click()
+    expect(page.get_by_role("status")).to_have_text("Your address is confirmed.")
+    expect(page.locator("main")).to_contain_text(SECRET)
 
 
 def test_signing_in_with_the_address_confirms_it(site):
