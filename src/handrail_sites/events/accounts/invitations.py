@@ -13,12 +13,6 @@ from handrail_sites.events.tables import sign_in_links
 from handrail_sites.theme.assistants import absolute
 
 
-class _Invitee(NamedTuple):
-    id: str  # the person who invites
-    email: str
-    language: str
-
-
 class HandedLink(NamedTuple):
     url: str
 
@@ -30,7 +24,8 @@ class HandedLink(NamedTuple):
 
 def invite(call: EventsCall, key: str) -> None:
     if call.settings.sends_mail:
-        outbox.add(call.db, "sign_in", [_Invitee(call.person, key, call.language)], call.now)
+        invitee = outbox.Addressee(call.person, key, call.language)
+        outbox.add(call.db, "sign_in", [invitee], call.now)
         return
     role_key = addresses.role_key(key)
     call.db.execute(delete(sign_in_links).filter_by(email_key=role_key))

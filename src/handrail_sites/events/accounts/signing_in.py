@@ -15,6 +15,7 @@ from handrail.hosts.starlette import renew_session
 from handrail_sites.events import event_store
 from handrail_sites.events.accounts import addresses, retention, returning, volunteering
 from handrail_sites.events.accounts.addresses import Email
+from handrail_sites.events.mail import confirming
 from handrail_sites.events.mail.allowance import queue_sign_in_link
 from handrail_sites.events.site import EventsCall, html, site
 
@@ -63,8 +64,11 @@ def request_sign_in_link(call: EventsCall, address: LinkRequest) -> None:
 
 @site.write(tool=False, label="Sign in", done="You are signed in.")
 def sign_in(call: EventsCall, link: SignInLink) -> None:
-    key = addresses.address_of_link(call.db, link.token, call.now, use=True)
-    if key is None:
+    key = addresses.address_of_link(call.db, link.token, call.now)
+    if key:
+        # Events are locked before links, as in deleting one's data. A refusal undoes this.
+        confirming.confirm_by_sign_in(call.db, key, call.now)
+    if key is None or not addresses.address_of_link(call.db, link.token, call.now, use=True):
         raise Refusal("FORBIDDEN", "LINK_INVALID", "This link has been used or has expired.")
     addresses.prove(call.db, call.person, key, call.now)
     renew_session(call, keep_person=True)

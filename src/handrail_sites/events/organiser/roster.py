@@ -60,9 +60,8 @@ class Roster:
         return {group: len(self._in(group)) for group in GROUPS}
 
     def find(self, sieve: Sieve) -> list[Registration | Place]:
-        """By name. Those who hold an offer are always among them, and the rest of the line when
-        they are looked for."""
-        found = self._in(sieve.show) if sieve.show else [*self.registered, *self.line]
+        """By name. Those who wait with no offer are among them only when looked for."""
+        found = self._in(sieve.show)
         if not sieve.parameters:
             found = [each for each in found if each.status != "waiting"]
         if sieve.q:
@@ -80,6 +79,8 @@ class Roster:
         return [each for each in own if each.person in people and each.is_active]
 
     def _in(self, group: str) -> list[Registration | Place]:
+        if not group:
+            return [*self.registered, *self.line]
         if group == _WAITING:
             return [*self.line]
         belongs = _GROUPS[group]

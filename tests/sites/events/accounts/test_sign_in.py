@@ -98,6 +98,14 @@ def test_signing_out_leaves_nothing_in_the_browser_and_cancels_nothing(site):
     assert id in sign_in(site, OWNER).text
 
 
+def test_signing_in_confirms_what_was_registered_with_that_address_alone(demo):
+    register(demo.person(), email=OWNER)
+    other = register(demo.person(), email=TYPIST)
+    demo.rows("UPDATE registrations SET unconfirmed = 1 WHERE person != 'sample'")
+    sign_in(demo, OWNER)
+    assert demo.rows("SELECT id FROM registrations WHERE unconfirmed = 1") == [(other,)]
+
+
 def test_an_organiser_signs_in_again_by_mail(site):
     make_organiser(site)
     phone = site.person(mailed_link(site, ORGANISER))

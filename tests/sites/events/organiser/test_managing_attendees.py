@@ -8,7 +8,7 @@ import pytest
 from handrail_sites.events.organiser import removing
 from handrail_sites.events.questions import EventQuestion, KeptAnswer, as_stored
 from support.events import ATTENDEE, outcome, register
-from support.mail import mailbox, wait_until_sent
+from support.mail import crowd, mailbox, wait_until_sent
 from support.organising import (
     MEETUP,
     add_event,
@@ -206,3 +206,15 @@ def test_no_more_are_cancelled_at_once_than_the_page_lists(site, monkeypatch):
     assert "the first 2 of 3" in boss.text
     boss.submit("remove_attendees", {"everyone": "true"})
     assert boss.confirm()["data"] == {"cancelled": 2}
+
+
+@pytest.mark.soak
+def test_as_many_boxes_as_the_page_lists_fit_one_request(demo):
+    add_event(demo)
+    crowd(demo, removing.AT_ONCE)
+    demo.rows("DELETE FROM outbox")
+    demo.rows("UPDATE registrations SET origin = 'import' WHERE event_id = 'meetup'")
+    boss = organiser(demo, f"{LIST}/cancel")
+    ticked = re.findall(r'name="ticked" value="([^"]+)"', boss.response.text)
+    boss.submit("remove_attendees", {"ticked": ticked, "quietly": "true"})
+    assert boss.confirm()["data"] == {"cancelled": removing.AT_ONCE}
