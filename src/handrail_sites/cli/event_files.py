@@ -11,25 +11,19 @@ import typer
 
 from handrail_sites.cli.data import SITE_DB, Db, NoDatabase, open_database
 from handrail_sites.cli.errors import CommandError
+from handrail_sites.cli.given_files import contents, explanation, print_notes, print_text
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
     from handrail_sites.events.files.importing import (
         Answers,
-        FileProblem,
         ImportPlan,
         ImportRefused,
         Row,
     )
 
 commands = typer.Typer()
-
-_OPTIONS = {
-    "timezone": "--timezone ZONE",
-    "day_order": "--day-order dmy or --day-order mdy",
-    "encoding": "--encoding NAME",
-}
 
 
 @commands.command("import")
@@ -68,7 +62,7 @@ def import_events(
         with _progress() as bar:
             task = bar.add_task("Reading", total=None)
             rows = importing.read_events(
-                _contents(file, importing.MAX_BYTES + 1),
+                contents(file, importing.MAX_BYTES + 1),
                 file.name,
                 timezone=timezone,
                 now=now,
@@ -80,22 +74,21 @@ def import_events(
             bar.add_task("Comparing" if dry_run else "Saving", total=None)
             plan = _preview(db, rows, answers) if dry_run else _apply(db, rows, answers, now)
     except importing.ImportRefused as refused:
-        raise CommandError(_explanation(file, _completed(refused, db, answers))) from None
+        raise CommandError(explanation(file, _completed(refused, db, answers))) from None
     except importing.Undecided as undecided:
         opening = f"Nothing was imported from {file}. {undecided}."
         lines = import_report.resemblances(db, undecided.open, similar)
         raise CommandError("\n".join([opening, *lines])) from None
     finally:
-        for notice in notices:
-            typer.echo(f"Note: {notice.message}{_way_out(notice)}", err=True)
+        print_notes(notices)
     counts = f"{len(plan.new)} new, {len(plan.changed)} changed, {plan.unchanged} unchanged"
     if dry_run:
         if not _exists(db):
             typer.echo("Note: There is no database yet, so every event counts as new.", err=True)
         lines = import_report.listing(db, plan)
-        _print("\n".join([*lines, f"Dry run, nothing was written: {counts}."]))
+        print_text("\n".join([*lines, f"Dry run, nothing was written: {counts}."]))
     else:
-        _print(f"Imported: {counts}.")
+        print_text(f"Imported: {counts}.")
 
 
 @commands.command()
@@ -104,7 +97,7 @@ def export(
     db: Db = SITE_DB,
 ) -> None:
     """Print every event, past ones and drafts too."""
-    from handrail_sites.events import event_store
+    from handrail_sites.events import branding, event_store
     from handrail_sites.events.files import exporting
     from handrail_sites.events.settings import EventsSettings
 
@@ -116,16 +109,10 @@ def export(
         elif format == "csv":
             written = exporting.as_csv(every)
         else:
-            written = exporting.as_calendar(every, exporting.Publisher.of(EventsSettings()), now)
+            publisher = exporting.Publisher.of(EventsSettings())
+            name = branding.stored(connection).name or publisher.name
+            written = exporting.as_calendar(every, publisher._replace(name=name), now)
     sys.stdout.buffer.write(written)
-
-
-def _contents(file: Path, most: int) -> bytes:
-    try:
-        with file.open("rb") as opened:
-            return opened.read(most)
-    except OSError as error:
-        raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
 
 
 def _progress() -> "Progress":
@@ -183,21 +170,3 @@ def _completed(refused: "ImportRefused", location: str, answers: "Answers") -> "
     except (CommandError, Undecided):
         pass  # the file's problems are still worth hearing
     return refused
-
-
-def _explanation(file: Path, refused: "ImportRefused") -> str:
-    lines = [f"Nothing was imported from {file}."]
-    lines += [f"  {problem}{_way_out(problem)}" for problem in refused.problems]
-    if refused.more:
-        lines.append(f"  These are the first {len(refused.problems)} problems; there are more.")
-    return "\n".join(lines)
-
-
-def _way_out(problem: "FileProblem") -> str:
-    return f" ({_OPTIONS[problem.option]})" if problem.option else ""
-
-
-def _print(text: str) -> None:
-    """Titles need not fit the terminal's encoding."""
-    encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, "replace").decode(encoding))

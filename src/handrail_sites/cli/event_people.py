@@ -2,6 +2,7 @@
 
 import sys
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -16,18 +17,37 @@ commands = typer.Typer()
 def attendees(
     event_id: str,
     format: Annotated[Literal["json", "csv"], typer.Option(help="What to print.")] = "json",
+    file: Annotated[
+        Path | None,
+        typer.Option("--import", metavar="FILE", help="Add the people in a CSV, TSV or XLSX file."),
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say who would be added, and write nothing.")
+    ] = False,
+    mail: Annotated[
+        bool, typer.Option("--mail", help="Mail a ticket to each who is added.")
+    ] = False,
+    language: Annotated[
+        Literal["en", "zh-TW"], typer.Option(help="Of all mail to those who are added.")
+    ] = "en",
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Such as big5, when the guess is wrong.")
+    ] = None,
     db: Db = SITE_DB,
 ) -> None:
-    """Print an event's registrations, cancelled ones too."""
-    from handrail_sites.events import event_store
+    """Print an event's registrations, cancelled ones too, or import some: all, or none."""
+    from handrail_sites.cli.attendee_import import import_attendees, named_event
     from handrail_sites.events.organiser.attendee_files import as_json, as_spreadsheet
 
+    if file:
+        import_attendees(
+            db, event_id, file, dry_run=dry_run, mail=mail, language=language, encoding=encoding
+        )
+        return
+    if dry_run or mail or encoding:
+        raise CommandError("--dry-run, --mail and --encoding go with --import FILE.")
     with open_database(db) as database, database.transaction(writes=False) as connection:
-        event = event_store.get(connection, event_id)
-        if event is None:
-            raise CommandError(
-                f"There is no event {event_id!r}. `handrail events export` lists them."
-            )
+        event = named_event(connection, event_id)
         write = as_spreadsheet if format == "csv" else as_json
         written = write(connection, event)
     sys.stdout.buffer.write(written)

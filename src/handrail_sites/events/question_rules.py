@@ -84,5 +84,5 @@ def _of_options(question: EventQuestion) -> Iterator[_Broken]:
         yield "options", template, {"limit": MAX_OPTION}
     for option, count in Counter(options).items():
         if count > 1:
-            template = N_('Question %(number)s has the option "%(option)s" twice.')
-            yield "options", template, {"option": option}
+            template = N_('Question %(number)s has the option "%(value)s" twice.')
+            yield "options", template, {"value": option}

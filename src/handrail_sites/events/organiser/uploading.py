@@ -145,7 +145,7 @@ def _accepted(call: EventsCall, options: ImportOptions) -> tuple[str, ImportPlan
 
 def _preview(call: EventsCall, options: ImportOptions, *, lock: bool) -> ImportPreview:
     own = select(uploads.c.name, uploads.c.created_at).filter_by(person=call.person)
-    stored = call.db.execute(own.filter_by(id=options.upload_id)).first()
+    stored = call.db.execute(own.filter_by(id=options.upload_id, event_id=None)).first()
     if stored is None:
         raise Refusal(
             "NOT_FOUND", "UPLOAD_NOT_FOUND", "This file was imported already, or is no longer kept."

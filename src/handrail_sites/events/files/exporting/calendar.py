@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote
 
+from handrail_sites.events import descriptions
 from handrail_sites.events.event import Event
 from handrail_sites.events.settings import EventsSettings
 from handrail_sites.events.vocabulary import location_name
@@ -86,7 +87,7 @@ def _entry(event: Event, publisher: Publisher, now: datetime) -> "icalendar.Even
         entry.add("DTSTART", event.starts_at.astimezone(UTC))
         entry.add("DTEND", event.ends_at.astimezone(UTC))
     if publisher.base_url:
-        entry.add("URL", f"{publisher.base_url.rstrip('/')}/events/{event.id}")
+        entry.add("URL", publisher.base_url.rstrip("/") + event.path)
     for key, text in _texts(event, publisher.language).items():
         if text:
             # Escaped here, because icalendar would turn the \N of C:\New into a line break.
@@ -101,7 +102,7 @@ def _texts(event: Event, language: str) -> dict[str, str | None]:
     return {
         "UID": event.id + UID_SUFFIX,
         "SUMMARY": event.title,
-        "DESCRIPTION": event.summary,
+        "DESCRIPTION": descriptions.as_text(event.summary, event.summary_format),
         "LOCATION": event.venue + city,
         "STATUS": _STATUSES[event.status],
         # With these, an import gives the same event back.

@@ -1,4 +1,4 @@
-"""Every field of every event, as JSON or CSV. Importing either gives the same events."""
+"""Events as JSON or CSV, which import as the same events. Only JSON holds their questions."""
 
 import csv
 import io
@@ -28,6 +28,15 @@ _COLUMNS = (
     "status",
     "summary",
     "topics",
+    "summary_format",
+    "slug",
+    "map_url",
+    "host",
+    "contact",
+    "attendee_info",
+    "opens_at",
+    "per_person",
+    "confirm_address",
 )
 
 
@@ -39,11 +48,14 @@ def as_json(events: Iterable[Event], now: datetime) -> bytes:
 
 
 def as_csv(events: Iterable[Event]) -> bytes:
-    rows = ([_cell(getattr(event, column)) for column in _COLUMNS] for event in events)
+    rows = ([_cell(event, column) for column in _COLUMNS] for event in events)
     return spreadsheet(_COLUMNS, rows)
 
 
-def _cell(value: object) -> object:
+def _cell(event: Event, column: str) -> object:
+    value = getattr(event, column)
+    if column == "per_person" and value is None:
+        return "unlimited"  # an empty cell would give a new event the usual limit
     if isinstance(value, tuple):
         return write_topics(value)
     if isinstance(value, bool):
@@ -66,7 +78,7 @@ def _details(event: Event, now: datetime) -> dict[str, object]:
         "remainingCapacity": event.seats_left,
         "registrationDeadline": event.closes_at.isoformat(),
         "state": event.state(now),
-        "url": f"/events/{event.id}",
+        "url": event.path,
         "registrationUrl": f"/events/{event.id}/register",
         "timezone": event.timezone,
         "fee": event.fee,
@@ -74,6 +86,16 @@ def _details(event: Event, now: datetime) -> dict[str, object]:
         "status": event.status,
         "closesAtStart": event.deadline is None,
         "topics": event.topics,
+        "summaryFormat": event.summary_format,
+        "slug": event.slug,
+        "mapUrl": event.map_url,
+        "host": event.host,
+        "contact": event.contact,
+        "attendeeInfo": event.attendee_info,
+        "opensAt": event.opens_at.isoformat() if event.opens_at else None,
+        "perPerson": event.per_person,
+        "confirmAddress": event.confirm_address,
+        "questions": [question._asdict() for question in event.questions],
     }
 
 

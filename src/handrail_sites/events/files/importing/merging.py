@@ -2,12 +2,16 @@
 
 from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from handrail_sites.events.event import Event, Status
+from handrail_sites.events import descriptions
+from handrail_sites.events.event import PER_PERSON, Event, Status
+from handrail_sites.events.files.importing.asked import identified
 from handrail_sites.events.files.importing.limits import check_year
 from handrail_sites.events.files.importing.problems import N_, Unreadable
 from handrail_sites.events.files.importing.row import Row
+from handrail_sites.events.files.importing.text import clean_text
 from handrail_sites.events.files.importing.zones import place_in_zone
 
 _DEFAULT_LENGTH = timedelta(hours=2)
@@ -40,9 +44,17 @@ def new_event(row: Row, event_id: str, status: Status = "published") -> Event:
         "starts_at": start,
         "ends_at": end,
         "deadline": _stated_time(row, "deadline", zone) if stated.get("deadline") else None,
+        "opens_at": _stated_time(row, "opens_at", zone) if stated.get("opens_at") else None,
         "all_day": all_day,
     }
-    return _checked(Event(**{"status": status, **stated, **settled}))
+    if stated.get("questions"):
+        settled["questions"] = identified(stated["questions"], ())
+    assumed = {
+        "status": status,
+        "per_person": PER_PERSON,
+        "summary_format": row.assumed_format if stated.get("summary") else "plain",
+    }
+    return _checked(Event(**{**assumed, **stated, **settled}))
 
 
 def start_if_new(row: Row) -> datetime:
@@ -53,7 +65,7 @@ def updated_event(row: Row, before: Event) -> Event:
     stated = dict(row.stated)
     stated["id"] = before.id  # the row may know it by an alias
     zone = ZoneInfo(stated.get("timezone", before.timezone))
-    for field in ("starts_at", "ends_at", "deadline"):
+    for field in ("starts_at", "ends_at", "deadline", "opens_at"):
         if stated.get(field):
             stated[field] = _stated_time(row, field, zone)
         elif field not in stated and getattr(before, field):
@@ -67,7 +79,27 @@ def updated_event(row: Row, before: Event) -> Event:
             stated["starts_at"] = place_in_zone(kept, zone, "starts_at")
     if "ends_at" not in row.stated and "starts_at" in row.stated:
         stated["ends_at"] = _end_after_move(before, stated["starts_at"]).astimezone(zone)
+    if stated.get("questions"):
+        stated["questions"] = identified(stated["questions"], before.questions)
+    if stated.get("summary") and "summary_format" not in stated:
+        stated |= _description(row, before)
     return _checked(replace(before, **stated))
+
+
+def _description(row: Row, before: Event) -> dict[str, str]:
+    """A text that has not changed keeps its kind, although a file has tidied it."""
+
+    def is_stated(text: str) -> bool:
+        tidied = clean_text(text, limit=len(text) * 3, between_lines="\n")
+        return row.stated["summary"] in (text, tidied)
+
+    if is_stated(before.summary):
+        return {}
+    # A calendar was given the text without its Markdown, which must not be lost when it returns.
+    may_be_ours = row.assumed_format == "plain"
+    if may_be_ours and is_stated(descriptions.as_text(before.summary, before.summary_format)):
+        return {"summary": before.summary}
+    return {"summary_format": row.assumed_format}
 
 
 def _end_after_move(before: Event, start: datetime) -> datetime:
@@ -84,7 +116,7 @@ def _stated_time(row: Row, field: str, zone: ZoneInfo) -> datetime:
     value = row.stated[field]
     if not _is_day(value):
         return place_in_zone(value, zone, field)
-    if field != "starts_at":
+    if field not in ("starts_at", "opens_at"):
         return _end_of(value, zone)
     # Through UTC, because in some zones a day can begin at one o'clock.
     return datetime.combine(value, time.min, zone).astimezone(UTC).astimezone(zone)
@@ -117,4 +149,30 @@ def _checked(event: Event) -> Event:
             capacity=event.capacity,
             taken=event.seats_taken,
         )
+    if event.opens_at:
+        _check_opening(event.opens_at, min(event.closes_at, event.ends_at, key=datetime.timestamp))
+    if event.map_url and not _is_on_the_web(event.map_url):
+        raise Unreadable(
+            N_('"%(value)s" is not a link to a map. Give one that begins with https://.'),
+            field="map_url",
+            value=event.map_url,
+        )
     return event
+
+
+def _check_opening(opens_at: datetime, closes_at: datetime) -> None:
+    check_year(opens_at.year, "opens_at")
+    if opens_at.timestamp() >= closes_at.timestamp():
+        raise Unreadable(
+            N_("Registration must open (%(opens)s) before it closes (%(closes)s)."),
+            field="opens_at",
+            opens=f"{opens_at:%Y-%m-%d %H:%M}",
+            closes=f"{closes_at:%Y-%m-%d %H:%M}",
+        )
+
+
+def _is_on_the_web(url: str) -> bool:
+    try:
+        return url.lower().startswith(("http://", "https://")) and bool(urlsplit(url).hostname)
+    except ValueError:
+        return False

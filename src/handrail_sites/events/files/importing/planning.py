@@ -11,6 +11,7 @@ from handrail_sites.events.event import Event, Status
 from handrail_sites.events.files.importing.aliases import Alias
 from handrail_sites.events.files.importing.drafting import PlanDraft
 from handrail_sites.events.files.importing.matching import match_rows
+from handrail_sites.events.files.importing.naming import check_addresses
 from handrail_sites.events.files.importing.questions import Answers
 from handrail_sites.events.files.importing.row import Row
 from handrail_sites.events.files.importing.stock import Stock
@@ -57,6 +58,7 @@ def _plan(
 ) -> ImportPlan:
     draft = PlanDraft(Stock(db), new_status)
     answered = match_rows(draft, rows, answers)
+    check_addresses(db, draft)
     plan = ImportPlan(aliases=draft.stock.unknown(draft.aliases), answered=answered)
     for _, after in draft.taken.values():
         before = draft.stock.events.get(after.id)

@@ -26,7 +26,8 @@ _CALENDAR = re.compile(r"\s*BEGIN:V(?:CALENDAR|EVENT|TIMEZONE)", re.IGNORECASE)
 _JSON = re.compile(r'\s*(?:\[\s*[\[\]{]|\{\s*["}])')
 _FOLD_INSIDE_A_CHARACTER = re.compile(rb"(\r?\n[ \t])([\x80-\xbf]+)")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-_OTHER_FILES = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|%PDF-|RIFF....WEBP|\x1f\x8b", re.DOTALL)
+WORKBOOK = b"PK\x03\x04"
+OTHER_FILES = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|%PDF-|RIFF....WEBP|\x1f\x8b", re.DOTALL)
 
 
 def read_events(
@@ -63,16 +64,20 @@ def read_events(
     return rows
 
 
-def _rows(data: bytes, name: str, encoding: str | None, reading: FileReading) -> Iterable[Row]:
-    if data.startswith(b"PK\x03\x04"):
-        from handrail_sites.events.files.importing.tables.workbook import read_workbook
-
-        return read_workbook(data, reading)
+def refuse_old_workbook(data: bytes) -> None:
     if data.startswith(_OLD_OFFICE):
         raise refusal(
             N_("This is an old .xls file or has a password. Save it as .xlsx with no password.")
         )
-    if _OTHER_FILES.match(data):
+
+
+def _rows(data: bytes, name: str, encoding: str | None, reading: FileReading) -> Iterable[Row]:
+    if data.startswith(WORKBOOK):
+        from handrail_sites.events.files.importing.tables.workbook import read_workbook
+
+        return read_workbook(data, reading)
+    refuse_old_workbook(data)
+    if OTHER_FILES.match(data):
         raise refusal(
             N_(
                 "This is a picture or another binary file, not text. "

@@ -8,6 +8,8 @@ from datetime import date, datetime
 from hashlib import sha256
 from typing import Any, Literal, NamedTuple
 
+from handrail_sites.events.event import SummaryFormat
+
 DayOrder = Literal["dmy", "mdy"]
 
 # Longer numbers, such as 20310405, are no position in a sheet.
@@ -48,6 +50,7 @@ class Row:
     only_if_known: bool = False  # an occurrence struck from a series makes no new event
     written_id: str = ""  # the cell, where the ID may have been derived from it
     split: Split | None = None
+    assumed_format: SummaryFormat = "plain"  # of a new description, where none is stated
 
     @property
     def is_numbered(self) -> bool:

@@ -37,6 +37,7 @@ _WORDS: dict[str, dict[Any, str]] = {
         None: "unlimited, no limit, no limits, no cap, no max, none, open, ∞, unbegrenzt, "
         "illimité, 不限, 無上限, 無限制, 無限, 不限制, 不限人數, 人數不限, 不限名額, 名額不限, 無"
     },
+    "summary_format": {"plain": "plain, plain text, text, 純文字", "markdown": "markdown, md"},
     "level": {None: "any, all, all levels, none, 不限, 無"},
     "all_day": _YES_OR_NO,
     "private": {
@@ -108,16 +109,20 @@ def _location_key(name: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _capacity(text: str) -> int | None:
+def _seats(text: str, least: int) -> int | None:
     words = folded(text) if len(text) <= 80 else ""
     if words in _meanings("capacity"):
         return None
     count = _COUNT.fullmatch(without_exponent(words))
     seats = int(re.sub(r"\D", "", count["plain"] or count["grouped"])) if count else -1
-    if not 0 <= seats <= event.MAX_CAPACITY:
+    if not least <= seats <= event.MAX_CAPACITY:
         raise Unreadable(
-            N_('"%(value)s" is not a whole number of seats from 0 to %(limit)s, or "unlimited".'),
+            N_(
+                '"%(value)s" is not a whole number of seats from %(least)s to %(limit)s, '
+                'or "unlimited".'
+            ),
             value=text,
+            least=least,
             limit=f"{event.MAX_CAPACITY:,}",
         )
     return seats
@@ -131,7 +136,17 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "location": _location,
     "topics": _topics,
     "timezone": zone_name,
-    "capacity": _capacity,
+    "capacity": partial(_seats, least=0),
+    "per_person": partial(_seats, least=1),
+    "slug": lambda text: clean_text(text, limit=event.MAX_URL).lower(),
+    "map_url": partial(clean_text, limit=event.MAX_URL),
+    "host": partial(clean_text, limit=event.MAX_HOST),
+    "contact": partial(clean_text, limit=event.MAX_CONTACT),
+    "attendee_info": partial(clean_text, limit=event.MAX_ATTENDEE_INFO, between_lines="\n"),
+    "summary_format": partial(
+        _choice, "summary_format", N_('"%(value)s" is not a kind of text: plain or markdown.')
+    ),
+    "confirm_address": partial(_choice, "all_day", N_('"%(value)s" is neither yes nor no.')),
     "level": partial(
         _choice, "level", N_('"%(value)s" is not a level: beginner, intermediate or advanced.')
     ),

@@ -10,8 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from handrail_sites.events.event import ID_PATTERN, MAX_CAPACITY, Event
+from handrail_sites.events.event import ID_PATTERN, MAX_CAPACITY, PER_PERSON, Event
 from handrail_sites.events.files.exporting import Publisher, as_calendar, as_csv, as_json
+from handrail_sites.events.questions import EventQuestion
 from support.event_files import NOW, events_of
 from support.tiers import sized
 
@@ -69,18 +70,44 @@ def events(draw):
     )
 
 
+@st.composite
+def announced_events(draw):
+    event = draw(events())
+    opens = draw(st.none() | st.integers(1, 10**6).map(lambda s: event.closes_at.timestamp() - s))
+    options = st.lists(texts(min_size=1), min_size=1, max_size=3, unique=True).map(tuple)
+    questions = (
+        EventQuestion("diet", draw(texts(min_size=1)), "choices", draw(options), True),
+        EventQuestion("photos", draw(texts(min_size=1)), "consent"),
+    )
+    return replace(
+        event,
+        summary_format=draw(st.sampled_from(["plain", "markdown"])),
+        slug=draw(st.none() | st.uuids().map(str)),
+        map_url=draw(st.sampled_from(["", "https://example.org/map?q=25.0,121.5"])),
+        host=draw(texts()),
+        contact=draw(texts()),
+        attendee_info=draw(texts("\n", "<br>")),
+        opens_at=opens and datetime.fromtimestamp(opens, event.starts_at.tzinfo),
+        per_person=draw(st.none() | st.integers(1, MAX_CAPACITY)),
+        confirm_address=draw(st.booleans()),
+        questions=questions[: draw(st.integers(0, 2))],
+    )
+
+
 def exactly(found):
     """With offsets, which the equality of two times ignores."""
     return [{name: repr(value) for name, value in asdict(event).items()} for event in found]
 
 
-schedules = st.lists(events(), max_size=3, unique_by=lambda event: event.id)
+schedules = st.lists(announced_events(), max_size=3, unique_by=lambda event: event.id)
 
 
 @pytest.mark.parametrize("write", [as_csv, lambda found: as_json(found, NOW)], ids=["csv", "json"])
 @settings(max_examples=sized(25, full=80))
 @given(schedules)
 def test_export_followed_by_import_gives_the_same_events(write, schedule):
+    if write is as_csv:
+        schedule = [replace(event, questions=()) for event in schedule]
     assert exactly(events_of(write(schedule), timezone="Pacific/Apia")) == exactly(schedule)
 
 
@@ -88,7 +115,7 @@ def test_export_followed_by_import_gives_the_same_events(write, schedule):
 @given(events())
 def test_calendar_gives_back_all_that_a_calendar_holds(event):
     held = replace(event, all_day=False, price="free", fee="", level=None)
-    held = replace(held, capacity=None, deadline=None)
+    held = replace(held, capacity=None, deadline=None, per_person=PER_PERSON)
     written = as_calendar([held], Publisher("", "events@example.org"), NOW)
     assert exactly(events_of(written)) == exactly([held])
 

@@ -5,16 +5,19 @@ import pytest
 from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po
 
-from handrail_sites.events.files import importing
+from handrail_sites.events import files
 from support.event_files import problem_of
 
-SOURCE = Path(importing.__file__).parent
+SOURCE = Path(files.__file__).parent
 
 
 @pytest.fixture(scope="module")
 def chinese():
-    with (SOURCE.parent / "locales/zh_TW/importing.po").open("rb") as file:
-        return {message.id: message.string for message in read_po(file) if message.id}
+    translations = {}
+    for path in SOURCE.glob("locales/zh_TW/*.po"):
+        with path.open("rb") as file:
+            translations |= {message.id: message.string for message in read_po(file) if message.id}
+    return translations
 
 
 def test_every_message_has_a_translation_with_the_same_values(chinese):

@@ -1,11 +1,14 @@
 """What the cells of one record state about its event."""
 
+import re
 from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
-from handrail_sites.events.event import MAX_VENUE
+from handrail_sites.events import descriptions
+from handrail_sites.events.event import MAX_VENUE, SummaryFormat
 from handrail_sites.events.files.importing import markup, places, values
+from handrail_sites.events.files.importing.asked import read_questions
 from handrail_sites.events.files.importing.costs import read_cost
 from handrail_sites.events.files.importing.problems import N_, FileReading, Unreadable
 from handrail_sites.events.files.importing.row import DayOrder
@@ -29,17 +32,29 @@ _CLEARED = {
     "capacity": None,
     "topics": (),
     "deadline": None,
+    "opens_at": None,
+    "attendee_info": "",
+    "slug": None,
+    "map_url": "",
+    "host": "",
+    "contact": "",
+    "per_person": None,
+    "questions": (),
 }
+_TEXT_FIELDS = ("summary", "fee", "topics", "id", "attendee_info", "host", "contact")
 _PLACE_FIELDS = ("location", "city", "venue", "address")
 _EXPORTED = {"id", "timezone", "all_day", "location", "venue", "price", "fee", "status", "deadline"}
 _NOTHING = {"-", "--", "---", "–", "—", "－", "n/a"}
 _UNDECIDED = {"?", "tba", "tbc", "tbd", "待定", "未定", "待公布", "另行通知"}
-_MAY_BE_UNDECIDED = {*TIME_FIELDS, "capacity", "level", "duration", "city"}
+_MAY_BE_UNDECIDED = {*TIME_FIELDS, "capacity", "level", "duration", "city", "map_url"}
+# Only a text that has this is worth parsing for its links.
+_ODD_SCHEME = re.compile(r"(?:\]\(|\]:|<)\s*(?!https?:|mailto:|tel:)[a-z][\w+.-]*:", re.IGNORECASE)
 
 _AS_EMPTY = N_('Cells such as "-" and "TBD" were taken as empty. Rows: %(rows)s')
 _AS_VENUE = N_("A location that is no known city was kept as the venue. Rows: %(rows)s")
 _AS_CITY = N_("A location beside a venue was taken as its city. Rows: %(rows)s")
 _NO_LENGTH = N_('A duration that is not like "90 min" or "2 hours" was ignored. Rows: %(rows)s')
+_NO_LINK = N_("Links that are not http, https, mailto or tel are shown as text. Rows: %(rows)s")
 _NO_ANSWER = N_("A cell that should say yes or no was ignored. Rows: %(rows)s")
 _NO_STATUS = N_("A status that neither publishes nor cancels was ignored. Rows: %(rows)s")
 
@@ -53,6 +68,9 @@ class Cells:
         self._orders = orders
         self._reading = reading
         self._exported = record.columns.keys() >= _EXPORTED  # so its text means what it says
+        # An export that names no kind is from a release whose descriptions were all plain.
+        is_old = self._exported and "summary_format" not in record.columns
+        self.assumed_format: SummaryFormat = "plain" if is_old else "markdown"
         self._times: list[Part] = []
         self._length: timedelta | None = None
         self._costs: dict[str, str] = {}
@@ -77,6 +95,7 @@ class Cells:
             except Unreadable as fault:
                 record.faults.append(fault)
         self.stated |= self._flags
+        self._settle_links()
         if self._private:
             self.stated["status"] = "draft"
             self._remark(values.KEPT_PRIVATE)
@@ -108,8 +127,11 @@ class Cells:
             self._private |= values.read(field, text)[field]
         elif field in FLAGS:
             self._read_flag(field, text)
-        elif field == "summary" and not self._exported and markup.is_html(text):
+        elif field == "questions":
+            self.stated[field] = read_questions(text)
+        elif field == "summary" and self._is_html(text):
             self.stated |= values.read(field, markup.plain_text(text))
+            self.assumed_format = "plain"
             self._remark(markup.WAS_HTML)
         else:
             self.stated |= values.read(field, text)
@@ -119,8 +141,12 @@ class Cells:
     def _is_placeholder(self, field: str, text: str) -> bool:
         if text in _UNDECIDED:
             return field in _MAY_BE_UNDECIDED
-        is_text = field in ("summary", "fee", "topics", "id", *_PLACE_FIELDS)
+        is_text = field in _TEXT_FIELDS or field in _PLACE_FIELDS
         return text in _NOTHING and field != "title" and not (is_text and self._exported)
+
+    def _is_html(self, text: str) -> bool:
+        said_to_be_markdown = self._record.cells.get("summary_format", "").lower() == "markdown"
+        return not (self._exported or said_to_be_markdown) and markup.is_html(text)
 
     def _read_flag(self, field: str, text: str) -> None:
         stated = read_flag(field, text)
@@ -160,6 +186,12 @@ class Cells:
             # An exported event that has no city must come back without one.
             if city and not (self._exported and not self._record.cells.get("location")):
                 self.stated.setdefault("location", city)
+
+    def _settle_links(self) -> None:
+        text = self.stated.get("summary", "")
+        is_markdown = self.stated.get("summary_format", self.assumed_format) == "markdown"
+        if is_markdown and _ODD_SCHEME.search(text) and descriptions.unsafe_links(text):
+            self._remark(_NO_LINK)
 
     def _settle_cost(self) -> None:
         self.stated |= read_cost(self._costs.get("price"), self._costs.get("fee"))

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -11,7 +11,7 @@ from handrail_sites.events.files.importing.problems import N_, FileReading, Impo
 from handrail_sites.events.files.importing.row import Row
 from handrail_sites.events.files.importing.tables.header import Header, Line, best_header, no_header
 from handrail_sites.events.files.importing.tables.records import read_records
-from handrail_sites.events.files.importing.tables.table import Table
+from handrail_sites.events.files.importing.tables.table import Grid, Table
 
 _SEPARATORS = ",\t;|，"
 _LINE = re.compile(r"[^\r\n]+(?:\r{0,2}\n|\r)?|\r?\n|\r")
@@ -19,23 +19,26 @@ _LONGEST_LINE = 1_000_000
 
 
 def read_delimited(text: str, reading: FileReading) -> Iterator[Row]:
+    grid, header = grid_and_header(text, best_header)
+    if header.missing:
+        raise no_header(header)
+    return read_records([Table(grid, header, reading)], reading)
+
+
+def grid_and_header(
+    text: str, find_header: Callable[[Iterable[Line]], Header]
+) -> tuple[Grid, Header]:
     if max(text.count("\n"), text.count("\r")) > limits.MAX_LINES * 4:
         raise limits.too_many_rows()
-    headers = {separator: _header(text, separator) for separator in _SEPARATORS}
+    headers = {separator: find_header(_readable(text, separator)) for separator in _SEPARATORS}
     separator = max(headers, key=lambda separator: headers[separator].merit)
-    if headers[separator].missing:
-        raise no_header(headers[separator])
-    table = Table(partial(_lines, text, separator), headers[separator], reading)
-    return read_records([table], reading)
+    return partial(_lines, text, separator), headers[separator]
 
 
-def _header(text: str, separator: str) -> Header:
-    def readable() -> Iterator[Line]:
-        # Quotes that are wrong for this separator may be right for another.
-        with suppress(ImportRefused):
-            yield from _lines(text, separator, strict=False)
-
-    return best_header(readable())
+def _readable(text: str, separator: str) -> Iterator[Line]:
+    # Quotes that are wrong for this separator may be right for another.
+    with suppress(ImportRefused):
+        yield from _lines(text, separator, strict=False)
 
 
 def _lines(text: str, separator: str, *, strict: bool = True) -> Iterator[Line]:

@@ -12,9 +12,9 @@ Line = tuple[int, Sequence[str]]  # a row's number and its cells
 
 START_FIELDS = ("starts_at", "date", "time")
 END_FIELDS = ("ends_at", "end_date", "end_time")
-TIME_FIELDS = (*START_FIELDS, *END_FIELDS, "deadline")
+TIME_FIELDS = (*START_FIELDS, *END_FIELDS, "deadline", "opens_at")
 
-_HEADER_WITHIN = 50
+HEADER_WITHIN = 50
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Header:
 def best_header(lines: Iterable[Line]) -> Header:
     """Of the first rows, the one that names most fields: a title may stand above it."""
     best = Header(0, (), {})
-    for number, cells in islice(lines, _HEADER_WITHIN):
+    for number, cells in islice(lines, HEADER_WITHIN):
         positions = defaultdict(list)
         for position, field in enumerate(fields_named(cells)):
             if field:

@@ -30,6 +30,7 @@ def read_json(text: str, reading: FileReading) -> Iterator[Row]:
         items[position] = flattened(item) if isinstance(item, dict) else item
     names = list({name: None for item in items if isinstance(item, dict) for name in item})
     fields = {name: field for name, field in zip(names, fields_named(names), strict=True) if field}
+    fields |= {name: "questions" for name in names if name.lower() == "questions"}
     reading.note_ignored(sorted(set(names) - fields.keys() - _DERIVED))
     columns = {field: name for name, field in fields.items()}
     # Taken from the end, so that each object's memory is freed as its record is made.
@@ -82,7 +83,10 @@ def _record(number: int, item: Any, fields: dict[str, str], columns: dict[str, s
         return record
     for name, value in item.items():
         field = fields.get(name)
-        if field and isinstance(value, list | dict):
+        if field == "questions":
+            # A record holds only text.
+            add_cell(record, field, "" if value is None else json.dumps(value))
+        elif field and isinstance(value, list | dict):
             template = N_("Expected text or a number, not a list or an object.")
             record.faults.append(Unreadable(template, field=field))
         elif field:

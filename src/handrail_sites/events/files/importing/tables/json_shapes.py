@@ -42,7 +42,9 @@ def flattened(item: dict[str, Any]) -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for name, value in item.items():
         field = _field(name)
-        if isinstance(value, dict) and field:
+        if field in ("host", "contact") and _has_no_one_name(value):
+            flat[f"{name}.*"] = None
+        elif isinstance(value, dict) and field:
             flat |= _parts(name, field, value)
         elif isinstance(value, list) and field == "topics":
             named: list[Any] = [
@@ -53,11 +55,23 @@ def flattened(item: dict[str, Any]) -> dict[str, Any]:
             flat[name] = _from_unix(value)
         else:
             flat[name] = value
-    if item.get("kind") == "calendar#event":
+    is_google = item.get("kind") == "calendar#event"
+    if is_google:
         _as_google_means(item, flat)
+    # A calendar's description is no Markdown, nor is one that has a form in HTML.
+    if is_google or any(
+        isinstance(item[name], dict) and _field(name) == "summary" for name in item
+    ):
+        flat.setdefault("summaryFormat", "plain")
     if "@type" in item:
         _as_schema_org_means(item, flat)
     return flat
+
+
+def _has_no_one_name(value: object) -> bool:
+    """Other programs keep lists and whole records of people, which are ignored, not refused."""
+    is_record = isinstance(value, dict) and not isinstance(value.get("name"), str)
+    return is_record or isinstance(value, list)
 
 
 def _parts(name: str, field: str, value: dict[str, Any]) -> dict[str, Any]:

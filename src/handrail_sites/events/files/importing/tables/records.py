@@ -28,8 +28,15 @@ def read_records(tables: Sequence[Iterable[Record]], reading: FileReading) -> It
         columns = None
         for record in table:
             columns = columns or _with_spread_columns(record.columns)
-            stated, written_id = Cells(record, orders, reading).stated, record.cells.get("id", "")
-            row = Row(record.number, stated, reading.timezone, columns, written_id=written_id)
+            cells = Cells(record, orders, reading)
+            row = Row(
+                record.number,
+                cells.stated,
+                reading.timezone,
+                columns,
+                written_id=record.cells.get("id", ""),
+                assumed_format=cells.assumed_format,
+            )
             if record.faults:
                 record.faults.extend(_other_faults(row, record))
             else:

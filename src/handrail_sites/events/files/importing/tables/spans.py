@@ -1,4 +1,4 @@
-"""A row's start, end and deadline, from whichever columns hold their parts."""
+"""A row's start, end, deadline and opening, from whichever columns hold their parts."""
 
 from collections.abc import Callable, Sequence
 from datetime import date, datetime, time, timedelta
@@ -38,8 +38,8 @@ def times_of(
     if length and start.day and end.day is None:
         end = _after(start, start.day, length)
     times: dict[str, date] = {}
-    deadline = _joined(parts, ("deadline",))
-    for field, when in (("starts_at", start), ("ends_at", end), ("deadline", deadline)):
+    others = ((field, _joined(parts, (field,))) for field in ("deadline", "opens_at"))
+    for field, when in (("starts_at", start), ("ends_at", end), *others):
         if when.until is not None and field != "starts_at":
             raise Unreadable(N_("Expected one time here, not a range."), field=field)
         if when.day and when.clock is not None:

@@ -45,20 +45,27 @@ class Table:
 
     def _record(self, number: int, cells: Sequence[str]) -> Record:
         record = Record(number, {}, self._columns, [])
-        width = len(self._header.names)
-        extra = "".join(cells[width:]).strip()
-        if extra:
-            template = N_(
-                'The row has more cells than the header, ending in "%(value)s". '
-                "Put quotes around any value that contains the separator."
-            )
-            record.faults.append(Unreadable(template, field=str(width + 1), value=extra))
+        overflow = past_the_header(self._header, cells)
+        if overflow:
+            record.faults.append(overflow)
         for field, positions in self._header.positions.items():
             for position in positions:
                 text = cells[position].strip() if position < len(cells) else ""
                 if text:
                     add_cell(record, field, unguarded(text))
         return record
+
+
+def past_the_header(header: Header, cells: Sequence[str]) -> Unreadable | None:
+    width = len(header.names)
+    extra = "".join(cells[width:]).strip()
+    if not extra:
+        return None
+    template = N_(
+        'The row has more cells than the header, ending in "%(value)s". '
+        "Put quotes around any value that contains the separator."
+    )
+    return Unreadable(template, field=str(width + 1), value=extra)
 
 
 def add_cell(record: Record, field: str, text: str) -> None:

@@ -11,7 +11,7 @@ from handrail_sites.events.files.importing.problems import N_, FileReading
 from handrail_sites.events.files.importing.row import Row
 from handrail_sites.events.files.importing.tables.header import Line, best_header, no_header
 from handrail_sites.events.files.importing.tables.records import read_records
-from handrail_sites.events.files.importing.tables.table import Table
+from handrail_sites.events.files.importing.tables.table import Grid, Table
 from handrail_sites.events.files.importing.tables.workbook_survey import (
     Errors,
     damaged,
@@ -22,11 +22,7 @@ from handrail_sites.events.files.importing.text import cell_text
 
 
 def read_workbook(data: bytes, reading: FileReading) -> Iterator[Row]:
-    errors = survey(data)
-    grids = {
-        sheet.name: partial(_lines, sheet, errors[sheet.name])
-        for sheet in _load(data, errors, reading)
-    }
+    grids = visible_sheets(data, reading)
     headers = {name: best_header(grid()) for name, grid in grids.items()}
     usable = [name for name, header in headers.items() if not header.missing]
     if not usable:
@@ -40,6 +36,14 @@ def read_workbook(data: bytes, reading: FileReading) -> Iterator[Row]:
         for name in usable
     ]
     return read_records(tables, reading)
+
+
+def visible_sheets(data: bytes, reading: FileReading) -> dict[str, Grid]:
+    errors = survey(data)
+    return {
+        sheet.name: partial(_lines, sheet, errors[sheet.name])
+        for sheet in _load(data, errors, reading)
+    }
 
 
 def _load(data: bytes, surveyed: dict[str, Errors], reading: FileReading) -> list[CalamineSheet]:
