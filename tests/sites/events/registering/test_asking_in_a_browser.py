@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from support.asking import CONDUCT, FORM, JOB, MEAL, QUESTIONS, answering, kept
+from support.asking import CONDUCT, FORM, JOB, MEAL, NOTE, QUESTIONS, answering, kept
 from support.events import ATTENDEE, PREPARE
 from support.organising import MEETUP, add_event, change_event
 
@@ -87,3 +87,14 @@ def test_axe_finds_nothing_among_the_questions_or_on_the_ticket(live, new_tab, l
     live.rows("UPDATE registrations SET unconfirmed = 1 WHERE event_id = :id", id=MEETUP)
     change_event(live, confirm_address=True, opens_at=datetime.now(UTC) + timedelta(days=1))
     assert tab.open(live.url + FORM).accessibility_problems() == []
+
+
+def test_after_a_long_form_on_a_phone_the_ticket_is_in_view(live, new_tab):
+    add_event(live, questions=tuple(NOTE._replace(id=f"q{number}") for number in range(20)))
+    tab = new_tab(viewport={"width": 390, "height": 700})
+    page = tab.open(f"{live.url}/events").page
+    tab.call(PREPARE, ATTENDEE | {"event_id": MEETUP})
+    tab.decide("decline")
+    page.get_by_role("button", name="Review registration").click()
+    tab.decide("confirm")
+    expect(page.get_by_role("img", name="Your ticket as a QR code")).to_be_in_viewport(ratio=1)

@@ -127,7 +127,7 @@ def ordinary(number):
 def test_questions_come_whole_and_required_first_until_none_is_missing(site, question):
     questions = tuple(map(question, range(20)))
     assert question_rules.problem(questions) is None
-    add_event(site, title="T" * 200, questions=questions)
+    add_event(site, questions=questions)
     in_turn = [listed(each) for each in sorted(questions, key=lambda each: not each.required)]
     person, values = site.person(FORM), {}
     while (result := person.call(PREPARE, answering(**values)))["reason"] == "ANSWERS_REQUIRED":
@@ -138,10 +138,16 @@ def test_questions_come_whole_and_required_first_until_none_is_missing(site, que
         if rest[len(given) :]:
             assert length(result) + length(rest[len(given)]) > 1480
         values |= {each["id"]: each["options"][0] for each in given}
-    optional = result["data"].get("questions", [])
-    assert optional == in_turn[len(values) :][: len(optional)]
-    assert result["data"]["title"] == "T" * 200 and "omitted" not in result["data"]
     assert person.confirm()["ok"] and kept(site) == values
+
+
+def test_optional_questions_stop_nothing_and_come_whole_with_the_summary(site):
+    questions = tuple(ordinary(number)._replace(required=False) for number in range(20))
+    add_event(site, title="T" * 200, questions=questions)
+    data = prepare(site.person())["data"]
+    count = 20 - data["moreQuestions"]
+    assert count and data["questions"] == [listed(each) for each in questions[:count]]
+    assert (data["status"], data["title"]) == ("pending", "T" * 200)
 
 
 def test_an_assistant_is_asked_before_it_gets_a_link_and_the_person_consents_there(site):
