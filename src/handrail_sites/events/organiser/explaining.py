@@ -172,7 +172,8 @@ def _long_differences(call: EventsCall, before: Event, after: Event) -> Iterator
             start = _first_difference(old, new) - _LEAD_IN
             start = start if start > 0 and max(len(old), len(new)) > _EXCERPT else 0
             yield Difference(label, _excerpt(old, start), _excerpt(new, start))
-    if before.summary and after.summary and before.summary_format != after.summary_format:
+    is_added_or_removed = bool(before.summary) != bool(after.summary)
+    if before.summary_format != after.summary_format and not is_added_or_removed:
         formats = {"plain": call.say("Plain text"), "markdown": "Markdown"}
         old, new = formats[before.summary_format], formats[after.summary_format]
         yield Difference(call.say("Description's format"), old, new)

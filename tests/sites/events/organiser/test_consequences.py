@@ -9,6 +9,8 @@ import pytest
 from handrail.hosts.starlette import Host
 from handrail_sites.events.event import Event
 from handrail_sites.events.organiser.explaining import differences, what_follows
+from handrail_sites.events.questions import EventQuestion
+from handrail_sites.events.settings import EventsSettings
 from handrail_sites.events.site import site as events_site
 from support.events import CANCEL, register
 from support.organising import MEETUP, add_event, change_event, join, organiser, stored_event
@@ -20,7 +22,7 @@ YESTERDAY = datetime.now(ZoneInfo("Asia/Taipei")).replace(microsecond=0) - timed
 def explained(site, explain, **changes):
     before = stored_event(site)
     with site.database.transaction(writes=False) as db:
-        call = Host(events_site, site.database).background_call(db, "en")
+        call = Host(events_site, site.database, settings=EventsSettings()).background_call(db, "en")
         return explain(call, before, replace(before, **changes))
 
 
@@ -120,8 +122,23 @@ def test_every_field_shows_its_old_and_new_value(site):
         "all_day": True,
         "status": "draft",
         "topics": ("Jazz",),
+        "summary_format": "markdown",
+        "slug": "jazz",
+        "map_url": "https://maps.example/hall",
+        "host": "The club",
+        "contact": "club@example.com",
+        "attendee_info": "Door code 4711",
+        "opens_at": datetime.now(UTC),
+        "questions": (EventQuestion("diet", "Diet?"),),
+        "per_person": 2,
+        "confirm_address": True,
     }
-    editable = {each.name for each in fields(Event) if each.compare} - {"id", "seats_taken"}
+    # A cover is changed only on its own page, which shows it.
+    editable = {each.name for each in fields(Event) if each.compare} - {
+        "id",
+        "seats_taken",
+        "cover",
+    }
     assert changes.keys() == editable
     for name, value in changes.items():
         (line,) = explained(site, differences, **{name: value})
@@ -140,3 +157,21 @@ def test_a_later_deadline_does_not_open_a_full_event(site):
     change_event(site, deadline=YESTERDAY)
     (said,) = explained(site, what_follows, deadline=None)
     assert "only join the waiting list" in said
+
+
+def test_publishing_an_event_that_opens_later_says_when(site):
+    opening = YESTERDAY.replace(hour=12, minute=34) + timedelta(days=3)
+    add_event(site, status="draft", opens_at=opening)
+    said = summary_of(site, "publish_event")
+    assert "Registration opens on" in said and "12:34" in said and "and register" not in said
+    said = summary_of(site, "publish_drafts", "/organiser?show=drafts")
+    assert "opens later for 1 of them" in said and "no free seat" not in said
+
+
+def test_moving_the_opening_says_what_happens_to_registering_and_to_the_line(site):
+    with_a_line(site)
+    later = YESTERDAY + timedelta(days=3)
+    paused, line = explained(site, what_follows, opens_at=later, capacity=5)
+    assert "Nobody else can register until" in paused and "offered to the waiting list" in line
+    change_event(site, opens_at=later, capacity=5)
+    assert explained(site, what_follows, opens_at=None) == ["Registration opens at once."]

@@ -56,6 +56,13 @@ def test_a_mistake_in_the_form_is_named_by_its_field_and_saves_nothing(site):
         ("capacity", {"capacity": "-1"}),
         ("topics", {"topics": "x" * 101}),
         ("fee", {"fee": "NT$300"}),
+        ("summary", {"summary": "[Slides](javascript:alert(1))"}),
+        ("map_url", {"map_url": "javascript:alert(1)"}),
+        ("slug", {"slug": "a/b"}),
+        ("slug", {"slug": "evt-webmcp-intro"}),
+        ("opens_at", {"opens_at": f"{YEAR}-03-08T15:00"}),
+        ("per_person", {"per_person": "0"}),
+        ("attendee_info", {"attendee_info": "x" * 2001}),
     ):
         refused = boss.submit("create_event", FORM | mistake)
         assert (refused["reason"], refused["data"]) == ("INVALID_FIELD", {"field": field})

@@ -27,7 +27,7 @@ TIMES = {"starts_at": START, "ends_at": START.replace(hour=16)}
 # One change to each part of the form, and what it makes of the event.
 CHANGES = [
     ({"title": "Renamed"}, {"title": "Renamed"}),
-    ({"summary": "One\r\nTwo"}, {"summary": "One\nTwo"}),
+    ({"summary": "One\r\nTwo"}, {"summary": "One\nTwo", "summary_format": "markdown"}),
     ({"topics": ""}, {"topics": ()}),
     ({"level": "advanced"}, {"level": "advanced"}),
     ({"ends_at": "2099-03-08T17:00"}, {"ends_at": START.replace(hour=17)}),
@@ -36,6 +36,14 @@ CHANGES = [
     ({"capacity": "9"}, {"capacity": 9}),
     ({"deadline": "2099-03-08T09:00"}, {"deadline": START.replace(hour=9)}),
     ({"price": "paid", "fee": "€5"}, {"price": "paid", "fee": "€5"}),
+    ({"slug": "Jazz Night"}, {"slug": "jazz-night"}),
+    ({"map_url": "https://maps.example/1"}, {"map_url": "https://maps.example/1"}),
+    ({"host": " The  club"}, {"host": "The club"}),
+    ({"contact": "club@example.com"}, {"contact": "club@example.com"}),
+    ({"attendee_info": "Wi-Fi:\r\ntea"}, {"attendee_info": "Wi-Fi:\ntea"}),
+    ({"opens_at": "2099-03-08T08:00"}, {"opens_at": START.replace(hour=8)}),
+    ({"per_person": "2"}, {"per_person": 2}),
+    ({"confirm_address": "true"}, {"confirm_address": True}),
 ]
 
 
