@@ -164,6 +164,7 @@ def test_publishing_an_event_that_opens_later_says_when(site):
     add_event(site, status="draft", opens_at=opening)
     said = summary_of(site, "publish_event")
     assert "Registration opens on" in said and "12:34" in said and "and register" not in said
+    add_event(site, "other", status="draft")
     said = summary_of(site, "publish_drafts", "/organiser?show=drafts")
     assert "opens later for 1 of them" in said and "no free seat" not in said
 
