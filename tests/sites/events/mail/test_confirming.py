@@ -59,6 +59,7 @@ def test_the_ticket_and_the_attendees_text_come_only_once_the_address_is_confirm
     assert demo.count("registrations WHERE unconfirmed = 1") == 1, "a scanner opens links too"
     assert reader.submit("confirm_address")["ok"]
     assert SECRET in demo.person(reader.response.json()["landing"]).text
+    wait_until_sent(demo)
     assert reader.submit("confirm_address")["ok"]
     _, ticket = mailbox(demo, ADDRESS)
     assert SECRET in ticket.text and ticket.part("image/png")
