@@ -26,7 +26,8 @@ def entry_for(call: EventsCall, booking: Booking) -> MailedEntry | None:
     # this address counts as a revision, and so does each registration after the first.
     cancellations = sum(not each.is_active for each in ever)
     event = replace(event, revision=event.revision + cancellations + len(ever) - 1)
-    publisher = Publisher.of(call.settings, call.language)._replace(name=branding.of(call).name)
+    publisher = Publisher.of(call.settings, call.language)
+    publisher = publisher._replace(name=branding.stored(call.db).name or publisher.name)
     if attends and event.status == "published":
         return MailedEntry("PUBLISH", as_calendar([event], publisher, call.now))
     return MailedEntry("CANCEL", as_cancellation(event, registration.email, publisher, call.now))

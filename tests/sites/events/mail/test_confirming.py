@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from handrail_sites.events.accounts import retention
+from handrail_sites.events.accounts import addresses, retention
 from handrail_sites.events.mail import confirming, lapsing
 from support.clock import move_clock
 from support.events import ATTENDEE, outcome, register
@@ -157,6 +157,15 @@ def test_signing_in_with_the_address_confirms_it(site):
     wait_until_sent(site)
     sign_in(site, ADDRESS)
     assert status_after(site, 0) == status_after(site, 25) == "active"
+    assert len(mailbox(site, ADDRESS, "Registration confirmed")) == 1
+
+
+def test_a_sign_in_that_raced_the_registration_still_counts(site):
+    unconfirmed(site)
+    wait_until_sent(site)
+    with site.database.transaction() as db:
+        addresses.prove(db, "someone", ADDRESS, datetime.now(UTC))
+    assert status_after(site, 25) == "active"
     assert len(mailbox(site, ADDRESS, "Registration confirmed")) == 1
 
 
