@@ -165,7 +165,7 @@ def test_a_sign_in_that_raced_the_registration_still_counts(site):
     wait_until_sent(site)
     with site.database.transaction() as db:
         addresses.prove(db, "someone", ADDRESS, datetime.now(UTC))
-    assert status_after(site, 25) == "active"
+    assert status_after(site, 0) == status_after(site, 25) == "active"
     assert len(mailbox(site, ADDRESS, "Registration confirmed")) == 1
 
 
