@@ -2,10 +2,12 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+import handrail_sites
 from support.events import ATTENDEE, CANCEL, FULL, HOSTILE, OTHER, PREPARE, register_in_browser
 from support.sites import INTRO, InProcess
 
@@ -100,10 +102,55 @@ def test_axe_finds_nothing_on_any_page_or_dialog(live, new_tab, locale, width):
     tab.open(f"{live.url}/events/{HOSTILE}").call("save_event", {"event_id": HOSTILE})
     assert tab.accessibility_problems() == []
     paths = [f"/events?event={INTRO}&offset=12", "/events?query=zzz", f"/events/{FULL}/register"]
-    for path in [*paths, "/saved", manage, "/nowhere", "/registrations"]:
+    for path in [
+        *paths,
+        "/past",
+        "/events/coast-camp",
+        "/saved",
+        manage,
+        "/nowhere",
+        "/registrations",
+    ]:
         assert tab.open(live.url + path).accessibility_problems() == [], path
     tab.call(CANCEL)
     assert tab.accessibility_problems() == []
+
+
+def test_on_a_phone_the_first_event_is_on_the_first_screen_and_filters_unfold(live, new_tab):
+    page = new_tab(java_script_enabled=False, viewport={"width": 390, "height": 664}).page
+    page.goto(live.url)
+    expect(page.locator(".search :is(input, select):visible")).to_have_count(1)
+    expect(page.locator("[data-event-id] img").first).to_be_in_viewport(ratio=1)
+    expect(page.locator("[data-event-id] h3").first).to_be_in_viewport(ratio=1)
+
+    page.get_by_text("Filters").click()
+    page.get_by_label("Place").fill("Hualien")
+    page.get_by_role("button", name="Apply").click()
+    expect(page.locator("[data-event-id]")).to_have_count(1)
+    page.goto(f"{live.url}/events?date_from=soon")
+    expect(page.get_by_label("From")).to_be_visible()
+
+
+def test_the_timeline_is_folded_until_the_person_asks_or_an_agent_acts(live, tab):
+    page = tab.open(f"{live.url}/events/{INTRO}").page
+    timeline, fold = page.locator("[data-handrail-activity]"), page.locator(".activity summary")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(timeline).to_contain_text("Save event")
+    expect(timeline).to_be_hidden()
+    fold.click()
+    expect(timeline).to_be_visible()
+    fold.click()
+
+    tab.call("get_event_details")
+    expect(timeline).to_be_visible()
+    expect(tab.open(f"{live.url}/saved").page.locator("[data-handrail-activity]")).to_be_visible()
+
+
+def test_no_chinese_page_calls_an_agent_a_proxy():
+    sources = Path(handrail_sites.__file__).parent.parent
+    worded = [*sources.rglob("*.po"), *sources.rglob("samples.toml")]
+    assert len(worded) > 20
+    assert [path.name for path in worded if "代理" in path.read_text("utf-8")] == []
 
 
 def test_the_language_follows_the_browser_until_the_person_switches(tmp_path):

@@ -11,18 +11,24 @@ Rgb = tuple[int, ...]
 
 DEFAULT = "#0b6b5d"
 
-# Pages, cards and the text on a button, as theme.css has them.
+# Cards and pages, as theme.css has them.
 _LIGHT_GROUNDS = ("#ffffff", "#f7f6f2")
 _DARK_GROUNDS = ("#1b2127", "#12161a")
+_WHITE, _INK = _LIGHT_GROUNDS[0], _DARK_GROUNDS[1]
 _CONTRAST = 4.8  # a little over the 4.5 that WCAG asks of small text
+_BRIGHT = 6  # contrast with dark text
+_TINT = 0.12
 _STEPS = 100
 
 _STYLESHEET = """\
-:root {{ --accent: {light}; --accent-soft: {light_soft}; --handrail-accent: var(--accent); }}
+:root {{
+  --accent: {light}; --accent-soft: {light_soft}; --fill: {fill}; --on-fill: {on_fill};
+  --handrail-accent: var(--accent);
+}}
 @supports (color: light-dark(#000, #fff)) {{
   :root {{
     --accent: light-dark({light}, {dark}); --accent-soft: light-dark({light_soft}, {dark_soft});
-    --handrail-on-accent: light-dark(#ffffff, #12161a);
+    --fill: light-dark({fill}, {dark}); --on-fill: light-dark({on_fill}, {ink});
   }}
 }}
 """
@@ -49,18 +55,29 @@ def route() -> Route:
 
 
 def stylesheet(colour: str) -> str:
-    light, light_soft = _shades(_rgb(colour), _LIGHT_GROUNDS, towards=0, tint=0.12)
-    dark, dark_soft = _shades(_rgb(colour), _DARK_GROUNDS, towards=1, tint=0.16)
-    return _STYLESHEET.format(light=light, light_soft=light_soft, dark=dark, dark_soft=dark_soft)
+    light, light_soft = _shades(_rgb(colour), _LIGHT_GROUNDS, towards=0)
+    dark, dark_soft = _shades(_rgb(colour), _DARK_GROUNDS, towards=1)
+    # Yellow is brown by the time that it can be read, so a button keeps it and has dark words.
+    is_bright = _contrast(_rgb(colour), _rgb(_INK)) >= _BRIGHT
+    fill, on_fill = (colour, _INK) if is_bright else (light, _WHITE)
+    return _STYLESHEET.format(
+        light=light,
+        light_soft=light_soft,
+        dark=dark,
+        dark_soft=dark_soft,
+        fill=fill,
+        on_fill=on_fill,
+        ink=_INK,
+    )
 
 
-def _shades(colour: Rgb, grounds: tuple[str, ...], towards: int, tint: float) -> tuple[str, str]:
+def _shades(colour: Rgb, grounds: tuple[str, ...], towards: int) -> tuple[str, str]:
     """The nearest shade that is readable, and a card tinted with the colour.
 
     The lightness moves `towards` black (0) or white (1), either of which is readable.
     """
     card = _rgb(grounds[0])
-    soft = tuple(round(a + (b - a) * tint) for a, b in zip(card, colour, strict=True))
+    soft = tuple(round(a + (b - a) * _TINT) for a, b in zip(card, colour, strict=True))
     behind = [soft, *map(_rgb, grounds)]
     hue, lightness, saturation = colorsys.rgb_to_hls(*(part / 255 for part in colour))
     for step in range(_STEPS + 1):

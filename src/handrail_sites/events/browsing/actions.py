@@ -71,7 +71,7 @@ def _where_it_shows(call: EventsCall, choice: EventChoice) -> str | None:
     if call.settings.catalog == "route":
         return None
     name = call.state.get("slug", choice.event_id)
-    own = {"event": f"/events/{name}", "form": f"/events/{name}/register"}
+    own = {"event": f"/events/{name}", "form": f"/events/{choice.event_id}/register"}
     return own.get(call.state.get("page", ""), "/events")
 
 
