@@ -54,4 +54,5 @@ def keep(db: Connection, stored: Sequence[Event]) -> None:
 
 
 def _owner(db: Connection, slug: str) -> str | None:
-    return db.scalar(select(event_slugs.c.event_id).filter_by(slug=slug))
+    owner: str | None = db.scalar(select(event_slugs.c.event_id).filter_by(slug=slug))
+    return owner

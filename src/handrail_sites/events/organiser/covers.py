@@ -35,8 +35,14 @@ def remove_cover(call: EventsCall, choice: EventChoice) -> dict[str, str]:
 def cover_page(call: EventsCall, request: Request) -> Response:
     event = any_event(call, request.path_params["event_id"])
     picture = event.cover and pictures.path(event.cover)
-    actions = {"set_cover": set_cover, "remove_cover": remove_cover}
-    return html(call, "event_cover.html", event=event, picture=picture, **actions)
+    return html(
+        call,
+        "event_cover.html",
+        event=event,
+        picture=picture,
+        set_cover=set_cover,
+        remove_cover=remove_cover,
+    )
 
 
 def _replace_cover(call: EventsCall, event: Event, cover: str | None) -> dict[str, str]:

@@ -40,5 +40,11 @@ def typed(request: Request) -> dict[str, str]:
 
 
 def _is_from_this_site(request: Request, settings: EventsSettings) -> bool:
-    origin = request.headers.get("origin", "")
-    return origin == settings.base_url or origin.partition("://")[2] == request.url.netloc
+    """A browser names the origin of every post, and says "null" where a policy hides it."""
+    origin = request.headers.get("origin")
+    if (
+        origin in (None, settings.base_url)
+        or request.headers.get("sec-fetch-site") == "same-origin"
+    ):
+        return True
+    return str(origin).partition("://")[2] == request.url.netloc
