@@ -1,8 +1,10 @@
 """Adding someone at the door."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
+from handrail_sites.events.organiser import walk_ins
 from support.events import ATTENDEE, outcome, register
 from support.mail import mailbox
 from support.organising import MEETUP, add_event, change_event, join, organiser, volunteer
@@ -35,7 +37,9 @@ def test_an_organiser_adds_someone_ahead_of_the_day_who_has_paid(site):
     assert site.count("registrations WHERE paid_at IS NOT NULL AND checked_in_at IS NULL") == 1
 
 
-def test_doors_that_race_for_the_last_seats_never_pass_the_capacity(demo):
+def test_doors_that_race_for_the_last_seats_never_pass_the_capacity(demo, monkeypatch):
+    # A pause after the seats are read, in which an unlocked door would read them too.
+    monkeypatch.setattr(walk_ins, "take_out_of_line", lambda *_: time.sleep(0.05))
     add_event(demo, starts_in=BEGUN, capacity=2)
     doors = [volunteer(demo, path=ADD) for _ in range(5)]
     with ThreadPoolExecutor(5) as pool:
