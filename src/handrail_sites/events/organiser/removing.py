@@ -62,7 +62,7 @@ def remove_attendee(call: EventsCall, choice: AttendeeChoice) -> Summary | None:
         call.say("Event"): event.title,
         call.say("Name"): registration.attendee_name,
         call.say("Email"): registration.email,
-        call.say("Fee"): call.say("Marked as paid") if registration.paid_at else "",
+        call.say("Fee"): call.say("Has paid") if registration.paid_at else "",
     }
     return Summary(
         call.say("Cancel this registration?"),
@@ -89,7 +89,7 @@ def remove_attendees(call: EventsCall, selection: AttendeeSelection) -> Summary:
         call.say("Registrations"): len(chosen),
         call.say("Names"): "\n".join(names),
         call.say("Checked in"): sum(bool(each.checked_in_at) for each in chosen),
-        call.say("Marked as paid"): sum(bool(each.paid_at) for each in chosen),
+        call.say("Has paid"): sum(bool(each.paid_at) for each in chosen),
     }
     is_mailed = call.settings.sends_mail and not selection.quietly
     told = sum(bool(each.email) for each in chosen) if is_mailed else 0

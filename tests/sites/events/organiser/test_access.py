@@ -62,14 +62,14 @@ def filled(pattern, values):
 
 
 def every_form(site, person):
-    """The address of each action's form and of each upload, as a page would give them to them."""
+    """The address of each action's form and of each route that takes a post, signed for them."""
 
     def page(call, request):
         forms = [Widgets(call).form(each, caller=str) for each in declared.actions.values()]
         forms += [upload_form(call, path, caller=str) for path in uploads]
         return HTMLResponse("".join([Widgets(call).offer(), *forms]))
 
-    uploads = sorted(routes(site, "POST"))
+    uploads = [filled(each, {"event_id": MEETUP}) for each in routes(site, "POST")]
     settings = EventsSettings(**site.settings)
     host = Host(declared, site.database, templates=templates, settings=settings)
     site.app.routes.insert(0, host.page("/every-form", page))
@@ -79,7 +79,8 @@ def every_form(site, person):
 
 def is_denied(person, url):
     if "&t=" in url or "?t=" in url:
-        return person.http.post(url, files={"file": ("a.csv", b"a")}).status_code == 403
+        own_site, file = {"Origin": "http://testserver"}, {"file": ("a.csv", b"a")}
+        return person.http.post(url, headers=own_site, files=file).status_code == 403
     headers = {"Accept": "application/json", "X-CSRF-Token": person.csrf_token}
     return outcome(person.http.post(url, headers=headers).json()["result"]) == DENIED
 
@@ -130,6 +131,7 @@ def test_no_form_works_for_a_visitor_and_only_those_of_the_door_for_a_volunteer(
 
 
 def test_the_same_forms_do_not_refuse_an_organiser_and_none_is_a_tool(site):
+    add_event(site)
     boss = organiser(site)
     urls = every_form(site, boss)
     assert [name for name in urls.keys() - PUBLIC_ACTIONS if is_denied(boss, urls[name])] == []
