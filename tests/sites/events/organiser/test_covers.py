@@ -98,3 +98,9 @@ def test_the_logo_is_not_forgotten(site):
     with site.database.transaction() as db:
         pictures.forget_if_unused(db, id)
     assert served(site, id).status_code == 200
+
+
+def test_a_logo_carries_nothing_over_from_its_file(site):
+    with site.database.transaction() as db:
+        id = pictures.add(db, picture(icc_profile=b"a private word"), "logo")
+    assert Image.open(BytesIO(served(site, id).content)).info == {}
