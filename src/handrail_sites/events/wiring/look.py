@@ -7,10 +7,10 @@ from handrail.ledgers.sqlalchemy import Database
 from handrail_sites.chore import Chore
 from handrail_sites.events import branding, descriptions, pictures
 from handrail_sites.events.branding import colours
-from handrail_sites.events.branding.about import llms_txt
-from handrail_sites.events.branding.editing import site_page
+from handrail_sites.events.browsing.llms_txt import llms_txt
 from handrail_sites.events.browsing.past import past_page
 from handrail_sites.events.organiser.access import Page
+from handrail_sites.events.organiser.site_details import site_page
 from handrail_sites.events.settings import EventsSettings
 
 # Under `/organiser`, and for organisers alone.

@@ -24,11 +24,11 @@ _LINK = re.compile(r"https?://[^\s/?#]+\S*|mailto:\S+@\S+", re.IGNORECASE)
 class SiteDetails(Input):
     """A field that is left out stays as it is."""
 
-    name: Clearable[str] = Field(None, max_length=MAX_NAME)
-    colour: Clearable[str] = Field(None, max_length=20)
-    introduction: Clearable[str] = Field(None, max_length=MAX_INTRODUCTION)
-    contact_url: Clearable[str] = Field(None, max_length=MAX_URL)
-    privacy_url: Clearable[str] = Field(None, max_length=MAX_URL)
+    name: Clearable[str | None] = Field(None, max_length=MAX_NAME)
+    colour: Clearable[str | None] = Field(None, max_length=20)
+    introduction: Clearable[str | None] = Field(None, max_length=MAX_INTRODUCTION)
+    contact_url: Clearable[str | None] = Field(None, max_length=MAX_URL)
+    privacy_url: Clearable[str | None] = Field(None, max_length=MAX_URL)
 
     @field_validator("name")
     @classmethod

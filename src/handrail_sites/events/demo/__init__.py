@@ -68,9 +68,9 @@ def _sample_event(db: Connection, id: str, sample: dict[str, Any], now: datetime
 
 
 def _sample_cover(db: Connection, event_id: str, motif: str, palette: str) -> str:
-    from handrail_sites.events import demo_covers  # brings Pillow, which only a first start needs
+    from handrail_sites.events.demo import covers  # brings Pillow, which only a first start needs
 
-    return pictures.add(db, demo_covers.draw(motif, palette, seed=event_id), "cover")
+    return pictures.add(db, covers.draw(motif, palette, seed=event_id), "cover")
 
 
 def _sample_attendees(event_id: str, count: int, now: datetime) -> Iterator[Registration]:
