@@ -145,11 +145,9 @@ def has_saved(*events: CaseEvent) -> list[Json]:
 
 def has_registered(attendee: CaseAttendee, *events: CaseEvent) -> list[Json]:
     typed = {f"[name={name}]": value for name, value in attendee.fields.items()}
-    return [
-        step
-        for event in events
-        for step in ({"goto": event.form}, {"fill": typed}, {"click": "#review"}, CONFIRM)
-    ]
+    send = ({"fill": typed}, {"click": "#review"}, CONFIRM)
+    # The fragment unfolds the form where it is under a ticket.
+    return [step for event in events for step in ({"goto": f"{event.form}#another"}, *send)]
 
 
 # The endings.

@@ -5,7 +5,7 @@ from sqlalchemy import inspect
 from handrail_sites.events.accounts import retention
 from support.events import ATTENDEE, CANCEL, OTHER, PREPARE, register
 from support.mail import mailbox, wait_until_sent
-from support.organising import MEETUP, add_event, join, organiser, sign_in, sign_in_link
+from support.organising import MEETUP, add_event, join, organiser, sign_in, sign_in_link, volunteer
 from support.sites import INTRO
 
 NAME, OWNER, TYPIST = "Distinctive Name", "owner@example.com", "typist@example.com"
@@ -162,3 +162,11 @@ def test_on_a_second_device_the_summary_says_what_stays_on_the_first(site):
     left = download(laptop)
     assert [each["registrationId"] for each in left["registrations"]] == [for_a_friend]
     assert left["savedEvents"] == [INTRO] and tables_holding(site, OWNER) == []
+
+
+def test_a_volunteers_role_is_in_their_data_and_in_the_summary_of_deleting_it(site):
+    person = volunteer(site, INTRO)
+    assert download(person)["volunteersFor"] == [INTRO]
+    person.open("/my-data").submit("delete_my_data")
+    assert "You stop being a door volunteer." in person.summary.text
+    assert person.confirm()["ok"] and site.count("volunteers") == 0
