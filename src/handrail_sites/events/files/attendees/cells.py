@@ -40,7 +40,9 @@ def read_name(whole: str, first: str, last: str) -> str:
         # A Chinese name has the family's first, and no space.
         whole = last + first if _HAN.fullmatch(first + last) else f"{first} {last}"
     name = clean_text(whole, limit=MAX_NAME)
-    if not any(unicodedata.category(character)[0] in "LNS" for character in name):
+    if not any(
+        character.isalnum() or unicodedata.category(character) == "So" for character in name
+    ):
         raise Unreadable(N_("The name is missing."))
     return name
 

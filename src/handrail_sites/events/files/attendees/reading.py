@@ -31,6 +31,7 @@ MAX_PEOPLE = 10_000
 
 _NOT_COMING = N_("People whose status says that they are not coming were left out. Rows: %(rows)s")
 _NO_STATUS = N_("People whose status is not known were taken as coming. Rows: %(rows)s")
+_NO_ADDRESS = N_("These have no address, so check that each is a person. Rows: %(rows)s")
 _TOTAL = N_("A line of totals was left out. Rows: %(rows)s")
 _TOTALS = {"total", "totals", "sum", "grand total", "合计", "总计", "小计", "总人数"}
 _Value = TypeVar("_Value")
@@ -70,6 +71,8 @@ def read_attendees(
         person = _person(row, event, reading)
         if person:
             people.append(person)
+        if person and not person.email and "email" in header.positions:
+            reading.remark(_NO_ADDRESS, person.number, person.name)
     reading.note_remarks()
     if reading.problems:
         raise ImportRefused(reading.problems)
@@ -83,6 +86,7 @@ class _Row:
         self, number: int, cells: Sequence[str], header: Header, reading: FileReading
     ) -> None:
         self.number = number
+        self.is_faulty = False
         self._cells = cells
         self._header = header
         self._reading = reading
@@ -106,6 +110,7 @@ class _Row:
         return None
 
     def note_fault(self, fault: Unreadable, *fields: str) -> None:
+        self.is_faulty = True
         positions = self._header.positions
         columns = (self._header.names[positions[each][0]] for each in fields if each in positions)
         self._reading.problems.add(fault.at(self.number, next(columns, fault.field).strip()))
@@ -189,7 +194,8 @@ def _person(row: _Row, event: Event, reading: FileReading) -> Listed | None:
     try:
         name = values.read_name(whole, first, last)
     except Unreadable as fault:
-        row.note_fault(fault, "name", "first_name", "last_name")
+        if not row.is_faulty:  # a bad cell is not also a missing one
+            row.note_fault(fault, "name", "first_name", "last_name")
         name = ""
     email = row.read("email", values.read_address) or ""
     paid = event.price == "paid" and (row.read("paid", values.read_paid) or status == "paid")
