@@ -51,6 +51,7 @@ def import_events(
     db: Db = SITE_DB,
 ) -> None:
     """Add and update events from a file: all of it, or nothing."""
+    from handrail import Refusal
     from handrail_sites.cli import import_report
     from handrail_sites.events.files import importing
 
@@ -79,6 +80,8 @@ def import_events(
         opening = f"Nothing was imported from {file}. {undecided}."
         lines = import_report.resemblances(db, undecided.open, similar)
         raise CommandError("\n".join([opening, *lines])) from None
+    except Refusal as refusal:  # an organiser has taken one of its slugs at this very moment
+        raise CommandError(f"Nothing was imported from {file}. {refusal.message}") from None
     finally:
         print_notes(notices)
     counts = f"{len(plan.new)} new, {len(plan.changed)} changed, {plan.unchanged} unchanged"
@@ -145,10 +148,11 @@ def _apply(location: str, rows: Sequence["Row"], answers: "Answers", now: dateti
     from handrail_sites.events.files.importing import plan_import, remember_aliases
     from handrail_sites.events.organiser.changes import apply_changes
 
-    # A refused file must leave no database behind. An empty one refuses only a partial row, or
-    # two rows for one event of which one has an ID.
+    # A refused file must leave no database behind. An empty one refuses only a partial row, a
+    # slug, or two rows for one event of which one has an ID.
     is_mixed = len({"id" in row.stated for row in rows}) > 1
-    if not _exists(location) and (is_mixed or not all(row.is_whole for row in rows)):
+    is_doubtful = is_mixed or any(row.stated.get("slug") or not row.is_whole for row in rows)
+    if is_doubtful and not _exists(location):
         plan_import(None, rows)
     with open_database(location, create=True) as database, database.transaction() as db:
         plan = plan_import(db, rows, answers=answers, lock=True)

@@ -69,9 +69,10 @@ def read_attendees(
     people = []
     for row in _rows(grid, header, reading):
         person = _person(row, event, reading)
-        if person:
-            people.append(person)
-        if person and not person.email and "email" in header.positions:
+        if person is None or row.is_faulty:
+            continue
+        people.append(person)
+        if not person.email and "email" in header.positions:
             reading.remark(_NO_ADDRESS, person.number, person.name)
     reading.note_remarks()
     if reading.problems:

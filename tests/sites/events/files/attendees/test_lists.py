@@ -90,8 +90,8 @@ def test_payment_is_read_only_for_an_event_with_a_fee():
 
 
 def test_columns_answer_questions_but_never_a_consent():
-    content = 'Name (for the badge),Name,2. your diet *,topics,Photos\n\'=1,Ada,vegan,"ai, Web, mobile",yes'
-    (ada,), notes = read(content)
+    header = "Name (for the badge),Name,2. your diet *,topics,Photos\n"
+    (ada,), notes = read(header + """'=1,Ada,vegan,"ai, Web, mobile",yes""")
     assert ada.name == "Ada"
     assert {each.id: each.value for each in ada.answers} == {
         "diet": "Vegan",

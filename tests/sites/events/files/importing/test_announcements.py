@@ -9,6 +9,7 @@ from handrail_sites.events import event_store, slugs
 from handrail_sites.events.files.exporting import Publisher, as_calendar, as_csv, as_json
 from handrail_sites.events.files.importing import ImportRefused
 from handrail_sites.events.questions import EventQuestion
+from support.commands import run
 from support.event_files import NOW, calendar, events_of, notes_of, problem_of, problems_of
 from support.reimporting import imported, is_settled
 
@@ -163,6 +164,12 @@ def test_no_event_takes_the_address_of_a_stored_one(db, fields):
     stored(db, slug="spring")
     with pytest.raises(ImportRefused, match="short address"):
         imported(db, talk(**{"id": "other", "title": "Other", "startsAt": "2031-05-01"} | fields))
+
+
+def test_a_refused_slug_leaves_no_database_behind(tmp_path):
+    (file := tmp_path / "events.json").write_text(talk(slug="two words"))
+    assert "column slug" in run("events", "import", file, "--db", tmp_path / "new.db").failure
+    assert list(tmp_path.iterdir()) == [file]
 
 
 def test_no_two_rows_share_an_address():
