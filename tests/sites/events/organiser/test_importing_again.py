@@ -123,7 +123,7 @@ def test_rows_are_answered_one_by_one_without_javascript(live, load, new_tab, tm
     expect(page.locator("[type=radio]:checked")).to_have_count(0)
     quiz.get_by_label("Add as a new event").check()
     page.get_by_role("button", name="Continue").click()
-    expect(page.get_by_role("group")).to_have_count(2)  # the other row, and how to read the file
+    expect(page.locator("main fieldset")).to_have_count(1)  # only the other row is still asked
     page.get_by_label("Update “Walk”").check()
     page.get_by_role("button", name="Continue").click()
     expect(page.locator("main")).to_contain_text("Walk → Hike")
