@@ -79,7 +79,11 @@ def test_the_longest_suggestions_fit_the_budget_and_are_no_page(site):
 @pytest.mark.parametrize(
     ("path", "said", "kept"),
     [
-        ("/events?date_from=2031-03-09&date_to=2031-03-01", "「結束日期」。結束日期不能", "2031-03-01"),
+        (
+            "/events?date_from=2031-03-09&date_to=2031-03-01",
+            "「結束日期」。結束日期不能",
+            "2031-03-01",
+        ),
         ("/events?query=git&date_from=2031-02-30", "「開始日期」。請輸入存在的日期", "git"),
         ("/events?query=git&price=cheap", "「費用」。請從清單中選擇", "git"),
         ("/events?query=" + "x" * 101, "「關鍵字」。最多 100 個字", "x" * 101),
