@@ -60,6 +60,8 @@ export function retype(typed) {
 
 /** @param {Control} control @param {Typed["value"]} value */
 function setValue(control, value) {
+  // What is put there must be seen.
+  control.closest("details")?.toggleAttribute("open", true);
   if (control instanceof HTMLSelectElement) {
     for (const option of control.options) option.selected = [value].flat().includes(option.value);
   } else if (isBox(control)) {

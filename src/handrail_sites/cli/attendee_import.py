@@ -14,7 +14,7 @@ from handrail_sites.events import event_store
 from handrail_sites.events.event import Event
 from handrail_sites.events.files.attendees import MAX_BYTES, Listed, read_attendees
 from handrail_sites.events.files.importing import FileProblem, ImportRefused
-from handrail_sites.events.organiser import seating
+from handrail_sites.events.organiser.importing import seating
 
 
 def import_attendees(

@@ -37,7 +37,7 @@ def attendees(
 ) -> None:
     """Print an event's registrations, cancelled ones too, or import some: all, or none."""
     from handrail_sites.cli.attendee_import import import_attendees, named_event
-    from handrail_sites.events.organiser.attendee_files import as_json, as_spreadsheet
+    from handrail_sites.events.organiser.people.attendee_files import as_json, as_spreadsheet
 
     if file:
         import_attendees(

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from handrail.hosts.starlette import Host
 from handrail_sites.cli.data import open_database
 from handrail_sites.events.files.importing import ImportPlan, Question, Similar
-from handrail_sites.events.organiser import explaining, reviewing
+from handrail_sites.events.organiser import explaining
 from handrail_sites.events.organiser.changes import Change, count_told
+from handrail_sites.events.organiser.importing import reviewing
 from handrail_sites.events.settings import EventsSettings
 from handrail_sites.events.site import EventsCall, site
 

@@ -13,21 +13,26 @@ from handrail import Refusal
 from handrail.hosts.starlette import Host
 from handrail.ledgers.sqlalchemy import Database
 from handrail_sites.chore import Chore
-from handrail_sites.events import catalogs, demo, display
+from handrail_sites.events import branding, demo, descriptions, display, pictures
 from handrail_sites.events.accounts import personal_data, retention, signing_in
+from handrail_sites.events.branding import colours
 from handrail_sites.events.browsing import calendars
 from handrail_sites.events.browsing import pages as browsing
 from handrail_sites.events.browsing.actions import get_event_details, save_event, unsave_event
-from handrail_sites.events.files.importing import MAX_BYTES
+from handrail_sites.events.browsing.llms_txt import llms_txt
+from handrail_sites.events.browsing.past import past_page
+from handrail_sites.events.mail.confirm_page import confirm_page
 from handrail_sites.events.mail.delivery import Postman
+from handrail_sites.events.mail.lapsing import settle_unconfirmed
 from handrail_sites.events.mail.mailbox import mailbox_page
 from handrail_sites.events.mail.reminders import queue_reminders
-from handrail_sites.events.organiser import attendee_files, door, form_pages, import_pages
-from handrail_sites.events.organiser import pages as organiser
-from handrail_sites.events.organiser.access import for_organisers, is_organiser
-from handrail_sites.events.organiser.unsent_mail import mail_page
-from handrail_sites.events.organiser.uploading import free_abandoned_preview, upload_events
-from handrail_sites.events.registering import invariants
+from handrail_sites.events.organiser import routes as back_office
+from handrail_sites.events.organiser.access import is_organiser, volunteers_for
+from handrail_sites.events.organiser.importing.uploading import (
+    free_abandoned_preview,
+)
+from handrail_sites.events.questions import MAX_ANSWER
+from handrail_sites.events.registering import answers, invariants, limits
 from handrail_sites.events.registering import pages as registering
 from handrail_sites.events.registering.actions import prepare_event_registration
 from handrail_sites.events.registering.cancelling import prepare_registration_cancellation
@@ -43,43 +48,35 @@ from handrail_sites.events.waiting.actions import (
     leave_waiting_list,
 )
 from handrail_sites.events.waiting.offers import pass_on_overdue_offers
-from handrail_sites.events.wiring import asking, editor, files, look, mail, people
 from handrail_sites.theme import assistants
-
-_WIRING = (asking, editor, files, look, mail, people)
-
-# Under `/organiser`, and for organisers alone.
-ORGANISER_PAGES = {
-    "": organiser.events_page,
-    "/new": form_pages.new_page,
-    "/import": import_pages.upload_page,
-    "/import/{upload_id}": import_pages.preview_page,
-    "/events/{event_id}": organiser.event_page,
-    "/events/{event_id}/edit": form_pages.edit_page,
-    "/events/{event_id}/attendees": door.attendees_page,
-    "/events/{event_id}/attendees.csv": attendee_files.attendees_file,
-    "/mail": mail_page,
-    "/tickets/{code}": door.ticket_page,
-    **{path: page for each in _WIRING for path, page in each.ORGANISER_PAGES.items()},
-}
 
 # For the frame and the parts that several pages share. A page passes whatever else it needs.
 _TEMPLATE_GLOBALS = {
     "absolute": assistants.absolute,
     "display": display,
+    "descriptions": descriptions,
+    "branding_of": branding.of,
+    "colours_path": colours.path,
+    "picture_path": pictures.path,
     "journeys": demo.journeys,
     "is_organiser": is_organiser,
+    "volunteers_for": volunteers_for,
     "signed_in_as": signing_in.signed_in_as,
     "sign_out": signing_in.sign_out,
     "save_event": save_event,
     "unsave_event": unsave_event,
     "prepare_event_registration": prepare_event_registration,
     "prepare_registration_cancellation": prepare_registration_cancellation,
+    "answer_lines": answers.answer_lines,
+    "answerable": answers.answerable,
+    "questions_version": answers.questions_version,
+    "is_at_limit": limits.is_at_limit,
+    "MAX_ANSWER": MAX_ANSWER,
+    "zip": zip,
     "own_places": waiting.own_places,
     "join_waiting_list": join_waiting_list,
     "accept_offer": accept_offer,
     "leave_waiting_list": leave_waiting_list,
-    **{name: value for each in _WIRING for name, value in each.TEMPLATE_GLOBALS.items()},
 }
 
 
@@ -92,14 +89,9 @@ def routes(database: Database, settings: EventsSettings) -> list[Route]:
 
     host = Host(site, database, templates=templates, settings=settings)
     store_for_commands(database, settings)
-    back_office = [
-        host.page(f"/organiser{path}", for_organisers(page), slow=True)
-        for path, page in ORGANISER_PAGES.items()
-    ]
     mailbox = [host.page("/demo/mail", mailbox_page, slow=True)] if settings.demo else []
     return [
         *host.routes,
-        *(route for each in _WIRING for route in each.routes(host, database, settings)),
         Route("/", _home),
         # Browsers ask for it unbidden, and that must not start a session.
         Route("/favicon.ico", Response(status_code=204)),
@@ -108,17 +100,20 @@ def routes(database: Database, settings: EventsSettings) -> list[Route]:
         host.page("/events/{event_id}/register", registering.register_page),
         host.page("/events/{event_id}/calendar.ics", calendars.event_file),
         host.page("/events.ics", calendars.feed, slow=True),
+        host.page("/past", past_page, slow=True),
         host.page("/saved", browsing.saved_page),
         host.page("/registrations", registering.registrations_page),
         host.page("/manage/{token}", registering.manage_page),
+        host.page("/confirm/{token}", confirm_page),
         host.page("/waiting/{token}", waiting.place_page),
         host.page("/sign-in", signing_in.sign_in_page),
         host.page("/sign-in/{token}", signing_in.link_page),
         host.page("/my-data", personal_data.data_page),
         host.page("/my-data.json", personal_data.data_file, slow=True),
-        *_llms_txt(settings),
-        *back_office,
-        host.upload("/organiser/import", upload_events, max_bytes=MAX_BYTES),
+        *pictures.routes(database),
+        colours.route(),
+        *llms_txt(database, settings),
+        *back_office.routes(host, settings),
         *mailbox,
         host.page("/{anything:path}", _elsewhere),
     ]
@@ -135,24 +130,21 @@ def chores(database: Database, settings: EventsSettings) -> list[Chore]:
         every(1, lambda database, now: pass_on_overdue_offers(database, now, has_mail_server)),
         every(60, retention.remove_expired),
         Chore(60, lambda _: free_abandoned_preview()),
-        *(chore for each in _WIRING for chore in each.chores(database, settings)),
     ]
     if not settings.sends_mail:
         return always
-    return [*always, Chore(0.5, Postman(database, settings).deliver), every(30, queue_reminders)]
+    return [
+        *always,
+        Chore(0.5, Postman(database, settings).deliver),
+        every(30, queue_reminders),
+        every(30, settle_unconfirmed),
+    ]
 
 
 def problems(db: Connection) -> Iterator[str]:
     """Broken invariants."""
     yield from invariants.problems(db)
     yield from offers.problems(db)
-
-
-def _llms_txt(settings: EventsSettings) -> list[Route]:
-    links = [("Events", "/events"), ("Calendar feed", "/events.ics")]
-    if settings.demo:
-        links.append(("The demo shop, which has an endpoint of its own", "/shop/llms.txt"))
-    return assistants.llms_txt(settings, settings.site_name or "Events", catalogs.ABOUT, links)
 
 
 async def _home(request: Request) -> Response:

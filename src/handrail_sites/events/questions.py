@@ -24,8 +24,8 @@ class EventQuestion(NamedTuple):
 
     @property
     def size(self) -> int:
-        """How much of `ROOM` it takes."""
-        return len(_compact(self._asdict()))
+        """How much of `ROOM` it takes, counted as JavaScript counts a result."""
+        return len(_compact(self._asdict()).encode("utf-16-le", "surrogatepass")) // 2
 
 
 class KeptAnswer(NamedTuple):

@@ -71,6 +71,11 @@ def stylesheet(colour: str) -> str:
     )
 
 
+def readable(colour: str) -> str:
+    """For mail: a shade that reads on white, and under white words."""
+    return _shades(_rgb(colour or DEFAULT), _LIGHT_GROUNDS, towards=0)[0]
+
+
 def _shades(colour: Rgb, grounds: tuple[str, ...], towards: int) -> tuple[str, str]:
     """The nearest shade that is readable, and a card tinted with the colour.
 

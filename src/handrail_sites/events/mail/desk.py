@@ -53,10 +53,10 @@ class Desk:
                 if letter is None:
                     outbox.drop(db, mail.id)
                     continue
-                site_name = branding.of(call).name
+                brand = branding.of(call)
             paths = [letter.ticket, *letter.links.values()]
             tokens = [path.rpartition("/")[2] for path in paths if not path.startswith("/events/")]
-            return Parcel(mail, compose(call, mail, letter, site_name), tokens)
+            return Parcel(mail, compose(call, mail, letter, brand), tokens)
 
     def renew(self, mails: list[Mail]) -> None:
         with self._database.transaction() as db:

@@ -8,6 +8,7 @@ from email.utils import format_datetime, formataddr
 from typing import NamedTuple, cast
 
 from handrail_sites.events import descriptions
+from handrail_sites.events.branding import Branding, colours
 from handrail_sites.events.mail import prose
 from handrail_sites.events.mail.letters import Letter
 from handrail_sites.events.mail.outbox import Mail
@@ -24,12 +25,12 @@ class Message(NamedTuple):
     content: bytes
 
 
-def compose(call: EventsCall, mail: Mail, letter: Letter, site_name: str) -> Message:
+def compose(call: EventsCall, mail: Mail, letter: Letter, brand: Branding) -> Message:
     base_url = call.settings.base_url or ""
     sender, recipient = call.settings.sender, _deliverable(mail.email)
     domain = sender.rpartition("@")[2]
     headers = {
-        "From": formataddr((" ".join(site_name.split()), sender)),
+        "From": formataddr((" ".join(brand.name.split()), sender)),
         "To": recipient,
         "Subject": _encoded(letter.subject),
         "Date": format_datetime(call.now),
@@ -51,10 +52,11 @@ def compose(call: EventsCall, mail: Mail, letter: Letter, site_name: str) -> Mes
         "written": letter.markdown and prose.as_html(letter.markdown, base_url),
         "notes": {key: descriptions.as_html(text, "plain") for key, text in letter.notes.items()},
         "links": links,
-        "site_name": site_name,
+        "site_name": brand.name,
+        "colour": colours.readable(brand.colour),
         "ticket_id": ticket_id,
     }
-    message.set_content(_plain(call, letter, links, site_name))
+    message.set_content(_plain(call, letter, links, brand.name))
     message.add_alternative(str(templates.render(call, "letter.html", **context)), "html")
     if letter.ticket:
         cast(EmailMessage, message.get_body(("html",))).add_related(

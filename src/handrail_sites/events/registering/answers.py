@@ -30,7 +30,7 @@ def _text_or_texts(value: object, read: ValidatorFunctionWrapHandler) -> object:
         raise ValueError("Give text or a list of texts. Only the person gives consent.") from None
 
 
-class Answer(Input):
+class GivenAnswer(Input):
     id: str = Field(max_length=_LONGEST_ID)
     value: Annotated[str | list[str] | None, WrapValidator(_text_or_texts)]
 
@@ -53,7 +53,7 @@ _SCHEMA = {
     "required": ["id", "value"],
     "additionalProperties": False,
 }
-Answers = list[Annotated[Answer, WithJsonSchema(_SCHEMA)]]
+Answers = list[Annotated[GivenAnswer, WithJsonSchema(_SCHEMA)]]
 
 
 def questions_version(event: Event) -> str:
@@ -66,7 +66,7 @@ def answerable(event: Event) -> list[EventQuestion]:
 
 
 def checked(
-    call: EventsCall, event: Event, given: Sequence[Answer], *, form: str = ""
+    call: EventsCall, event: Event, given: Sequence[GivenAnswer], *, form: str = ""
 ) -> tuple[KeptAnswer, ...]:
     """The answers to keep, in the event's order. `form` is where missing ones can be given."""
     try:
@@ -83,7 +83,7 @@ def checked(
         ) from None
 
 
-def not_mentioned(event: Event, given: Sequence[Answer]) -> list[EventQuestion]:
+def not_mentioned(event: Event, given: Sequence[GivenAnswer]) -> list[EventQuestion]:
     """Neither answered nor skipped on purpose."""
     mentioned = {answer.id for answer in given}
     return [question for question in answerable(event) if question.id not in mentioned]
@@ -115,7 +115,7 @@ def _in_words(call: EventsCall, answer: KeptAnswer) -> str:
     return answer.value if isinstance(answer.value, str) else "\n".join(answer.value)
 
 
-def _kept(event: Event, given: Sequence[Answer], form: str) -> tuple[KeptAnswer, ...]:
+def _kept(event: Event, given: Sequence[GivenAnswer], form: str) -> tuple[KeptAnswer, ...]:
     by_id = {question.id: question for question in event.questions}
     values: dict[str, str | tuple[str, ...]] = {}
     for answer in given:

@@ -5,7 +5,7 @@ from starlette.responses import Response
 
 from handrail import Refusal
 from handrail_sites.events import catalogs
-from handrail_sites.events.browsing.actions import public_event
+from handrail_sites.events.browsing.actions import id_for, public_event
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.registering.bookings import Booking, booking, own_bookings
 from handrail_sites.events.site import EventsCall, html
@@ -13,7 +13,7 @@ from handrail_sites.events.waiting import places
 
 
 def register_page(call: EventsCall, request: Request) -> Response:
-    event = public_event(call, request.path_params["event_id"])
+    event = public_event(call, id_for(call, request.path_params["event_id"]))
     held = [Booking(each, event) for each in registrations.held(call.db, call.person, event.id)]
     return html(
         call,

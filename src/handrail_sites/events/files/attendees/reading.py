@@ -80,7 +80,7 @@ def read_attendees(
     return people
 
 
-class _Row:
+class _AttendeeRow:
     """Its cells by field. Reading a bad one adds a problem to the file's."""
 
     def __init__(
@@ -154,12 +154,12 @@ def _note_columns(header: Header, event: Event, reading: FileReading) -> None:
             reading.note(template, name=question.label)
 
 
-def _rows(grid: Grid, header: Header, reading: FileReading) -> Iterator[_Row]:
+def _rows(grid: Grid, header: Header, reading: FileReading) -> Iterator[_AttendeeRow]:
     count = 0
     for number, cells in grid():
         if number <= header.number or cells == header.names:
             continue
-        row = _Row(number, cells, header, reading)
+        row = _AttendeeRow(number, cells, header, reading)
         overflow = past_the_header(header, cells)
         if overflow:
             row.note_fault(overflow)
@@ -177,7 +177,7 @@ def _rows(grid: Grid, header: Header, reading: FileReading) -> Iterator[_Row]:
             yield row
 
 
-def _person(row: _Row, event: Event, reading: FileReading) -> Listed | None:
+def _person(row: _AttendeeRow, event: Event, reading: FileReading) -> Listed | None:
     whole, first, last = (
         row.read(field, str) or "" for field in ("name", "first_name", "last_name")
     )
@@ -204,7 +204,7 @@ def _person(row: _Row, event: Event, reading: FileReading) -> Listed | None:
     return Listed(row.number, name, email, paid, tuple(_answers(row, event)), registration_id)
 
 
-def _answers(row: _Row, event: Event) -> Iterator[KeptAnswer]:
+def _answers(row: _AttendeeRow, event: Event) -> Iterator[KeptAnswer]:
     for question in event.questions:
         if question.type != "consent":
             value = row.read(ANSWER + question.id, partial(values.read_answer, question))

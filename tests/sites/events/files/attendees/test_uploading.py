@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from handrail_sites.events import event_store
 from handrail_sites.events.files.attendees import read_attendees
-from handrail_sites.events.organiser import seating
+from handrail_sites.events.organiser.importing import seating
 from handrail_sites.events.questions import EventQuestion
 from support.attendee_files import (
     exported_rows,

@@ -1,0 +1,1 @@
+"""Writing an event, with its cover and questions, and publishing or ending it."""

@@ -1,0 +1,1 @@
+"""Uploading a file of events or of attendees: previewed first, then confirmed."""

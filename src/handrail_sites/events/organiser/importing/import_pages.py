@@ -1,0 +1,70 @@
+"""The pages on which a file is uploaded and previewed."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from handrail.hosts.starlette import upload_form
+from handrail_sites.events.files.importing import ImportPlan, Undecided, key_of_all
+from handrail_sites.events.organiser import explaining
+from handrail_sites.events.organiser.announcing.form import zone_names
+from handrail_sites.events.organiser.changes import who_is_told
+from handrail_sites.events.organiser.importing import answering, reviewing, uploading
+from handrail_sites.events.organiser.paging import PAGE, paging_of
+from handrail_sites.events.site import EventsCall, html
+
+
+def upload_page(call: EventsCall, request: Request) -> Response:
+    return html(call, "upload.html", upload_form=upload_form)
+
+
+def preview_page(call: EventsCall, request: Request) -> Response:
+    query = request.query_params
+    reading = {name: query[name] for name in uploading.READING_OPTIONS if query.get(name)}
+    given = {"answers": answering.gathered(query), "others": query.get("others")}
+    answers = {name: text for name, text in given.items() if text}
+    options = reading | answers | request.path_params
+    preview = call.read(uploading.preview_import, options).page
+    context = _of_plan(call, request, preview.plan) if preview.plan else {}
+    if preview.undecided:
+        context = _of_questions(preview.undecided, answers)
+    return html(
+        call,
+        "import_preview.html",
+        preview=preview,
+        options=options,
+        reading=reading,
+        answers=answers,
+        unanswered=f"?{urlencode(reading)}",
+        reviewing=reviewing,
+        most=PAGE,
+        zones=zone_names(),
+        **context,
+    )
+
+
+def _of_plan(call: EventsCall, request: Request, plan: ImportPlan) -> dict[str, Any]:
+    paging = paging_of(request, len(plan.changed))
+    return {
+        "actions": uploading,
+        "explaining": explaining,
+        "who_is_told": who_is_told,
+        "previewed": reviewing.fingerprint(plan),
+        "changes": reviewing.gravest_first(plan.changed, call.now)[paging.offset :][:PAGE],
+        "paging": paging,
+    }
+
+
+def _of_questions(undecided: Undecided, answers: dict[str, str]) -> dict[str, Any]:
+    key = key_of_all(undecided.asked)
+    given = answering.read_answers(answers.get("answers", ""), answers.get("others", ""))
+    keys = {each.key for each in undecided.asked}
+    return {
+        "prefix": answering.ROW,
+        "key_of_all": key,
+        "outdated": given.others_of not in ("", key) or not keys.issuperset(given.by_key),
+        "answered_for_all": given.others_of == key,
+        "answered_singly": given.by_key,
+    }

@@ -1,0 +1,1 @@
+"""Writing to attendees, and looking after mail that has not left."""

@@ -1,0 +1,1 @@
+"""An event's attendees, its door, and who may work there."""

@@ -1,1 +1,0 @@
-"""The routes, chores and template globals of the newer features."""
