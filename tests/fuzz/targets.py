@@ -4,8 +4,10 @@ import re
 from dataclasses import replace
 from datetime import date
 
+from handrail_sites.events.files.attendees import read_attendees
 from handrail_sites.events.files.exporting import Publisher, as_calendar, as_csv, as_json
 from handrail_sites.events.files.importing import ImportRefused, plan_import
+from handrail_sites.events.questions import MAX_ANSWER, EventQuestion
 from handrail_sites.events.search.filters import Filters
 from handrail_sites.events.search.tokens import needs_of, token_of, tokens_of
 from handrail_sites.text.conditions import terms_in
@@ -39,6 +41,23 @@ SHEET = (
 )
 WORKBOOK = workbook(Events=[["title", "start"], ["Talk", date(2031, 3, 8)]])
 (EVENT, *_) = events_of(TABLE)
+ANNOUNCED = (
+    "title,start,host,slug,map link,報名開始,per person,attendee info,summary,summary format\n"
+    "Talk,2031-03-08,Us,talk,https://example.org,2031/2/1,2,Wi-Fi,[a](b:c),markdown\n"
+)
+QUESTIONS = (
+    EventQuestion("why", "Why?"),
+    EventQuestion("diet", "飲食", "choice", ("葷", "素")),
+    EventQuestion("topics", "Topics", "choices", ("Web", "Web, mobile", "AI")),
+    EventQuestion("photos", "Photos", "consent"),
+)
+ASKING = replace(EVENT, price="paid", questions=QUESTIONS)
+ATTENDEES = (
+    "姓名 Name,First name,Last name,Email,Paid,Status,Why?,1. 飲食,Topics,Photos\n"
+    '王小明,,,Ming <ming@example.org>,已繳費,approved,\'=1,素,"AI; Web, mobile",yes\n'
+    ",Ada,Example,,no,refunded,,-,Web,\n"
+    "Total,,,,1,,,,,\n"
+)
 
 
 def read(data):
@@ -57,6 +76,27 @@ def read(data):
 def read_sheet(data):
     """Mutating the archive itself would seldom get past its checksums."""
     read(repacked(WORKBOOK, {"xl/worksheets/sheet1.xml": lambda _: data}))
+
+
+def read_people(data):
+    """A list is refused with a message, or gives people who can be stored, and never a consent."""
+    try:
+        people = read_attendees(data, ASKING, [])
+    except ImportRefused as refused:
+        assert refused.problems
+        assert all(problem.message for problem in refused.problems)
+        return
+    options = {question.id: set(question.options) for question in QUESTIONS}
+    for person in people:
+        assert 0 < len(person.name) <= 80 and len(person.email) <= 254
+        texts = [person.name, person.email]
+        for id, _, value in person.answers:
+            if id == "why":
+                assert len(value) <= MAX_ANSWER
+                texts.append(value)
+            else:
+                assert options[id] >= ({value} if id == "diet" else set(value))
+        assert b"\0" not in "".join(texts).encode()
 
 
 def tokenize(data):
@@ -78,9 +118,14 @@ def tokenize(data):
         }[need.kind], (text, need)
 
 
+def _encoded(text):
+    return [text.encode(), text.encode("utf-16"), text.encode("cp950", "ignore")]
+
+
 TARGETS = {
-    "table": (read, [TABLE.encode(), TABLE.encode("utf-16"), TABLE.encode("cp950", "ignore")]),
-    "json": (read, [as_json(events_of(TABLE), NOW)]),
+    "table": (read, [*_encoded(TABLE), ANNOUNCED.encode()]),
+    "json": (read, [as_json([*events_of(TABLE)[1:], ASKING], NOW)]),
+    "attendees": (read_people, _encoded(ATTENDEES)),
     "calendar": (read, [CALENDAR.encode()]),
     "workbook": (read, [WORKBOOK]),
     "sheet": (read_sheet, [SHEET]),

@@ -14,12 +14,14 @@ MAX_NAME = 80
 MAX_EMAIL = 254
 
 _NOTHING = {"", "-", "--", "---", "–", "—", "n/a", "na", "none", "无"}
+# What Microsoft Forms and Eventbrite write for an address that they were not given.
+_WITHHELD = ("anonymous", "info requested")
 _HAN = re.compile(r"[\u3400-\u9fff\U00020000-\U0003ffff]+")
 _AFTER_A_NAME = re.compile(r"[^<>@]*<([^<>]+)>")
 _BETWEEN_OPTIONS = re.compile(r"\s*(?:[,;、|\n]\s*|$)")
 _WORDS = {
-    "paid": "paid, received, v, o, ○, √, ✔, ✔️, ✅, ☑, ok, 已付款, 已付, 已繳費, 已繳, 已匯款, "
-    "已收款, 付款完成, 付款成功, 有",
+    "paid": "paid, free, received, v, o, ○, √, ✔, ✔️, ✅, ☑, ok, 已付款, 已付, 已繳費, 已繳, "
+    "已匯款, 已收款, 付款完成, 付款成功, 免費, 有",
     "unpaid": "unpaid, not paid, not yet, due, pending, outstanding, ✗, ✘, ❌, ☐, 未付款, 未付, "
     "未繳費, 未繳, 未匯款, 待付款, 尚未付款, 等待付款",
     "coming": "active, attending, going, approved, confirmed, registered, accepted, completed, "
@@ -50,8 +52,7 @@ def read_name(whole: str, first: str, last: str) -> str:
 def read_address(text: str) -> str:
     """Empty for someone who has none."""
     written = unicodedata.normalize("NFKC", clean_text(text, limit=MAX_EMAIL))
-    # Microsoft Forms writes this for whoever did not sign in.
-    if is_nothing(written) or written.lower() == "anonymous":
+    if is_nothing(written) or written.lower() in _WITHHELD:
         return ""
     named = _AFTER_A_NAME.fullmatch(written)
     try:
@@ -79,6 +80,11 @@ def read_status(text: str) -> str | None:
     if word is None and folded(text[:20]) in ("yes", "no", "是", "否"):
         return "coming" if yes_or_no(text) else "not coming"
     return word
+
+
+def is_called_off(text: str) -> bool:
+    """Such as "refunded", which ticket services also write where they say who has paid."""
+    return _word(text) == "not coming"
 
 
 def read_answer(question: EventQuestion, text: str) -> str | tuple[str, ...]:
@@ -110,12 +116,11 @@ def _options(question: EventQuestion, text: str) -> tuple[str, ...]:
     longest_first = sorted(question.options, key=len, reverse=True)
     while rest:
         for option in longest_first:
-            end = rest.startswith(folded(option)) and _BETWEEN_OPTIONS.match(
-                rest, len(folded(option))
-            )
-            if end and end.end():
+            after = rest.removeprefix(folded(option))
+            gap = _BETWEEN_OPTIONS.match(after)
+            if gap and after != rest:
                 chosen.add(option)
-                rest = rest[end.end() :]
+                rest = after[gap.end() :]
                 break
         else:
             return ()

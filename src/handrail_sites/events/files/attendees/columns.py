@@ -64,11 +64,14 @@ _SENTENCES = {
     ),
 }
 _AS_A_SENTENCE = 2
+# How Google Forms begins a download that has the respondents' addresses, in the second column.
+_GOOGLE_FORMS = (("Timestamp", "Username"), ("時間戳記", "使用者名稱"))
 _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 # Forms number their questions, and a heading that they would repeat.
 _NUMBERING = re.compile(r"^\s*q?\d{1,2}\s*[.、):]|\d\s*$")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _SCRIPTS = re.compile(r"[a-z]+|[^a-z]+")
+_OR = re.compile(r"/|或| or ")
 
 
 @dataclass(frozen=True)
@@ -112,6 +115,8 @@ def _positions(names: Sequence[str], questions: Sequence[EventQuestion]) -> dict
         if meaning:
             field, rank = meaning
             ranked.setdefault(field, {}).setdefault(rank, []).append(at)
+    if tuple(names[:2]) in _GOOGLE_FORMS and 1 in free:
+        ranked.setdefault("email", {}).setdefault(_AS_A_SENTENCE, []).append(1)
     # "First name" and "Last name" say more than "Nickname" does.
     if "first_name" in ranked and min(ranked.get("name", [0])) > min(ranked["first_name"]):
         del ranked["name"]
@@ -146,14 +151,15 @@ def _meaning(name: str) -> tuple[str, int] | None:
         return known[key(name)]
     plain = fold(name)
     bare = key(_NUMBERING.sub("", _REMARK.sub("", plain)))
-    # "姓名 Name" names its field in both languages.
-    halves = [known.get(part) for part in _SCRIPTS.findall(bare)]
     if bare in known:
         field, rank = known[bare]
         # "Name (emergency contact)" is less sure than "Name".
         return field, rank + bool(_REMARK.search(plain))
-    if len(halves) == 2 and halves[0] and halves[1] and halves[0][0] == halves[1][0]:
-        return min(halves[0], halves[1])
+    # "姓名 Name" names its field in both languages, and "姓名/暱稱" in two ways.
+    for parts in (_SCRIPTS.findall(bare), _OR.split(_REMARK.sub("", plain))):
+        meanings = [known[key(part)] for part in parts if key(part) in known]
+        if len(meanings) == len(parts) > 1 and len({field for field, _ in meanings}) == 1:
+            return min(meanings)
     for field, sentence in _SENTENCES.items():
         if sentence.search(bare):
             return field, _AS_A_SENTENCE

@@ -181,13 +181,12 @@ def _person(row: _AttendeeRow, event: Event, reading: FileReading) -> Listed | N
     whole, first, last = (
         row.read(field, str) or "" for field in ("name", "first_name", "last_name")
     )
-    if folded((whole or first or last)[:20]).rstrip(": ") in _TOTALS and "@" not in "".join(
-        row.texts("email")
-    ):
+    is_total = folded((whole or first or last)[:20]).rstrip(": ") in _TOTALS
+    if is_total and "@" not in "".join(row.texts("email")):
         reading.remark(_TOTAL, row.number)
         return None
     status = row.read("status", values.read_status)
-    if status == "not coming":
+    if status == "not coming" or any(map(values.is_called_off, row.texts("paid"))):
         reading.remark(_NOT_COMING, row.number, whole or first)
         return None
     if status is None and row.texts("status"):

@@ -42,6 +42,8 @@ def problems(content):
     "content",
     [
         "Timestamp,Email Address,What is your name?\n1,ada@example.org,Ada Example",
+        "Timestamp,Username,Name / Nickname\n1,ada@example.org,Ada Example",
+        "時間戳記,使用者名稱,姓名或暱稱\n1,ada@example.org,Ada Example",
         "Spring list\n\nFirst Name;Last Name;E-mail\nAda;Example; ada@example.org ",
         "ID,Email,Name,Name2,Email2\n1,anonymous,,Ada Example,ada@example.org",
         "訂購人Email,參加人姓名,參加人Email\nbo@example.org,Ada Example,ada@example.org",
@@ -87,6 +89,20 @@ def test_payment_is_read_only_for_an_event_with_a_fee():
     content = "name,繳費狀態\nA,已繳費\nB,未繳費\nC,\nD,✓\n"
     assert [each.paid for each in read(content)[0]] == [True, False, False, True]
     assert not any(each.paid for each in read(content, replace(EVENT, price="free"))[0])
+
+
+@pytest.mark.parametrize("price", ["free", "paid"])
+def test_a_refund_in_the_column_of_payments_gives_no_seat(price):
+    content = "聯絡人 姓名,票券付款狀態\nA,pending\nB,refunded\nC,cancelled\nD,free\n"
+    people, notes = read(content, replace(EVENT, price=price))
+    assert [(each.name, each.paid) for each in people] == [("A", False), ("D", price == "paid")]
+    assert "left out. Rows: 3 (B), 4 (C)" in notes
+
+
+def test_a_username_elsewhere_and_a_withheld_address_are_no_addresses():
+    assert (
+        who("Name,Username\nAda,ada\n") == who("Name,Email\nAda,Info Requested\n") == [("Ada", "")]
+    )
 
 
 def test_columns_answer_questions_but_never_a_consent():
