@@ -74,6 +74,7 @@ def import_events(
             )
             bar.add_task("Comparing" if dry_run else "Saving", total=None)
             plan = _preview(db, rows, answers) if dry_run else _apply(db, rows, answers, now)
+            notices += plan.notices
     except importing.ImportRefused as refused:
         raise CommandError(explanation(file, _completed(refused, db, answers))) from None
     except importing.Undecided as undecided:
@@ -148,10 +149,10 @@ def _apply(location: str, rows: Sequence["Row"], answers: "Answers", now: dateti
     from handrail_sites.events.files.importing import plan_import, remember_aliases
     from handrail_sites.events.organiser.changes import apply_changes
 
-    # A refused file must leave no database behind. An empty one refuses only a partial row, a
-    # slug, or two rows for one event of which one has an ID.
+    # A refused file must leave no database behind. An empty one refuses only a partial row, or
+    # two rows for one event of which one has an ID.
     is_mixed = len({"id" in row.stated for row in rows}) > 1
-    is_doubtful = is_mixed or any(row.stated.get("slug") or not row.is_whole for row in rows)
+    is_doubtful = is_mixed or not all(row.is_whole for row in rows)
     if is_doubtful and not _exists(location):
         plan_import(None, rows)
     with open_database(location, create=True) as database, database.transaction() as db:

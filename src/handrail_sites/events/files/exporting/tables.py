@@ -32,7 +32,7 @@ _COLUMNS = (
     "slug",
     "map_url",
     "host",
-    "contact",
+    "public_contact",
     "attendee_info",
     "opens_at",
     "per_person",
@@ -53,7 +53,7 @@ def as_csv(events: Iterable[Event]) -> bytes:
 
 
 def _cell(event: Event, column: str) -> object:
-    value = getattr(event, column)
+    value = event.contact if column == "public_contact" else getattr(event, column)
     if column == "per_person" and value is None:
         return "unlimited"  # an empty cell would give a new event the usual limit
     if isinstance(value, tuple):
@@ -90,7 +90,7 @@ def _details(event: Event, now: datetime) -> dict[str, object]:
         "slug": event.slug,
         "mapUrl": event.map_url,
         "host": event.host,
-        "contact": event.contact,
+        "publicContact": event.contact,
         "attendeeInfo": event.attendee_info,
         "opensAt": event.opens_at.isoformat() if event.opens_at else None,
         "perPerson": event.per_person,

@@ -12,14 +12,17 @@ from handrail_sites.events.files.importing.text import cell_text, clean_text
 from handrail_sites.events.files.importing.values import yes_or_no
 from handrail_sites.events.questions import MAX_QUESTIONS, EventQuestion
 
-_SHAPE = N_("Give a list of objects with id, label, type, options and required.")
+
+def are_questions(value: object) -> bool:
+    """Whether it has this site's shape, or is null. Other programs have "questions" too."""
+    if not isinstance(value, list):
+        return value is None
+    return all(isinstance(each, dict) and each.keys() <= {*EventQuestion._fields} for each in value)
 
 
 def read_questions(written: str) -> tuple[EventQuestion, ...]:
     """Those that the file gives no ID have an empty one, for `identified` to fill in."""
     listed = json.loads(written)
-    if not (isinstance(listed, list) and all(isinstance(each, dict) for each in listed)):
-        raise Unreadable(_SHAPE)
     # One more than may be, which is enough for the rules to refuse.
     numbered = enumerate(listed[: MAX_QUESTIONS + 1], 1)
     questions = tuple(_question(number, item) for number, item in numbered)
@@ -53,9 +56,6 @@ def _question(number: int, item: dict[str, Any]) -> EventQuestion:
     options = given.pop("options", [])
     if not isinstance(options, list):
         raise Unreadable(N_("The options of question %(number)s must be a list."), number=number)
-    for name in given.keys() - EventQuestion._fields:
-        template = N_('Question %(number)s has the key "%(name)s", which is not known.')
-        raise Unreadable(template, number=number, name=name)
     texts = {name: _text(value) for name, value in given.items()}
     required = yes_or_no(texts.get("required", "no"))
     if required is None:

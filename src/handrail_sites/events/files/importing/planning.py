@@ -1,7 +1,7 @@
 """What importing some rows would change. Nothing here writes."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 
 from sqlalchemy import Connection
 
@@ -12,6 +12,8 @@ from handrail_sites.events.files.importing.aliases import Alias
 from handrail_sites.events.files.importing.drafting import PlanDraft
 from handrail_sites.events.files.importing.matching import match_rows
 from handrail_sites.events.files.importing.naming import check_addresses
+from handrail_sites.events.files.importing.optional import to_give_up
+from handrail_sites.events.files.importing.problems import FileProblem, ImportRefused
 from handrail_sites.events.files.importing.questions import Answers
 from handrail_sites.events.files.importing.row import Row
 from handrail_sites.events.files.importing.stock import Stock
@@ -24,6 +26,7 @@ class ImportPlan:
     unchanged: int = 0
     aliases: list[Alias] = field(default_factory=list)  # by which later imports find events
     answered: int = 0  # rows that had to be asked about
+    notices: list[FileProblem] = field(default_factory=list)  # of columns that were given up
 
 
 def plan_import(
@@ -54,6 +57,27 @@ def plan_import(
 
 
 def _plan(
+    db: Connection | None, rows: Sequence[Row], new_status: Status, answers: Answers
+) -> ImportPlan:
+    notices: list[FileProblem] = []
+    while True:
+        try:
+            return replace(_plan_as_stated(db, rows, new_status, answers), notices=notices)
+        except ImportRefused as refused:
+            stated = ((row, name) for row in rows for name in row.optional & row.stated.keys())
+            given_up = to_give_up({row.columns[name]: name for row, name in stated}, refused)
+            if not given_up:
+                raise
+            notices += given_up.values()
+            rows = [_without(row, given_up) for row in rows]
+
+
+def _without(row: Row, fields: Collection[str]) -> Row:
+    stated = {name: value for name, value in row.stated.items() if name not in fields}
+    return replace(row, stated=stated)
+
+
+def _plan_as_stated(
     db: Connection | None, rows: Sequence[Row], new_status: Status, answers: Answers
 ) -> ImportPlan:
     draft = PlanDraft(Stock(db), new_status)

@@ -1,6 +1,6 @@
 """What is wrong with a file, in words that can be translated, and the reading that finds it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
@@ -26,13 +26,15 @@ class FileProblem:
     template: str
     values: Mapping[str, str] = field(default_factory=dict)
     option: Option | None = None  # the option that would settle it
+    cause: "FileProblem | None" = None  # which the template quotes, as `cause`
 
     @property
     def message(self) -> str:
         return self.translated(str)
 
     def translated(self, gettext: Callable[[str], str]) -> str:
-        return gettext(self.template) % self.values
+        cause = {"cause": self.cause.translated(gettext)} if self.cause else {}
+        return gettext(self.template) % {**self.values, **cause}
 
     def __str__(self) -> str:
         place = [f"row {self.row}"] if self.row else []
@@ -87,6 +89,8 @@ class FileReading:
     day_order: DayOrder | None
     progress: Progress | None
     notices: list[FileProblem]
+    given_up: Collection[str] = ()  # optional fields that are not to be read
+    optional: dict[str, str] = field(default_factory=dict)  # those that were, by their columns
     problems: FileProblems = field(default_factory=FileProblems)
     _remarks: dict[str, dict[int, str]] = field(default_factory=dict)
 

@@ -8,6 +8,7 @@ from handrail_sites.events.files.importing import limits
 from handrail_sites.events.files.importing.decoding import decode
 from handrail_sites.events.files.importing.identity import Identity, disagreement, same_event
 from handrail_sites.events.files.importing.merging import new_event
+from handrail_sites.events.files.importing.optional import to_give_up
 from handrail_sites.events.files.importing.problems import (
     N_,
     FileProblem,
@@ -56,12 +57,20 @@ def read_events(
     except Unreadable as fault:
         fault.option = "timezone"
         raise ImportRefused([fault.at()]) from None
-    reading = FileReading(timezone, now, day_order, progress, [] if notices is None else notices)
-    rows = _sound_rows(_rows(data, name.lower(), encoding, reading), reading)
-    reading.note_remarks()
-    if reading.problems:
-        raise ImportRefused(reading.problems, rows)
-    return rows
+    notices = [] if notices is None else notices
+    given_up: dict[str, FileProblem] = {}
+    while True:
+        reading = FileReading(timezone, now, day_order, progress, [], set(given_up))
+        try:
+            rows = _read(data, name.lower(), encoding, reading)
+        except ImportRefused as refused:
+            if not reading.optional:
+                notices += reading.notices
+                raise
+            given_up |= to_give_up(reading.optional, refused)
+        else:
+            notices += [*reading.notices, *given_up.values()]
+            return rows
 
 
 def refuse_old_workbook(data: bytes) -> None:
@@ -69,6 +78,14 @@ def refuse_old_workbook(data: bytes) -> None:
         raise refusal(
             N_("This is an old .xls file or has a password. Save it as .xlsx with no password.")
         )
+
+
+def _read(data: bytes, name: str, encoding: str | None, reading: FileReading) -> list[Row]:
+    rows = _sound_rows(_rows(data, name, encoding, reading), reading)
+    reading.note_remarks()
+    if reading.problems:
+        raise ImportRefused(reading.problems, rows)
+    return rows
 
 
 def _rows(data: bytes, name: str, encoding: str | None, reading: FileReading) -> Iterable[Row]:

@@ -51,6 +51,7 @@ class Row:
     written_id: str = ""  # the cell, where the ID may have been derived from it
     split: Split | None = None
     assumed_format: SummaryFormat = "plain"  # of a new description, where none is stated
+    optional: frozenset[str] = frozenset()  # fields to do without, rather than refuse the file
 
     @property
     def is_numbered(self) -> bool:

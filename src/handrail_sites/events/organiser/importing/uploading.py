@@ -160,7 +160,7 @@ def _preview(call: EventsCall, options: ImportOptions, *, lock: bool) -> ImportP
         return ImportPreview(stored.name, notices, refused=refused)
     except Undecided as undecided:
         return ImportPreview(stored.name, notices, undecided=undecided)
-    return ImportPreview(stored.name, notices, plan)
+    return ImportPreview(stored.name, notices + plan.notices, plan)
 
 
 def _rows(

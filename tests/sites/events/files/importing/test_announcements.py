@@ -9,8 +9,7 @@ from handrail_sites.events import event_store, slugs
 from handrail_sites.events.files.exporting import Publisher, as_calendar, as_csv, as_json
 from handrail_sites.events.files.importing import ImportRefused
 from handrail_sites.events.questions import EventQuestion
-from support.commands import run
-from support.event_files import NOW, calendar, events_of, notes_of, problem_of, problems_of
+from support.event_files import NOW, calendar, events_of, notes_of, problem_of
 from support.reimporting import imported, is_settled
 
 TALK = {"id": "talk", "title": "Talk", "startsAt": "2031-03-08 14:00"}
@@ -32,7 +31,7 @@ def stored(db, **fields):
 
 def test_a_table_gives_what_an_announcement_has():
     (event,) = events_of(
-        "活動名稱,開始時間,開放報名時間,參加者資訊,主辦單位,聯絡方式,地圖連結,短網址,每人上限,confirm_address\n"
+        "活動名稱,開始時間,開放報名時間,僅限參加者,主辦單位,公開聯絡方式,地圖連結,短網址,每人上限,confirm_address\n"
         '講座,2031-03-08 14:00,2031/2/1,"Wi-Fi\n<b>&amp;</b>",社群,hi@example.org,'
         "https://example.org/m,Spring-Talk,2 人,是\n"
     )
@@ -117,13 +116,8 @@ def test_a_long_consent_needs_no_room_in_a_result():
     [
         ("opensAt", "2031-03-08 14:00", "must open (2031-03-08 14:00) before it closes"),
         ("opensAt", "soon", "not a valid date"),
-        ("mapUrl", "javascript:alert(1)//https://example.org", "not a link to a map"),
-        ("mapUrl", "https://[", "not a link to a map"),
-        ("slug", "two words", "small letters and digits"),
-        ("perPerson", 0, "from 1 to"),
         ("summaryFormat", "html", "plain or markdown"),
         ("attendeeInfo", "x" * 2001, "the limit is 2,000"),
-        ("questions", "Diet?", "list of objects"),
         ("questions", [DIET] * 21, "at most 20"),
         ("questions", [DIET, {}], "Question 2 has no words"),
         ("questions", [{"label": "x" * 501, "type": "consent"}], "limit of 500"),
@@ -136,7 +130,6 @@ def test_a_long_consent_needs_no_room_in_a_result():
         ("questions", [DIET | {"options": ["a", " "]}], "1 to 200"),
         ("questions", [DIET | {"options": ["a", "a"]}], '"a" twice'),
         ("questions", [DIET | {"options": [["a"]]}], "not a list or an object"),
-        ("questions", [DIET | {"requierd": True}], '"requierd"'),
         ("questions", [DIET | {"required": "maybe"}], "neither yes nor no"),
     ],
 )
@@ -153,28 +146,7 @@ def test_a_link_that_will_not_work_is_named_and_the_text_kept():
     assert notes_of(talk(summary=MARKDOWN)) == ""
 
 
-def test_other_programs_records_of_people_are_ignored_rather_than_refused():
-    content = talk(host=[{"name": "A"}], contact={"phone": "1"})
-    assert (events_of(content)[0].host, events_of(content)[0].contact) == ("", "")
-    assert events_of(talk(host={"name": "Us"}))[0].host == "Us"
-
-
-@pytest.mark.parametrize("fields", [{"slug": "spring"}, {"slug": "talk"}, {"id": "spring"}])
-def test_no_event_takes_the_address_of_a_stored_one(db, fields):
+def test_no_new_event_takes_the_short_address_of_a_stored_one_as_its_id(db):
     stored(db, slug="spring")
     with pytest.raises(ImportRefused, match="short address"):
-        imported(db, talk(**{"id": "other", "title": "Other", "startsAt": "2031-05-01"} | fields))
-
-
-def test_a_refused_slug_leaves_no_database_behind(tmp_path):
-    (file := tmp_path / "events.json").write_text(talk(slug="two words"))
-    assert "column slug" in run("events", "import", file, "--db", tmp_path / "new.db").failure
-    assert list(tmp_path.iterdir()) == [file]
-
-
-def test_no_two_rows_share_an_address():
-    rows = "id,title,start,slug\na,A,2031-03-08,x\nb,B,2031-03-09,x\nc,C,2031-03-10,a\n"
-    assert [(each.row, each.message[:5]) for each in problems_of(rows)] == [
-        (3, "Row 2"),
-        (4, "Row 2"),
-    ]
+        imported(db, talk(id="spring", title="Other", startsAt="2031-05-01"))

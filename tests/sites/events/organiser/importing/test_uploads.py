@@ -25,7 +25,7 @@ PART = b'--b\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\
 @pytest.fixture
 def small(tmp_path, monkeypatch):
     """An organiser at the upload form of a site that takes 1,000 bytes."""
-    monkeypatch.setattr("handrail_sites.events.app.MAX_BYTES", 1000)
+    monkeypatch.setattr("handrail_sites.events.organiser.routes.MAX_BYTES", 1000)
     with InProcess(tmp_path / "site.db", demo=False) as site:
         yield site, organiser(site, "/organiser/import")
 

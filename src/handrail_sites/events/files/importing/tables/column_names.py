@@ -1,7 +1,7 @@
 """The field that each column's name stands for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
 
 from handrail_sites.text import fold
@@ -28,16 +28,9 @@ _NAMES = {
     "topics": "topics, topic, tags, tag, categories, 主題, 標籤",
     "capacity": "capacity, seats, max attendees, 名額, 人數上限",
     "deadline": "deadline, registration deadline, 報名截止, 報名截止日, 報名截止日期, 報名截止時間",
-    "opens_at": "opens at, registration opens, registration opens at, 開放報名, 開放報名時間, "
-    "報名開始, 報名開始時間, 報名開始日期",
-    "summary_format": "summary format, description format, 簡介格式",
-    "attendee_info": "attendee info, for attendees only, 參加者資訊, 僅限參加者",
-    "slug": "slug, short address, 短網址",
-    "map_url": "map url, map link, 地圖連結",
-    "host": "host, hosted by, 主辦, 主辦人, 主辦單位",
-    "contact": "contact, 聯絡方式",
-    "per_person": "per person, limit per person, seats per person, 每人上限, 每人限額",
-    "confirm_address": "confirm address, 確認電子郵件",
+    "opens_at": "opens at",
+    "summary_format": "summary format",
+    "attendee_info": "attendee info",
     "all_day": "all day, all day event, 全天",
     "status": "status, 狀態",
     "private": "private, is private, confidential, 私人, 不公開, 私密, privat, privé",
@@ -76,6 +69,19 @@ _LOOSER_NAMES = {
     "free": "free, is free, is accessible for free, 免費, 是否免費",
     "all_day": "is all day, 全天事件, 全天活動, 全日, ganztägiges ereignis",
 }
+# These never refuse a file: see `optional`. A bare "Contact" is not among them, since in a planning
+# sheet it is someone's private number.
+_OPTIONAL_NAMES = {
+    "opens_at": "registration opens, registration opens at, 開放報名時間, 報名開始, 報名開始時間, "
+    "報名開始日期",
+    "attendee_info": "for attendees only, 僅限參加者",
+    "slug": "slug, short address, 短網址",
+    "map_url": "map url, map link, 地圖連結",
+    "host": "host, hosted by, 主辦, 主辦人, 主辦單位",
+    "contact": "public contact, 公開聯絡方式",
+    "per_person": "per person, limit per person, seats per person, 每人上限, 每人限額",
+    "confirm_address": "confirm address",
+}
 _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _SCRIPTS = re.compile(r"[a-z]+|[^a-z]+")
@@ -110,6 +116,25 @@ def fields_named(names: Sequence[str]) -> list[str | None]:
     return fields
 
 
+def with_optional(
+    names: Sequence[str], given_up: Collection[str]
+) -> tuple[list[str | None], list[int]]:
+    """The field of each name, and the positions of those among them that are optional."""
+    fields = fields_named(names)
+    barred, optional = {*fields, *given_up, None}, []
+    for position, name in enumerate(names):
+        if fields[position] is None and optional_field(name) not in barred:
+            fields[position] = optional_field(name)
+            optional.append(position)
+    return fields, optional
+
+
+def optional_field(name: str) -> str | None:
+    if not 0 < len(name) <= 80:
+        return None
+    return _optional_fields().get(_key(_REMARK.sub("", fold(name))))
+
+
 def _field(name: str, *, loosely: bool) -> str | None:
     return _short_name_field(name, loosely) if 0 < len(name) <= 80 else None
 
@@ -133,4 +158,10 @@ def _key(name: str) -> str:
 @cache
 def _fields(loosely: bool) -> dict[str, str]:
     listed = [*_NAMES.items(), *(_LOOSER_NAMES.items() if loosely else ())]
+    return {_key(name): field for field, names in listed for name in names.split(",")}
+
+
+@cache
+def _optional_fields() -> dict[str, str]:
+    listed = _OPTIONAL_NAMES.items()
     return {_key(name): field for field, names in listed for name in names.split(",")}

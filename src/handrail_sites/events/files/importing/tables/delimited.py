@@ -19,7 +19,7 @@ _LONGEST_LINE = 1_000_000
 
 
 def read_delimited(text: str, reading: FileReading) -> Iterator[Row]:
-    grid, header = grid_and_header(text, best_header)
+    grid, header = grid_and_header(text, partial(best_header, given_up=reading.given_up))
     if header.missing:
         raise no_header(header)
     return read_records([Table(grid, header, reading)], reading)

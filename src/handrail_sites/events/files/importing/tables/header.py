@@ -1,12 +1,12 @@
 """The row that names a table's columns, and the field that each name stands for."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from handrail_sites.events.files.importing.problems import N_, refusal
-from handrail_sites.events.files.importing.tables.column_names import fields_named
+from handrail_sites.events.files.importing.tables.column_names import with_optional
 
 Line = tuple[int, Sequence[str]]  # a row's number and its cells
 
@@ -22,6 +22,7 @@ class Header:
     number: int
     names: Sequence[str]
     positions: dict[str, list[int]]
+    optional: Sequence[int] = ()  # the positions of columns that must not refuse the file
 
     @property
     def missing(self) -> str | None:
@@ -33,19 +34,24 @@ class Header:
         return None if self.positions.keys() & START_FIELDS else "starts_at"
 
     @property
+    def is_all_optional(self) -> bool:
+        return all(field == "id" or at[0] in self.optional for field, at in self.positions.items())
+
+    @property
     def merit(self) -> tuple[bool, int]:
         return self.missing is None, len(self.positions)
 
 
-def best_header(lines: Iterable[Line]) -> Header:
+def best_header(lines: Iterable[Line], given_up: Collection[str] = ()) -> Header:
     """Of the first rows, the one that names most fields: a title may stand above it."""
     best = Header(0, (), {})
     for number, cells in islice(lines, HEADER_WITHIN):
         positions = defaultdict(list)
-        for position, field in enumerate(fields_named(cells)):
+        fields, optional = with_optional(cells, given_up)
+        for position, field in enumerate(fields):
             if field:
                 positions[field].append(position)
-        header = Header(number, cells, dict(positions))
+        header = Header(number, cells, dict(positions), optional)
         if header.merit > best.merit or not best.names:
             best = header
     return best

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from handrail_sites.events.files.importing import limits
+from handrail_sites.events.files.importing.asked import are_questions
 from handrail_sites.events.files.importing.problems import (
     N_,
     FileReading,
@@ -12,15 +13,19 @@ from handrail_sites.events.files.importing.problems import (
     refusal,
 )
 from handrail_sites.events.files.importing.row import Row
-from handrail_sites.events.files.importing.tables.column_names import fields_named
+from handrail_sites.events.files.importing.tables.column_names import with_optional
 from handrail_sites.events.files.importing.tables.json_shapes import event_lists, flattened
 from handrail_sites.events.files.importing.tables.records import read_records
-from handrail_sites.events.files.importing.tables.table import Record, add_cell
+from handrail_sites.events.files.importing.tables.table import Record, add_cell, note_unknown
 from handrail_sites.events.files.importing.text import cell_text
 
 # Exported, but worked out from the rest.
 _DERIVED = {"state", "url", "registrationUrl", "remainingCapacity", "closesAtStart"}
 _NOT_A_LIST = N_("The JSON must be a list with one object for each event.")
+_OTHER_QUESTIONS = N_(
+    '"questions" was ignored: it must be a list of objects with no other keys than id, label, '
+    "type, options and required."
+)
 
 
 def read_json(text: str, reading: FileReading) -> Iterator[Row]:
@@ -29,9 +34,14 @@ def read_json(text: str, reading: FileReading) -> Iterator[Row]:
     for position, item in enumerate(items):
         items[position] = flattened(item) if isinstance(item, dict) else item
     names = list({name: None for item in items if isinstance(item, dict) for name in item})
-    fields = {name: field for name, field in zip(names, fields_named(names), strict=True) if field}
-    fields |= {name: "questions" for name in names if name.lower() == "questions"}
-    reading.note_ignored(sorted(set(names) - fields.keys() - _DERIVED))
+    named, optional = with_optional(names, reading.given_up)
+    fields = {name: field for name, field in zip(names, named, strict=True) if field}
+    reading.optional.update((names[at], fields[names[at]]) for at in optional)
+    note_unknown(sorted(set(names) - fields.keys() - _DERIVED - {"questions"}), reading)
+    if all(are_questions(item.get("questions")) for item in items if isinstance(item, dict)):
+        fields["questions"] = "questions"
+    else:
+        reading.note(_OTHER_QUESTIONS)
     columns = {field: name for name, field in fields.items()}
     # Taken from the end, so that each object's memory is freed as its record is made.
     records = [_record(len(items), items.pop(), fields, columns) for _ in range(len(items))]

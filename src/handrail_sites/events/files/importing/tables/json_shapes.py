@@ -42,9 +42,7 @@ def flattened(item: dict[str, Any]) -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for name, value in item.items():
         field = _field(name)
-        if field in ("host", "contact") and _has_no_one_name(value):
-            flat[f"{name}.*"] = None
-        elif isinstance(value, dict) and field:
+        if isinstance(value, dict) and field:
             flat |= _parts(name, field, value)
         elif isinstance(value, list) and field == "topics":
             named: list[Any] = [
@@ -66,12 +64,6 @@ def flattened(item: dict[str, Any]) -> dict[str, Any]:
     if "@type" in item:
         _as_schema_org_means(item, flat)
     return flat
-
-
-def _has_no_one_name(value: object) -> bool:
-    """Other programs keep lists and whole records of people, which are ignored, not refused."""
-    is_record = isinstance(value, dict) and not isinstance(value.get("name"), str)
-    return is_record or isinstance(value, list)
 
 
 def _parts(name: str, field: str, value: dict[str, Any]) -> dict[str, Any]:

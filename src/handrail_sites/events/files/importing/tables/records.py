@@ -23,6 +23,7 @@ def read_records(tables: Sequence[Iterable[Record]], reading: FileReading) -> It
     for table in tables:
         total, orders = _survey(table, total, reading)
         surveyed.append((table, orders))
+    optional = frozenset(reading.optional.values())
     for table, orders in surveyed:
         asked: set[str] = set()
         columns = None
@@ -36,6 +37,7 @@ def read_records(tables: Sequence[Iterable[Record]], reading: FileReading) -> It
                 columns,
                 written_id=record.cells.get("id", ""),
                 assumed_format=cells.assumed_format,
+                optional=optional,
             )
             if record.faults:
                 record.faults.extend(_other_faults(row, record))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from handrail_sites.events.files.exporting.tables import unguarded
 from handrail_sites.events.files.importing.problems import N_, FileReading, Unreadable, two_values
+from handrail_sites.events.files.importing.tables.column_names import optional_field
 from handrail_sites.events.files.importing.tables.header import Header, Line
 
 Grid = Callable[[], Iterator[Line]]  # read once to survey it and once for its values
@@ -33,7 +34,10 @@ class Table:
         }
         used = {position for positions in header.positions.values() for position in positions}
         ignored = [name for at, name in enumerate(header.names) if name.strip() and at not in used]
-        reading.note_ignored(ignored, header.number)
+        note_unknown(ignored, reading, header.number)
+        for field, positions in header.positions.items():
+            if positions[0] in header.optional:
+                reading.optional[self._columns[field]] = field
 
     def __iter__(self) -> Iterator[Record]:
         header = self._header
@@ -54,6 +58,12 @@ class Table:
                 if text:
                     add_cell(record, field, unguarded(text))
         return record
+
+
+def note_unknown(ignored: list[str], reading: FileReading, row: int | None = None) -> None:
+    """A column that was given up has a note of its own."""
+    unknown = [name for name in ignored if optional_field(name) not in reading.given_up]
+    reading.note_ignored(unknown, row)
 
 
 def past_the_header(header: Header, cells: Sequence[str]) -> Unreadable | None:

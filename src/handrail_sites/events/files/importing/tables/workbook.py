@@ -23,12 +23,14 @@ from handrail_sites.events.files.importing.text import cell_text
 
 def read_workbook(data: bytes, reading: FileReading) -> Iterator[Row]:
     grids = visible_sheets(data, reading)
-    headers = {name: best_header(grid()) for name, grid in grids.items()}
+    headers = {name: best_header(grid(), reading.given_up) for name, grid in grids.items()}
     usable = [name for name, header in headers.items() if not header.missing]
+    # Beside a sheet of events, one with only an ID and a host is of something else.
+    usable = [name for name in usable if not headers[name].is_all_optional] or usable
     if not usable:
         raise no_header(max(headers.values(), key=lambda h: h.merit, default=best_header(())))
     for name, header in headers.items():
-        if header.missing and header.names:
+        if name not in usable and header.names:
             template = N_('The sheet "%(name)s" has no header of event columns and was ignored.')
             reading.note(template, name=name)
     tables = [
