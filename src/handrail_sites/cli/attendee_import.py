@@ -14,6 +14,7 @@ from handrail_sites.events import event_store
 from handrail_sites.events.event import Event
 from handrail_sites.events.files.attendees import MAX_BYTES, Listed, read_attendees
 from handrail_sites.events.files.importing import FileProblem, ImportRefused
+from handrail_sites.events.organiser.changes import is_on
 from handrail_sites.events.organiser.importing import seating
 
 
@@ -38,7 +39,7 @@ def import_attendees(
             with database.transaction(writes=not dry_run) as db:
                 event = named_event(db, event_id, lock=not dry_run)
                 plan = seating.plan_seating(db, event, people)
-                if mail and not seating.has_tickets(event, now):
+                if mail and not is_on(event, now):
                     raise CommandError(
                         f"Nothing was imported from {file}. A draft or past event has no tickets "
                         "to mail: leave out --mail."

@@ -39,7 +39,7 @@ def apply_changes(
     slugs.keep(db, stored)
     confirming.confirm(db, _no_longer_asked(db, changed, now), now)
     for before, after in changed:
-        if after.confirm_address and _is_on(after, now) and not _is_on(before, now):
+        if after.confirm_address and is_on(after, now) and not is_on(before, now):
             lapsing.stop_clocks(db, after.id)
     for news in _news(db, changed, now, note):
         outbox.add(db, news.kind, news.recipients, now, news.detail)
@@ -75,6 +75,11 @@ def count_told(call: EventsCall, changed: Sequence[Change]) -> int:
 
 def is_news(before: Event, after: Event) -> bool:
     return any(_differences(before, after))
+
+
+def is_on(event: Event, now: datetime) -> bool:
+    """Whether a ticket for it is of use to anyone."""
+    return event.status == "published" and now < event.ends_at
 
 
 def _news(
@@ -119,10 +124,6 @@ def _differences(before: Event, after: Event) -> Iterator[str]:
         yield "place"
     if before.price != after.price or (after.price == "paid" and before.fee != after.fee):
         yield "fee"
-
-
-def _is_on(event: Event, now: datetime) -> bool:
-    return event.status == "published" and now < event.ends_at
 
 
 def _times(event: Event) -> tuple[float, float]:

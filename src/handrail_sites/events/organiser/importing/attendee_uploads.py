@@ -1,23 +1,21 @@
 """Importing an event's attendees: upload a file, preview who would be added, and confirm."""
 
-import secrets
 from dataclasses import dataclass
 
 from pydantic import Field
-from sqlalchemy import delete, insert, select
 from starlette.requests import Request
 from starlette.responses import Response
 
-from handrail import Input, Refusal, Summary, uploaded_file
+from handrail import Input, Summary
 from handrail_sites.events.event import Event
 from handrail_sites.events.files.attendees import MAX_BYTES, MAX_PEOPLE, read_attendees
 from handrail_sites.events.files.importing import FileProblem, ImportRefused
 from handrail_sites.events.files.importing.limits import MEGABYTE
 from handrail_sites.events.organiser.access import any_event, is_organiser
-from handrail_sites.events.organiser.importing import seating
+from handrail_sites.events.organiser.changes import is_on
+from handrail_sites.events.organiser.importing import kept_files, seating
 from handrail_sites.events.organiser.importing.seating import SeatingPlan
 from handrail_sites.events.site import EventsCall, html, site
-from handrail_sites.events.tables import uploads
 
 _MOST_SHOWN = 200
 _LONGEST_ENCODING = 40
@@ -50,12 +48,8 @@ class _Preview:
     done="The file is uploaded.",
 )
 def upload_attendees(call: EventsCall, given: AttendeeUpload) -> dict[str, str]:
-    event, file = any_event(call, given.event_id), uploaded_file(call)
-    id = secrets.token_hex(12)
-    row = {"id": id, "person": call.person, "name": file.name, "content": file.content}
-    call.db.execute(
-        insert(uploads), row | {"created_at": call.now.timestamp(), "event_id": event.id}
-    )
+    event = any_event(call, given.event_id)
+    id = kept_files.keep(call, event.id)
     call.go(f"/organiser/events/{event.id}/attendees/import/{id}")
     return {"uploadId": id}
 
@@ -97,7 +91,7 @@ def seat_attendees(call: EventsCall, given: AttendeeImport) -> dict[str, int]:
     seating.seat(
         call.db, plan, call.now, language=call.language, mail=mail, confirmation=call.confirmation
     )
-    call.db.execute(delete(uploads).filter_by(id=given.upload_id))
+    kept_files.forget(call.db, given.upload_id)
     call.go(f"/organiser/events/{plan.event.id}/attendees")
     return {"added": len(plan.new), "leftOut": len(plan.left_out)}
 
@@ -133,7 +127,7 @@ def preview_page(call: EventsCall, request: Request) -> Response:
 
 
 def _can_mail(call: EventsCall, event: Event) -> bool:
-    return call.settings.sends_mail and seating.has_tickets(event, call.now)
+    return call.settings.sends_mail and is_on(event, call.now)
 
 
 def _mails(call: EventsCall, given: AttendeeImport, event: Event) -> bool:
@@ -144,24 +138,15 @@ def _accepted(call: EventsCall, given: AttendeeImport) -> tuple[str, SeatingPlan
     event = any_event(call, given.event_id, lock=True)
     preview = _preview(call, event, given.upload_id, given.encoding)
     if preview.plan is None:
-        raise Refusal(
-            "CONFLICT",
-            "IMPORT_REFUSED",
-            "This file cannot be imported as things now stand. Reload the page to see why.",
-        )
+        raise kept_files.cannot_be_imported()
     return preview.name, preview.plan
 
 
 def _preview(call: EventsCall, event: Event, upload_id: str, encoding: str | None) -> _Preview:
-    own = select(uploads.c.name, uploads.c.content).filter_by(person=call.person, event_id=event.id)
-    stored = call.db.execute(own.filter_by(id=upload_id)).first() if upload_id.isalnum() else None
-    if stored is None:
-        raise Refusal(
-            "NOT_FOUND", "UPLOAD_NOT_FOUND", "This file was imported already, or is no longer kept."
-        )
+    stored = kept_files.own(call, upload_id, event.id)
     notices: list[FileProblem] = []
     try:
-        people = read_attendees(bytes(stored.content), event, notices, encoding)
+        people = read_attendees(stored.content(call.db), event, notices, encoding)
         return _Preview(stored.name, notices, seating.plan_seating(call.db, event, people))
     except ImportRefused as refused:
         return _Preview(stored.name, notices, refused=refused)

@@ -15,10 +15,10 @@ from handrail_sites.events.files.attendees import Listed
 from handrail_sites.events.files.importing.identity import plain
 from handrail_sites.events.files.importing.problems import N_, refusal
 from handrail_sites.events.mail import outbox
+from handrail_sites.events.organiser.people.adding import Line, add_people, needs_a_seat
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.registering.registrations import ADDED_PERSON, Registration
 from handrail_sites.events.tables import registrations as table
-from handrail_sites.events.waiting import places
 from handrail_sites.events.waiting.places import Place
 
 Reason = Literal["registered", "cancelled", "namesake", "repeated", "shared_address"]
@@ -57,8 +57,7 @@ class SeatingPlan:
 
     @property
     def seats_needed(self) -> int:
-        """Someone for whom a seat is held takes that one."""
-        return sum(not (each.place and each.place.status == "offered") for each in self.new)
+        return sum(needs_a_seat(each.place) for each in self.new)
 
     @property
     def with_address(self) -> int:
@@ -80,13 +79,13 @@ def plan_seating(db: Connection, event: Event, people: Sequence[Listed]) -> Seat
     plan = SeatingPlan(event)
     identified = _each_once(people, plan)
     stored = registrations.of_event(db, event.id)
-    line = {email_key(place.email): place for place in places.in_line(db, event.id)}
-    known = _known(identified, stored, set(line))
+    line = Line(db, event.id)
+    known = _known(identified, stored, line)
     namesakes = _namesakes(identified, stored, known)
     for identity, listed in identified.items():
         theirs = known.get(identity) or namesakes.get(identity)
         if theirs is None:
-            plan.new.append(Newcomer(listed, identity, line.get(email_key(listed.email))))
+            plan.new.append(Newcomer(listed, identity, line.place_of(listed.email)))
             continue
         if identity in namesakes:
             plan.left_out.append(LeftOut(listed, "namesake"))
@@ -108,11 +107,6 @@ def plan_seating(db: Connection, event: Event, people: Sequence[Listed]) -> Seat
     return plan
 
 
-def has_tickets(event: Event, now: datetime) -> bool:
-    """Whether a ticket would be of use to anyone."""
-    return event.status == "published" and now < event.ends_at
-
-
 def seat(
     db: Connection,
     plan: SeatingPlan,
@@ -123,30 +117,24 @@ def seat(
     confirmation: str | None = None,
 ) -> None:
     """Call it with the event locked since the plan was made."""
-    added = []
+    people = []
     for position, (listed, identity, place) in enumerate(plan.new):
-        if place:
-            places.end(db, place, "closed")  # first, which frees a seat that is held for them
-        # What they answered on joining the list stands, unless the file says otherwise.
-        answers = {each.id: each for each in (*(place.answers if place else ()), *listed.answers)}
-        added.append(
-            Registration(
-                id=registrations.new_id(),
-                event_id=plan.event.id,
-                person=ADDED_PERSON,
-                attendee_name=listed.name,
-                email=listed.email,
-                language=place.language if place else language,
-                created_at=now.timestamp() + position / 1e6,  # which keeps the file's order
-                made_by=confirmation,
-                origin="import",
-                imported_as=identity,
-                paid_at=now.timestamp() if listed.paid else None,
-                answers=tuple(answers.values()),
-            )
+        registration = Registration(
+            id=registrations.new_id(),
+            event_id=plan.event.id,
+            person=ADDED_PERSON,
+            attendee_name=listed.name,
+            email=listed.email,
+            language=language,
+            created_at=now.timestamp() + position / 1e6,  # which keeps the file's order
+            made_by=confirmation,
+            origin="import",
+            imported_as=identity,
+            paid_at=now.timestamp() if listed.paid else None,
+            answers=listed.answers,
         )
-    if added:
-        registrations.add_many(db, plan.event.id, added)
+        people.append((registration, place))
+    added = add_people(db, plan.event, people)
     if plan.recognised:
         marking = (
             update(table).filter_by(id=bindparam("known")).values(imported_as=bindparam("row"))
@@ -179,7 +167,7 @@ def _each_once(people: Sequence[Listed], plan: SeatingPlan) -> dict[str, Listed]
 
 
 def _known(
-    identified: dict[str, Listed], stored: list[Registration], in_line: set[str]
+    identified: dict[str, Listed], stored: list[Registration], line: Line
 ) -> dict[str, Registration]:
     """The registrations that surely are the rows', by the rows' identities."""
     # One that lapsed says nothing of what its holder wants. An active one wins over the rest.
@@ -191,7 +179,7 @@ def _known(
         email_key(each.email): each
         for each in counted
         # Whoever cancelled and then joined the list wants a seat after all.
-        if each.email and (each.is_active or email_key(each.email) not in in_line)
+        if each.email and (each.is_active or not line.place_of(each.email))
     }
     known = {}
     for identity, listed in identified.items():

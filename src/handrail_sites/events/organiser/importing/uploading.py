@@ -1,19 +1,13 @@
-"""Importing a file: upload it, preview what it would change, and confirm.
+"""Importing a file: upload it, preview what it would change, and confirm."""
 
-In between, the file is kept in the database, so that any worker can read it.
-"""
-
-import secrets
 import time
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
 from pydantic import Field
-from sqlalchemy import delete, insert, select
 
 from handrail import Input, Refusal, Shown, Summary
-from handrail.hosts.starlette import uploaded_file
 from handrail_sites.events.files.importing import (
     DayOrder,
     FileProblem,
@@ -27,9 +21,8 @@ from handrail_sites.events.files.importing import (
 )
 from handrail_sites.events.organiser.access import is_organiser
 from handrail_sites.events.organiser.changes import apply_changes, who_is_told
-from handrail_sites.events.organiser.importing import answering, reviewing
+from handrail_sites.events.organiser.importing import answering, kept_files, reviewing
 from handrail_sites.events.site import EventsCall, site
-from handrail_sites.events.tables import uploads
 
 READING_OPTIONS = ("timezone", "day_order", "encoding", "status")
 
@@ -71,10 +64,7 @@ _last: dict[tuple[str | None, ...], _ReadFile] = {}
     tool=False, allow=is_organiser, slow=True, label="Upload file", done="The file is uploaded."
 )
 def upload_events(call: EventsCall) -> dict[str, str]:
-    file = uploaded_file(call)
-    id = secrets.token_hex(12)
-    row = {"id": id, "person": call.person, "name": file.name, "content": file.content}
-    call.db.execute(insert(uploads), row | {"created_at": call.now.timestamp()})
+    id = kept_files.keep(call)
     call.about(id)
     call.go(f"/organiser/import/{id}")
     return {"uploadId": id}
@@ -112,7 +102,7 @@ def apply_file(call: EventsCall, options: ImportOptions) -> dict[str, int]:
     _, plan = _accepted(call, options)
     apply_changes(call.db, plan.new, plan.changed, call.now)
     remember_aliases(call.db, plan.aliases)
-    call.db.execute(delete(uploads).filter_by(id=options.upload_id))
+    kept_files.forget(call.db, options.upload_id)
     _last.clear()
     call.about(f"{len(plan.new)} new, {len(plan.changed)} changed")
     drafted = any(event.status == "draft" for event in plan.new)
@@ -128,11 +118,7 @@ def free_abandoned_preview() -> None:
 def _accepted(call: EventsCall, options: ImportOptions) -> tuple[str, ImportPlan]:
     preview = _preview(call, options, lock=True)
     if preview.plan is None:
-        raise Refusal(
-            "CONFLICT",
-            "IMPORT_REFUSED",
-            "This file cannot be imported as things now stand. Reload the page to see why.",
-        )
+        raise kept_files.cannot_be_imported()
     if options.previewed not in (None, reviewing.fingerprint(preview.plan)):
         raise Refusal(
             "CONFLICT",
@@ -144,17 +130,12 @@ def _accepted(call: EventsCall, options: ImportOptions) -> tuple[str, ImportPlan
 
 
 def _preview(call: EventsCall, options: ImportOptions, *, lock: bool) -> ImportPreview:
-    own = select(uploads.c.name, uploads.c.created_at).filter_by(person=call.person)
-    stored = call.db.execute(own.filter_by(id=options.upload_id, event_id=None)).first()
-    if stored is None:
-        raise Refusal(
-            "NOT_FOUND", "UPLOAD_NOT_FOUND", "This file was imported already, or is no longer kept."
-        )
+    stored = kept_files.own(call, options.upload_id)
     call.about(options.upload_id)
     notices: list[FileProblem] = []
     answers = answering.read_answers(options.answers, options.others)
     try:
-        rows = _rows(call, options, stored.name, stored.created_at, notices)
+        rows = _rows(call, options, stored, notices)
         plan = plan_import(call.db, rows, new_status=options.status, answers=answers, lock=lock)
     except ImportRefused as refused:
         return ImportPreview(stored.name, notices, refused=refused)
@@ -164,11 +145,7 @@ def _preview(call: EventsCall, options: ImportOptions, *, lock: bool) -> ImportP
 
 
 def _rows(
-    call: EventsCall,
-    options: ImportOptions,
-    name: str,
-    uploaded_at: float,
-    notices: list[FileProblem],
+    call: EventsCall, options: ImportOptions, file: kept_files.KeptFile, notices: list[FileProblem]
 ) -> list[Row]:
     reading = (options.upload_id, options.timezone, options.day_order, options.encoding)
     remembered = _last.get(reading)
@@ -176,13 +153,12 @@ def _rows(
         notices += remembered.notices
         return remembered.rows
     _last.clear()
-    content = call.db.scalar(select(uploads.c.content).filter_by(id=options.upload_id))
     rows = read_events(
-        bytes(content or b""),
-        name,
+        file.content(call.db),
+        file.name,
         timezone=options.timezone or call.settings.timezone,
         # Not the present, so that a repeating entry has the occurrences that were previewed.
-        now=datetime.fromtimestamp(uploaded_at, UTC),
+        now=datetime.fromtimestamp(file.created_at, UTC),
         day_order=options.day_order,
         encoding=options.encoding,
         notices=notices,

@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from handrail import Refusal, Summary
 from handrail_sites.events import descriptions, display, tables
-from handrail_sites.events.accounts.addresses import PROVEN
+from handrail_sites.events.accounts.addresses import ACTING_AS
 from handrail_sites.events.browsing.actions import EventChoice
 from handrail_sites.events.event import Event
 from handrail_sites.events.mail import messages, outbox
@@ -187,7 +187,7 @@ def _warnings(call: EventsCall, draft: WrittenMessage, without_address: int) -> 
 def _queue_test(call: EventsCall, message: WrittenMessage) -> None:
     """Only ever to the address with which this organiser signed in."""
     organisers = tables.organisers.c.email_key
-    own = select(organisers).where(organisers.in_(PROVEN)).order_by(organisers)
+    own = select(organisers).where(organisers.in_(ACTING_AS)).order_by(organisers)
     address = call.db.execute(own.limit(1), {"person": call.person}).scalar_one()
     reader = outbox.Addressee(call.person, address, call.language)
     outbox.add(call.db, "test", [reader], call.now, message.id)

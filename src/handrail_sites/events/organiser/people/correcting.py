@@ -10,11 +10,12 @@ from handrail_sites.events import tables
 from handrail_sites.events.accounts.addresses import Email, email_key
 from handrail_sites.events.mail import backlog, outbox
 from handrail_sites.events.organiser.access import is_organiser
+from handrail_sites.events.organiser.changes import is_on
 from handrail_sites.events.organiser.people import attendees
+from handrail_sites.events.organiser.people.adding import Line, require_free_address
 from handrail_sites.events.organiser.people.attendees import AttendeeChoice, require_active
 from handrail_sites.events.organiser.people.removing import remove_attendee
 from handrail_sites.events.organiser.people.roster import Roster
-from handrail_sites.events.organiser.people.walk_ins import require_free_address, take_out_of_line
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.registering.actions import Name
 from handrail_sites.events.registering.bookings import (
@@ -25,6 +26,7 @@ from handrail_sites.events.registering.bookings import (
 )
 from handrail_sites.events.registering.registrations import Registration
 from handrail_sites.events.site import EventsCall, html, site
+from handrail_sites.events.waiting import places
 from handrail_sites.events.waiting.offers import offer_seats
 
 _MAIL = tables.outbox.c
@@ -62,14 +64,16 @@ def correct_attendee(call: EventsCall, correction: Correction) -> None:
     after = before._replace(attendee_name=correction.attendee_name, email=correction.email or "")
     has_moved = email_key(after.email) != email_key(before.email)
     if has_moved:
-        require_free_address(call, after.event_id, after.email)
+        require_free_address(call.db, after.event_id, after.email)
     _store(call, after)
     if not has_moved:
         return
     # The organiser's word for an address needs no confirming.
     seat = update(tables.registrations).filter_by(id=after.id)
     call.db.execute(seat.values(unconfirmed=0, lapses_at=None))
-    if take_out_of_line(call, after.event_id, after.email):
+    place = Line(call.db, after.event_id).place_of(after.email)
+    if place:
+        places.end(call.db, place, "closed")
         offer_seats(call.db, after.event_id, call.now)
     _redirect_mail(call, after)
     if _can_be_mailed(call, held._replace(registration=after)):
@@ -93,8 +97,8 @@ def send_ticket(call: EventsCall, choice: AttendeeChoice) -> None:
 
 def _can_be_mailed(call: EventsCall, held: Booking) -> bool:
     registration, event = held
-    is_on = registration.is_active and event.status == "published" and call.now < event.ends_at
-    return is_on and call.settings.sends_mail and bool(registration.email)
+    has_a_ticket = registration.is_active and is_on(event, call.now)
+    return has_a_ticket and call.settings.sends_mail and bool(registration.email)
 
 
 def _store(call: EventsCall, corrected: Registration) -> None:

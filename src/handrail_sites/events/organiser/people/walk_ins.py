@@ -14,14 +14,19 @@ from handrail_sites.events.organiser.access import (
     works_a_door,
     works_the_door_of,
 )
+from handrail_sites.events.organiser.changes import is_on
+from handrail_sites.events.organiser.people.adding import (
+    Line,
+    add_people,
+    needs_a_seat,
+    require_free_address,
+)
 from handrail_sites.events.organiser.people.attendees import welcome_path
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.registering.actions import Name
 from handrail_sites.events.registering.bookings import Booking
 from handrail_sites.events.registering.registrations import ADDED_PERSON, Registration
 from handrail_sites.events.site import EventsCall, site
-from handrail_sites.events.waiting import places
-from handrail_sites.events.waiting.places import Place
 
 
 class WalkIn(Input):
@@ -40,9 +45,9 @@ def add_attendee(call: EventsCall, walk_in: WalkIn) -> dict[str, str]:
     if event.status != "published":
         raise Refusal("CONFLICT", "EVENT_NOT_PUBLISHED", "This event is not published.")
     email = walk_in.email or ""
-    require_free_address(call, event.id, email)
-    place = take_out_of_line(call, event.id, email)
-    if event.seats_left == 0 and not (place and place.status == "offered"):
+    require_free_address(call.db, event.id, email)
+    place = Line(call.db, event.id).place_of(email)
+    if event.seats_left == 0 and needs_a_seat(place):
         raise _no_seat()
     now = call.now.timestamp()
     registration = Registration(
@@ -51,36 +56,16 @@ def add_attendee(call: EventsCall, walk_in: WalkIn) -> dict[str, str]:
         person=ADDED_PERSON,
         attendee_name=walk_in.attendee_name,
         email=email,
-        language=place.language if place else call.language,
+        language=call.language,
         created_at=now,
         made_by=None,
         checked_in_at=None if walk_in.later else now,
         origin="door",
         paid_at=now if walk_in.paid and event.price == "paid" else None,
-        answers=place.answers if place else (),
     )
-    registrations.add(call.db, registration)
+    (registration,) = add_people(call.db, event, [(registration, place)])
     _announce(call, registration, event)
     return {"registrationId": registration.id}
-
-
-def require_free_address(call: EventsCall, event_id: str, email: str) -> None:
-    if registrations.address_is_taken(call.db, event_id, email):
-        raise Refusal(
-            "CONFLICT",
-            "DUPLICATE_REGISTRATION",
-            "That email address is already registered for this event.",
-            data={"field": "email"},
-        )
-
-
-def take_out_of_line(call: EventsCall, event_id: str, email: str) -> Place | None:
-    """An address that gets a seat waits no longer. Gives its place as it was, if it had one."""
-    for place in places.in_line(call.db, event_id):
-        if email_key(place.email) == email_key(email):
-            places.end(call.db, place, "closed")
-            return place
-    return None
 
 
 def _require_permission(call: EventsCall, walk_in: WalkIn) -> None:
@@ -107,7 +92,7 @@ def _announce(call: EventsCall, registration: Registration, event: Event) -> Non
     else:
         notice = call.say("%(name)s is added.", name=name)
         call.go(f"/organiser/events/{event.id}/attendees")
-    wants_ticket = registration.email and call.now < event.ends_at
+    wants_ticket = registration.email and is_on(event, call.now)
     if wants_ticket and queue_receipt(call, "confirmation", registration):
         notice += " " + call.say("Their ticket follows by mail.")
     call.tell(notice)

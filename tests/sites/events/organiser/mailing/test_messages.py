@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 
+from handrail_sites.events.accounts import addresses
 from support.clock import move_clock
 from support.events import CANCEL, outcome, register
 from support.mail import add_attendee, mailbox, wait_until_sent
@@ -17,6 +18,7 @@ from support.organising import (
     join,
     make_organiser,
     organiser,
+    sign_in,
     sign_in_link,
     volunteer,
 )
@@ -280,3 +282,11 @@ def test_axe_finds_nothing_on_the_pages_of_mail(live, new_tab, locale, width):
     open_as_organiser(live, tab := new_tab(locale=locale, viewport={"width": width, "height": 740}))
     for path in paths:
         assert tab.open(live.url + path).accessibility_problems() == [], path
+
+
+def test_an_organiser_whose_link_was_handed_over_gets_their_test(site):
+    add_event(site)
+    make_organiser(site)
+    writer = sign_in(site, addresses.role_key(ORGANISER))
+    assert writer.open(PAGE).submit("save_message", WORDS | {"then": "test"})["ok"]
+    assert "Slides" in mailbox(site, ORGANISER)[0].subject

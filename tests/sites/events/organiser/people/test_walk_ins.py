@@ -39,7 +39,7 @@ def test_an_organiser_adds_someone_ahead_of_the_day_who_has_paid(site):
 
 def test_doors_that_race_for_the_last_seats_never_pass_the_capacity(demo, monkeypatch):
     # A pause after the seats are read, in which an unlocked door would read them too.
-    monkeypatch.setattr(walk_ins, "take_out_of_line", lambda *_: time.sleep(0.05))
+    monkeypatch.setattr(walk_ins, "require_free_address", lambda *_: time.sleep(0.05))
     add_event(demo, starts_in=BEGUN, capacity=2)
     doors = [volunteer(demo, path=ADD) for _ in range(5)]
     with ThreadPoolExecutor(5) as pool:
