@@ -24,8 +24,8 @@ class EventQuestion(NamedTuple):
 
     @property
     def size(self) -> int:
-        """How much of `ROOM` it takes, counted as JavaScript counts a result."""
-        return len(_compact(self._asdict()).encode("utf-16-le", "surrogatepass")) // 2
+        """How much of `ROOM` it takes."""
+        return size_in_result(self._asdict())
 
 
 class KeptAnswer(NamedTuple):
@@ -38,6 +38,11 @@ class KeptAnswer(NamedTuple):
     id: str
     label: str
     value: str | tuple[str, ...] | bool
+
+
+def size_in_result(value: object) -> int:
+    """As the budget counts: in UTF-16 units, of which an emoji is two."""
+    return len(_compact(value).encode("utf-16-le", "surrogatepass")) // 2
 
 
 def as_stored(records: Iterable[EventQuestion | KeptAnswer]) -> str:

@@ -6,7 +6,7 @@ from starlette.responses import Response
 
 from handrail import Input, Refusal
 from handrail_sites.events.mail import confirming
-from handrail_sites.events.registering.bookings import Booking, booking
+from handrail_sites.events.registering.bookings import Booking, booking, broken_link
 from handrail_sites.events.site import EventsCall, html, site
 
 
@@ -36,9 +36,5 @@ def confirm_address(call: EventsCall, link: AddressLink) -> None:
 def _booking_of_link(call: EventsCall, token: str, *, lock: bool = False) -> Booking:
     registration = confirming.registration_of_link(call, token, lock=lock)
     if registration is None:
-        raise Refusal(
-            "NOT_FOUND",
-            "REGISTRATION_NOT_FOUND",
-            "This link leads to no registration. Check that you copied all of it.",
-        )
+        raise broken_link()
     return booking(call, registration)

@@ -82,7 +82,8 @@ def audiences_of(db: Connection, event: Event) -> dict[Audience, list[Member]]:
 def belongs(member: Member, audience: Audience, event: Event) -> bool:
     if isinstance(member, Place):
         # Calling the event off closes its line, and must not stop a message that is on its way.
-        return audience == "waiting" and (member.is_in_line or member.status == "closed")
+        is_called_off = member.status == "closed" and event.status != "published"
+        return audience == "waiting" and (member.is_in_line or is_called_off)
     among: dict[Audience, bool] = {
         "registered": True,
         "checked_in": member.checked_in_at is not None,

@@ -1,7 +1,7 @@
 """Answers as they are given, held against an event's questions. Consents are in `consents.py`."""
 
 import hashlib
-import json
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
 
@@ -15,7 +15,13 @@ from pydantic import (
 
 from handrail import Input, Refusal
 from handrail_sites.events.event import Event
-from handrail_sites.events.questions import MAX_ANSWER, EventQuestion, KeptAnswer, as_stored
+from handrail_sites.events.questions import (
+    MAX_ANSWER,
+    EventQuestion,
+    KeptAnswer,
+    as_stored,
+    size_in_result,
+)
 from handrail_sites.events.site import EventsCall
 
 _BUDGET = 1500  # characters of a result, past which the library would cut a question short
@@ -83,9 +89,9 @@ def checked(
         ) from None
 
 
-def not_mentioned(event: Event, given: Sequence[GivenAnswer]) -> list[EventQuestion]:
-    """Neither answered nor skipped on purpose."""
-    mentioned = {answer.id for answer in given}
+def left_out(event: Event, answers: Iterable[GivenAnswer | KeptAnswer]) -> list[EventQuestion]:
+    """A question that was skipped on purpose is among the given answers, but not the kept."""
+    mentioned = {answer.id for answer in answers}
     return [question for question in answerable(event) if question.id not in mentioned]
 
 
@@ -93,15 +99,9 @@ def as_many_as_fit(questions: Sequence[EventQuestion], room: int) -> dict[str, A
     """Part of a result's `data`: whole questions, in at most `room` characters."""
     for count in range(len(questions), 0, -1):
         listing = _listing(questions, count)
-        if size(listing) <= room:
+        if size_in_result(listing) <= room:
             return listing
-    return _listing(questions, 0)
-
-
-def size(value: object) -> int:
-    # As the budget counts: in UTF-16 units, of which an emoji is two.
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-    return len(text.encode("utf-16-le")) // 2
+    return _listing(questions, 0) if questions else {}
 
 
 def answer_lines(call: EventsCall, answers: Iterable[KeptAnswer]) -> list[tuple[str, str]]:
@@ -128,7 +128,7 @@ def _kept(event: Event, given: Sequence[GivenAnswer], form: str) -> tuple[KeptAn
 
     missing = [each for each in answerable(event) if each.required and not values.get(each.id)]
     if missing:
-        optional = [each for each in not_mentioned(event, given) if not each.required]
+        optional = [each for each in left_out(event, given) if not each.required]
         raise _answers_required([*missing, *optional], form)
     answered = (question for question in event.questions if values.get(question.id))
     return tuple(KeptAnswer(each.id, each.label, values[each.id]) for each in answered)
@@ -145,7 +145,7 @@ def _value(question: EventQuestion, given: str | list[str]) -> str | tuple[str, 
         raise _wrong(question.id, "This question takes one answer, not a list.", [question])
     if question.type == "choice":
         return "".join(_options(question, [given]))
-    text = _with_plain_breaks(given)
+    text = _plain(given)
     if len(text) > MAX_ANSWER:
         message = f"An answer can have at most {MAX_ANSWER:,} characters."
         raise _wrong(question.id, message, [question])
@@ -153,16 +153,20 @@ def _value(question: EventQuestion, given: str | list[str]) -> str | tuple[str, 
 
 
 def _options(question: EventQuestion, given: list[str]) -> tuple[str, ...]:
-    """In the organiser's order and spelling. Input arrives stripped, so options are compared so."""
-    offered = {_with_plain_breaks(option).strip(): option for option in question.options}
-    chosen = {_with_plain_breaks(each) for each in given if each}
+    """In the organiser's order and spelling. A form changes line breaks, so both are made plain."""
+    offered = {_plain(option): option for option in question.options}
+    chosen = {_plain(each) for each in given if each}
     if not chosen <= offered.keys():
         raise _wrong(question.id, "That answer is not one of the question's options.", [question])
     return tuple(option for spelling, option in offered.items() if spelling in chosen)
 
 
-def _with_plain_breaks(text: str) -> str:
-    return text.replace("\r\n", "\n")
+def _plain(text: str) -> str:
+    """Nobody sees a control character in the summary, but a terminal obeys one in an export."""
+    lines = "\n".join(text.splitlines())
+    return "".join(
+        each for each in lines if each in "\n\t" or unicodedata.category(each) != "Cc"
+    ).strip()
 
 
 def _answers_required(questions: list[EventQuestion], form: str) -> Refusal:
@@ -191,7 +195,7 @@ def _with_questions(refusal: Refusal, id: str, questions: list[EventQuestion]) -
     control = {"field": f"answers.{id}"}
     refusal.data = control
     if questions:
-        listing = as_many_as_fit(questions, _BUDGET - size(refusal.result))
+        listing = as_many_as_fit(questions, _BUDGET - size_in_result(refusal.result))
         # A question that is cut short is still better than none, with which no call could go on.
         refusal.data = control | (listing if listing["questions"] else _listing(questions, 1))
     return refusal

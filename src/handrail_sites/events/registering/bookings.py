@@ -85,6 +85,14 @@ def no_such_registration() -> Refusal:
     )
 
 
+def broken_link() -> Refusal:
+    return Refusal(
+        "NOT_FOUND",
+        "REGISTRATION_NOT_FOUND",
+        "This link leads to no registration. Check that you copied all of it.",
+    )
+
+
 def own_bookings(call: EventsCall) -> list[Booking]:
     """Soonest first."""
     own = (booking(call, each) for each in registrations.of_person(call.db, call.person))

@@ -10,7 +10,6 @@ from handrail_sites.events.accounts import addresses
 from handrail_sites.events.browsing.actions import public_event
 from handrail_sites.events.mail.allowance import queue_receipt
 from handrail_sites.events.registering import registrations
-from handrail_sites.events.registering.actions import about_event
 from handrail_sites.events.registering.bookings import (
     Booking,
     booking,
@@ -19,6 +18,7 @@ from handrail_sites.events.registering.bookings import (
     own_bookings,
     seat_is_released,
 )
+from handrail_sites.events.registering.seats import about_event
 from handrail_sites.events.site import EventsCall, site
 from handrail_sites.events.waiting.offers import offer_seats
 

@@ -3,11 +3,10 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
-from handrail import Refusal
 from handrail_sites.events import catalogs
 from handrail_sites.events.browsing.actions import id_for, public_event
 from handrail_sites.events.registering import registrations
-from handrail_sites.events.registering.bookings import Booking, booking, own_bookings
+from handrail_sites.events.registering.bookings import Booking, booking, broken_link, own_bookings
 from handrail_sites.events.site import EventsCall, html
 from handrail_sites.events.waiting import places
 
@@ -40,9 +39,5 @@ def manage_page(call: EventsCall, request: Request) -> Response:
     id = call.unsign("manage", request.path_params["token"])
     registration = registrations.get(call.db, id) if id else None
     if registration is None:
-        raise Refusal(
-            "NOT_FOUND",
-            "REGISTRATION_NOT_FOUND",
-            "This link leads to no registration. Check that you copied all of it.",
-        )
+        raise broken_link()
     return html(call, "manage.html", booking=booking(call, registration))

@@ -7,18 +7,16 @@ from handrail_sites.events.accounts.addresses import email_key
 from handrail_sites.events.browsing.actions import public_event
 from handrail_sites.events.mail.allowance import queue_receipt
 from handrail_sites.events.registering import answers, consents, registrations
-from handrail_sites.events.registering.actions import (
-    Attendee,
+from handrail_sites.events.registering.actions import Attendee, open_event, refuse_own_duplicate
+from handrail_sites.events.registering.bookings import seat_is_released
+from handrail_sites.events.registering.limits import require_under_limit
+from handrail_sites.events.registering.seats import (
     Registered,
     duplicate,
     give_seat,
-    open_event,
-    refuse_own_duplicate,
     seat_lines,
     seat_summary,
 )
-from handrail_sites.events.registering.bookings import seat_is_released
-from handrail_sites.events.registering.limits import require_under_limit
 from handrail_sites.events.site import EventsCall, site
 from handrail_sites.events.waiting import places
 from handrail_sites.events.waiting.offers import offer_seats
@@ -52,7 +50,7 @@ def join_waiting_list(call: EventsCall, attendee: Attendee) -> Summary:
     kept = answers.checked(call, event, attendee.answers)
     return Summary(
         call.say("Join the waiting list?"),
-        seat_lines(call, event, attendee, kept, answers.not_mentioned(event, attendee.answers)),
+        seat_lines(call, event, attendee, kept),
         call.say("This is not a seat. When your turn comes, one is held for you to accept."),
         confirm=call.say("Join the waiting list"),
         consents=consents.to_ask(event),

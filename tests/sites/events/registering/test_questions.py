@@ -193,3 +193,19 @@ def test_an_answer_outlasts_its_question_and_is_in_the_persons_data_until_delete
     assert [each["value"] for each in own["answers"][2:]] == [True, False]
     assert JOB.label in person.open("/my-data").text and "Not agreed" in person.text
     assert "Compilers" not in site.person("/my-data").text
+
+
+def test_the_summary_names_a_question_that_the_agent_skipped(asking):
+    person = asking.person()
+    pending = prepare(person, **REQUIRED, note="", tools=[])
+    assert "questions" not in pending["data"]
+    assert NOTE.label in person.summary.text and TOOLS.label in person.summary.text
+
+
+def test_an_answer_keeps_its_lines_and_tabs_and_no_other_control_character(site):
+    add_event(site, questions=(JOB,))
+    person = site.person()
+    assert prepare(person, job="\x07 \x1b")["reason"] == "ANSWERS_REQUIRED"
+    prepare(person, job="one\r\ntwo\rthree\x0bfour\t\x1b[2J\x9bend")
+    assert person.confirm()["ok"]
+    assert kept(site) == {"job": "one\ntwo\nthree\nfour\t[2Jend"}

@@ -79,3 +79,14 @@ def test_an_opening_that_is_moved_later_keeps_the_line_moving_and_newcomers_out(
     assert site.problems() == []
     first.open("/registrations").submit("accept_offer")
     assert first.confirm()["ok"]
+
+
+def test_a_consent_that_a_file_has_reworded_is_asked_again(site):
+    person = in_line(site)
+    reworded = CONDUCT._replace(label="You may pass my address to sponsors.")
+    change_event(site, capacity=2, questions=(JOB, MEAL, reworded, PHOTOS))
+    person.open("/registrations").submit("accept_offer")
+    assert person.confirm()["data"]["consents"] == ["conduct"]
+    assert person.confirm(consents=["conduct"])["ok"]
+    (seat,) = person.open("/my-data.json").response.json()["registrations"]
+    assert {"id": "conduct", "label": reworded.label, "value": True} in seat["answers"]
