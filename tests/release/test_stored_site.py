@@ -5,6 +5,7 @@ The tests of one database share a server. Each uses people of its own, so any or
 
 import json
 from types import SimpleNamespace
+from urllib.parse import parse_qsl, urlencode
 
 import pytest
 
@@ -85,19 +86,22 @@ def test_a_session_that_was_ended_stays_ended(site, held):
     assert site.send(held["ended_session"])["reason"] == "SESSION_EXPIRED"
 
 
+def test_an_open_summary_can_be_confirmed(site, held):
+    assert site.send(held["summaries"]["checkout"])["data"]["total"] == 1740
+
+
 @pytest.mark.parametrize(
-    ("summary", "field", "value"),
-    [
-        ("registration", "registrationId", None),
-        ("cancellation", "alreadyCancelled", False),
-        ("checkout", "total", 1740),
-    ],
+    ("summary", "data"), [("registration", {}), ("cancellation", {"alreadyCancelled": False})]
 )
-def test_an_open_summary_can_be_confirmed(site, held, summary, field, value):
-    result = site.send(held["summaries"][summary])
-    assert result["ok"], result
-    assert field in result["data"]
-    assert value is None or result["data"][field] == value
+def test_one_whose_words_have_changed_is_shown_anew_and_confirmed(site, held, summary, data):
+    """The release named the site's own zone."""
+    request = held["summaries"][summary]
+    reply = site.http().post(request["url"], headers=request["headers"], content=request["body"])
+    assert reply.json()["result"]["reason"] == "SUMMARY_CHANGED"
+    intent = reply.json()["confirmation"]["summary"]["intent"]
+    body = urlencode(dict(parse_qsl(request["body"])) | {"intent": intent})
+    result = site.send(request | {"body": body})
+    assert "registrationId" in result["data"] and data.items() <= result["data"].items()
 
 
 def test_a_spent_intent_stays_spent(site, held):
