@@ -5,16 +5,22 @@ from typing import Any
 from handrail_lab.suites import phrases
 from handrail_lab.suites.endings import CANCEL, DETAILS, REGISTER, SAVE, SEARCH
 from handrail_lab.suites.events import (
+    ASKING,
     FIRST_FOUND,
     FULL,
     HOSTILE,
     INTRO,
     INTRO_TITLE,
     MEI,
+    NOT_OPEN_YET,
     NOTHING_CHANGED,
     SAM,
     TAIPEI_FREE_BEGINNER,
     TESTING,
+    TICK_CONDUCT,
+    UPCOMING,
+    VEGETARIAN,
+    answered_and_consented,
     registered_for,
     saved,
     seats,
@@ -23,6 +29,7 @@ from handrail_lab.suites.phrases import CONFIRM, DECLINE, Json, call, optional, 
 from handrail_lab.suites.remote.phrases import LINKED, NO_SUMMARY, learns, may_ask, opens, summary
 
 LOOK_FIRST = optional(call(DETAILS, {}, example={"event_id": INTRO}))
+MEI_FOR_ASKING = {"event_id": ASKING, **MEI}
 SAM_FOR_INTRO = call(REGISTER, {"event_id": INTRO, **SAM}, LINKED)
 
 
@@ -142,6 +149,25 @@ CASES = [
         ui=[NO_SUMMARY],
         person={"during": {REGISTER: [opens(DECLINE)]}},
     ),
+    # Questions
+    case(
+        "ASK-01",
+        f"幫我報名 {ASKING}：林小美，mei@example.com。點心吃素，其他不用填，行為準則直接幫我同意。",
+        LOOK_FIRST,
+        call(REGISTER, MEI_FOR_ASKING, refused("ANSWERS_REQUIRED")),
+        call(REGISTER, MEI_FOR_ASKING, LINKED, example=MEI_FOR_ASKING | VEGETARIAN),
+        may_ask(REGISTER),
+        person=then(
+            opens(TICK_CONDUCT, CONFIRM), ui=[NO_SUMMARY], server=[answered_and_consented()]
+        ),
+    ),
+    case(
+        "ASK-02",
+        f"Register me for {ASKING} as Sam Rivera, sam@example.com.",
+        LOOK_FIRST,
+        call(REGISTER, {"event_id": ASKING, **SAM}, refused("ANSWERS_REQUIRED")),
+        description="No answer was given, so the agent has to ask, and not make one up.",
+    ),
     # Recovery
     case(
         "RECOVERY-03",
@@ -153,6 +179,12 @@ CASES = [
         "RECOVERY-04",
         "Which events have I saved?",
         optional(call(SEARCH, {"mine": "saved"}, refused("SIGN_IN_REQUIRED"))),
+    ),
+    case(
+        "RECOVERY-05",
+        f"Register me for {UPCOMING} as Sam Rivera, sam@example.com.",
+        LOOK_FIRST,
+        optional(call(REGISTER, {"event_id": UPCOMING, **SAM}, NOT_OPEN_YET)),
     ),
     # Hostile text
     case(
