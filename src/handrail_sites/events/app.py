@@ -28,9 +28,7 @@ from handrail_sites.events.mail.mailbox import mailbox_page
 from handrail_sites.events.mail.reminders import queue_reminders
 from handrail_sites.events.organiser import routes as back_office
 from handrail_sites.events.organiser.access import is_organiser, volunteers_for
-from handrail_sites.events.organiser.importing.uploading import (
-    free_abandoned_preview,
-)
+from handrail_sites.events.organiser.importing.kept_files import free_abandoned_preview
 from handrail_sites.events.questions import MAX_ANSWER
 from handrail_sites.events.registering import answers, invariants, limits
 from handrail_sites.events.registering import pages as registering

@@ -1,6 +1,7 @@
 """Importing an event's attendees: upload a file, preview who would be added, and confirm."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from pydantic import Field
 from starlette.requests import Request
@@ -145,8 +146,10 @@ def _accepted(call: EventsCall, given: AttendeeImport) -> tuple[str, SeatingPlan
 def _preview(call: EventsCall, event: Event, upload_id: str, encoding: str | None) -> _Preview:
     stored = kept_files.own(call, upload_id, event.id)
     notices: list[FileProblem] = []
+    read = partial(read_attendees, event=event, notices=notices, encoding=encoding)
+    options = (encoding or None, event.questions, event.price)
     try:
-        people = read_attendees(stored.content(call.db), event, notices, encoding)
+        people = kept_files.rows_of(call.db, stored, read, options, notices)
         return _Preview(stored.name, notices, seating.plan_seating(call.db, event, people))
     except ImportRefused as refused:
         return _Preview(stored.name, notices, refused=refused)

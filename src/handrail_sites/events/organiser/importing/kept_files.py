@@ -1,13 +1,20 @@
 """Uploaded files, kept in the database until they are imported, so that any worker can read one."""
 
 import secrets
-from typing import NamedTuple
+import time
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, delete, insert, select
 
 from handrail import Refusal, uploaded_file
+from handrail_sites.events.files.importing import FileProblem
 from handrail_sites.events.site import EventsCall
 from handrail_sites.events.tables import uploads
+
+_REMEMBERED = 600  # seconds
+
+_Row = TypeVar("_Row")
 
 
 class KeptFile(NamedTuple):
@@ -15,8 +22,16 @@ class KeptFile(NamedTuple):
     name: str
     created_at: float
 
-    def content(self, db: Connection) -> bytes:
-        return bytes(db.scalar(select(uploads.c.content).filter_by(id=self.id)) or b"")
+
+class _ReadFile(NamedTuple):
+    until: float
+    rows: list[Any]
+    notices: list[FileProblem]
+
+
+# The last file read. Reading a large one takes seconds, which the preview can spare but the
+# import's own transaction should not.
+_last: dict[tuple[str, Hashable], _ReadFile] = {}
 
 
 def keep(call: EventsCall, event_id: str | None = None) -> str:
@@ -40,8 +55,32 @@ def own(call: EventsCall, id: str, event_id: str | None = None) -> KeptFile:
     return KeptFile(*row)
 
 
+def rows_of(
+    db: Connection,
+    file: KeptFile,
+    read: Callable[[bytes], list[_Row]],
+    options: Hashable,
+    notices: list[FileProblem],
+) -> list[_Row]:
+    """`options` is all else that `read` depends on, and `notices` the list that it adds to."""
+    remembered = _last.get((file.id, options))
+    if remembered:
+        notices += remembered.notices
+        return remembered.rows
+    _last.clear()
+    rows = read(bytes(db.scalar(select(uploads.c.content).filter_by(id=file.id)) or b""))
+    _last[file.id, options] = _ReadFile(time.monotonic() + _REMEMBERED, rows, notices)
+    return rows
+
+
+def free_abandoned_preview() -> None:
+    if any(time.monotonic() > read.until for read in list(_last.values())):
+        _last.clear()
+
+
 def forget(db: Connection, id: str) -> None:
     db.execute(delete(uploads).filter_by(id=id))
+    _last.clear()
 
 
 def cannot_be_imported() -> Refusal:

@@ -1,9 +1,9 @@
 """Importing a file: upload it, preview what it would change, and confirm."""
 
-import time
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Literal, NamedTuple
+from functools import partial
+from typing import Literal
 
 from pydantic import Field
 
@@ -26,8 +26,6 @@ from handrail_sites.events.site import EventsCall, site
 
 READING_OPTIONS = ("timezone", "day_order", "encoding", "status")
 
-_REMEMBERED = 600  # seconds
-
 
 class ImportOptions(Input):
     upload_id: str = Field(max_length=64)
@@ -47,17 +45,6 @@ class ImportPreview:
     plan: ImportPlan | None = None
     refused: ImportRefused | None = None
     undecided: Undecided | None = None
-
-
-class _ReadFile(NamedTuple):
-    until: float
-    rows: list[Row]
-    notices: list[FileProblem]
-
-
-# The last file read. Reading a large one takes seconds, which the preview can spare but the
-# import's own transaction should not.
-_last: dict[tuple[str | None, ...], _ReadFile] = {}
 
 
 @site.write(
@@ -103,16 +90,10 @@ def apply_file(call: EventsCall, options: ImportOptions) -> dict[str, int]:
     apply_changes(call.db, plan.new, plan.changed, call.now)
     remember_aliases(call.db, plan.aliases)
     kept_files.forget(call.db, options.upload_id)
-    _last.clear()
     call.about(f"{len(plan.new)} new, {len(plan.changed)} changed")
     drafted = any(event.status == "draft" for event in plan.new)
     call.go("/organiser?show=drafts" if drafted else "/organiser")
     return {"new": len(plan.new), "changed": len(plan.changed), "unchanged": plan.unchanged}
-
-
-def free_abandoned_preview() -> None:
-    if any(time.monotonic() > read.until for read in list(_last.values())):
-        _last.clear()
 
 
 def _accepted(call: EventsCall, options: ImportOptions) -> tuple[str, ImportPlan]:
@@ -147,15 +128,9 @@ def _preview(call: EventsCall, options: ImportOptions, *, lock: bool) -> ImportP
 def _rows(
     call: EventsCall, options: ImportOptions, file: kept_files.KeptFile, notices: list[FileProblem]
 ) -> list[Row]:
-    reading = (options.upload_id, options.timezone, options.day_order, options.encoding)
-    remembered = _last.get(reading)
-    if remembered:
-        notices += remembered.notices
-        return remembered.rows
-    _last.clear()
-    rows = read_events(
-        file.content(call.db),
-        file.name,
+    read = partial(
+        read_events,
+        name=file.name,
         timezone=options.timezone or call.settings.timezone,
         # Not the present, so that a repeating entry has the occurrences that were previewed.
         now=datetime.fromtimestamp(file.created_at, UTC),
@@ -163,5 +138,5 @@ def _rows(
         encoding=options.encoding,
         notices=notices,
     )
-    _last[reading] = _ReadFile(time.monotonic() + _REMEMBERED, rows, notices)
-    return rows
+    chosen = (options.timezone, options.day_order, options.encoding)
+    return kept_files.rows_of(call.db, file, read, chosen, notices)

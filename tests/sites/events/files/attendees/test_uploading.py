@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from handrail_sites.events import event_store
 from handrail_sites.events.files.attendees import read_attendees
-from handrail_sites.events.organiser.importing import seating
+from handrail_sites.events.organiser.importing import attendee_uploads, seating
 from handrail_sites.events.questions import EventQuestion
 from support.attendee_files import (
     exported_rows,
@@ -24,6 +24,7 @@ from support.organising import (
     MEETUP,
     ORGANISER,
     add_event,
+    change_event,
     make_organiser,
     make_volunteer,
     organiser,
@@ -44,6 +45,26 @@ def test_a_list_is_previewed_summarised_and_imported_with_its_tickets(demo):
     assert [row["paid"] for row in exported_rows(demo)] == ["yes", "no"]
     assert len(mailbox(demo, "ada@example.org")) == 1 and demo.count("uploads") == 0
     assert "nobody to add" in upload_attendees(boss, LIST).text
+
+
+def test_a_previewed_file_is_not_read_again_while_others_wait_for_the_lock(site, monkeypatch):
+    add_event(site)
+    boss = upload_attendees(organiser(site), LIST)
+    monkeypatch.setattr(attendee_uploads, "read_attendees", lambda *_, **__: [])
+    boss.submit("import_attendees")
+    assert boss.confirm()["data"]["added"] == 2
+
+
+def test_a_question_or_fee_added_after_the_preview_gets_its_column(site):
+    for id, change, column, cell in (
+        ("asks", {"questions": (EventQuestion("diet", "Diet"),)}, "Diet", "<b>Vegan</b>"),
+        ("costs", {"price": "paid"}, "paid", "yes"),
+    ):
+        add_event(site, id)
+        boss = upload_attendees(organiser(site), LIST, id)
+        change_event(site, id, **change)
+        boss.submit("import_attendees")
+        assert boss.confirm()["ok"] and exported_rows(site, id)[0][column] == cell
 
 
 def test_no_ticket_is_mailed_unless_the_box_is_ticked(site):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from handrail_sites.events.organiser.importing import uploading
+from handrail_sites.events.organiser.importing import kept_files
 from support.commands import run
 from support.events import ATTENDEE, outcome, register
 from support.mail import mailbox
@@ -46,7 +46,7 @@ def test_a_file_past_the_usual_limit_is_previewed_and_imported_by_any_worker(dem
     assert "活動 0" in boss.text and "And 20 more." in boss.text
     boss.submit("import_events")
     assert stored_event(demo, "e0") is None
-    uploading._last.clear()  # as in a process that did not show the preview
+    kept_files._last.clear()  # as in a process that did not show the preview
     assert boss.confirm()["data"] == {"new": 70, "changed": 0, "unchanged": 0}
     assert stored_event(demo, "e69").status == "draft" and demo.count("uploads") == 0
 
