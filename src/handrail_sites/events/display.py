@@ -1,13 +1,16 @@
 """An event's facts as a person reads them, in their language."""
 
+import re
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from zlib import crc32
 from zoneinfo import ZoneInfo
 
 from babel.dates import format_datetime, get_timezone_location
+from markupsafe import Markup, escape
 
 from handrail_sites.events.event import Event
+from handrail_sites.events.registering import registrations
 from handrail_sites.events.site import EventsCall
 from handrail_sites.events.vocabulary import LEVELS, LOCATIONS, PRICES, location_name
 
@@ -15,6 +18,7 @@ _LOCALES = {"en": "en_US", "zh-TW": "zh_Hant_TW"}
 _DAY = {"en": "EEE, d MMM y", "zh-TW": "y年M月d日（EEEEE）"}
 _SHORT_DAY = {"en": "d MMM", "zh-TW": "M月d日"}
 _PATTERNS = 6
+_HOURS = re.compile(r"\d\d:\d\d–\d\d:\d\d")
 
 
 def when(call: EventsCall, event: Event) -> str:
@@ -28,6 +32,11 @@ def when(call: EventsCall, event: Event) -> str:
     else:
         span = f"{_day_and_time(call, start)} – {_day_and_time(call, end)}"
     return _in_zone(call, span, start)
+
+
+def when_on_page(call: EventsCall, event: Event) -> Markup:
+    """The same, marked so that a line breaks before its hours and not between them."""
+    return Markup(_HOURS.sub(r'<span class="hours">\g<0></span>', escape(when(call, event))))
 
 
 def moment(call: EventsCall, at: datetime) -> str:
@@ -98,6 +107,16 @@ def availability(call: EventsCall, event: Event) -> tuple[str, str]:
         return "good", call.say("Open")
     text = call.say("1 seat left") if left == 1 else call.say("%(count)s seats left", count=left)
     return "warn" if left <= 5 else "good", text
+
+
+def has_seat(call: EventsCall, event: Event, email: str) -> bool:
+    """Whether that address is registered for an event that is taking place."""
+    return event.status == "published" and registrations.address_is_taken(call.db, event.id, email)
+
+
+def sentences(*texts: str) -> str:
+    """One after another. A Chinese full stop brings its own space."""
+    return "".join(text if text.endswith("。") else f"{text} " for text in texts if text).rstrip()
 
 
 def names(call: EventsCall, kind: str) -> dict[str, str]:

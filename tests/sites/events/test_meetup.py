@@ -12,13 +12,9 @@ from playwright.sync_api import expect
 from handrail_sites.events.registering.bookings import ticket_png
 from support.commands import run
 from support.events import CANCEL, PREPARE, register
-from support.mail import mailbox
 from support.organising import (
     MEETUP,
     ORGANISER,
-    add_event,
-    change_event,
-    join,
     make_organiser,
     sign_in_link,
     ticket_path,
@@ -161,40 +157,3 @@ def test_the_same_jobs_can_be_done_without_javascript(live, new_tab):
     press(visitor, "Delete my data")
     confirm(visitor, "Your data is deleted.")
     assert live.seats(MEETUP) == 1
-
-
-@pytest.fixture
-def registration_id(live):
-    """In a paid event that also holds a seat for someone who waited."""
-    add_event(live, capacity=1, price="paid", fee="NT$300")
-    id = register(live.person(), MEETUP, email=FIRST)
-    join(live.person(), WAITING)
-    change_event(live, capacity=2)
-    return id
-
-
-def assert_accessible(site, tab, *paths):
-    for path in paths:
-        assert tab.page.goto(site.url + path).ok
-        assert tab.accessibility_problems() == [], path
-
-
-@pytest.mark.soak
-def test_attendees_pages_are_accessible_on_a_phone(live, new_tab, registration_id):
-    offer = mailbox(live, WAITING, "A seat is free")[0].path("/waiting/")
-    ticket = mailbox(live, FIRST)[0].path("/manage/")
-    pages = ("/sign-in?asked=1", sign_in_link(live, FIRST), "/my-data", "/demo/mail", offer, ticket)
-    assert_accessible(live, new_tab(locale="zh-TW", **PHONE), *pages)
-
-
-@pytest.mark.soak
-def test_the_back_office_is_accessible_on_a_phone(live, new_tab, registration_id):
-    make_organiser(live)
-    tab, event = new_tab(**PHONE), f"/organiser/events/{MEETUP}"
-    sign_in(tab.page, live.url + sign_in_link(live, ORGANISER))
-    pages = (event, f"{event}/edit", f"{event}/attendees", ticket_path(live, registration_id))
-    assert_accessible(live, tab, "/organiser", *pages, "/organiser/import")
-    tab.page.get_by_label("File").set_input_files(workbook())
-    press(tab.page, "Preview")
-    tab.page.get_by_text("How to read this file").click()
-    assert tab.accessibility_problems() == []

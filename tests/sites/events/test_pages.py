@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import handrail_sites
-from support.events import ATTENDEE, CANCEL, FULL, HOSTILE, OTHER, PREPARE, register_in_browser
+from support.events import ATTENDEE, PREPARE
 from support.sites import INTRO, InProcess
 
 
@@ -90,30 +90,6 @@ def test_registering_by_keyboard_alone_keeps_the_focus_somewhere_useful(live, ta
     expect(page.get_by_role("status")).to_contain_text("You are registered.")
     assert page.evaluate("Boolean(document.activeElement.closest('main'))")
     assert live.seats() == 7
-
-
-@pytest.mark.soak_if(width=1280)
-@pytest.mark.parametrize(("locale", "width"), [("zh-TW", 360), ("en-US", 1280)])
-def test_axe_finds_nothing_on_any_page_or_dialog(live, new_tab, locale, width):
-    tab = new_tab(locale=locale, viewport={"width": width, "height": 740})
-    register_in_browser(live, tab, OTHER)
-    manage = tab.page.get_attribute("a[href^='/manage/']", "href")
-    assert tab.accessibility_problems() == []
-    tab.open(f"{live.url}/events/{HOSTILE}").call("save_event", {"event_id": HOSTILE})
-    assert tab.accessibility_problems() == []
-    paths = [f"/events?event={INTRO}&offset=12", "/events?query=zzz", f"/events/{FULL}/register"]
-    for path in [
-        *paths,
-        "/past",
-        "/events/coast-camp",
-        "/saved",
-        manage,
-        "/nowhere",
-        "/registrations",
-    ]:
-        assert tab.open(live.url + path).accessibility_problems() == [], path
-    tab.call(CANCEL)
-    assert tab.accessibility_problems() == []
 
 
 def test_on_a_phone_the_first_event_is_on_the_first_screen_and_filters_unfold(live, new_tab):

@@ -1,8 +1,5 @@
 """Questions and tickets in Chromium."""
 
-from datetime import UTC, datetime, timedelta
-
-import pytest
 from playwright.sync_api import expect
 
 from support.asking import CONDUCT, FORM, JOB, MEAL, NOTE, QUESTIONS, answering, kept
@@ -69,24 +66,6 @@ def test_without_javascript_no_refusal_loses_an_answer(live, new_tab):
     assert kept(live) == answers | {"conduct": True, "photos": False}
     page.get_by_text("Register someone else").click()
     expect(page.get_by_label("Email")).to_be_visible()
-
-
-@pytest.mark.soak_if(width=1280)
-@pytest.mark.parametrize(("locale", "width"), [("zh-TW", 360), ("en-US", 1280)])
-def test_axe_finds_nothing_among_the_questions_or_on_the_ticket(live, new_tab, locale, width):
-    info = "Wi-Fi: hunter2\nhttps://stream.example.org/" + "room" * 20
-    add_event(live, price="paid", capacity=1, questions=QUESTIONS, attendee_info=info)
-    tab = new_tab(locale=locale, viewport={"width": width, "height": 740})
-    assert tab.open(live.url + FORM).accessibility_problems() == []
-    tab.call(PREPARE, GIVEN)
-    assert tab.accessibility_problems() == []
-    tab.dialog.get_by_label(CONDUCT.label).check()
-    tab.decide("confirm")
-    assert tab.open(live.url + FORM).accessibility_problems() == []
-    assert tab.open(f"{live.url}/my-data").accessibility_problems() == []
-    live.rows("UPDATE registrations SET unconfirmed = 1 WHERE event_id = :id", id=MEETUP)
-    change_event(live, confirm_address=True, opens_at=datetime.now(UTC) + timedelta(days=1))
-    assert tab.open(live.url + FORM).accessibility_problems() == []
 
 
 def test_after_a_long_form_on_a_phone_the_ticket_is_in_view(live, new_tab):

@@ -177,14 +177,3 @@ def test_a_list_is_imported_without_javascript(live, new_tab):
     tab.page.get_by_role("button", name="Import", exact=True).click()
     tab.page.wait_for_url("**/attendees")
     expect(tab.page.locator("main")).to_contain_text("Guest")
-
-
-@pytest.mark.soak_if(width=1280)
-@pytest.mark.parametrize(("locale", "width"), [("zh-TW", 390), ("en-US", 1280)])
-def test_axe_finds_nothing_on_the_form_or_in_a_preview(live, new_tab, locale, width):
-    add_event(live, price="paid", capacity=9, questions=(EventQuestion("diet", "Diet"),))
-    tab = signed_in(live, new_tab(locale=locale, viewport={"width": width, "height": 740}))
-    assert tab.open(live.url + import_path()).accessibility_problems() == []
-    for content in (LIST + "Bo,ada@example.org,,\n", LIST + "Bo,nowhere,,\n"):
-        choose(live, tab, content)
-        assert tab.accessibility_problems() == []

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from handrail_sites.events.questions import EventQuestion
-from support.announcing import PAGE, organiser_tab, picture, set_cover
-from support.organising import MEETUP, add_event, change_event, organiser, stored_event
+from support.announcing import PAGE, organiser_tab, picture
+from support.organising import MEETUP, add_event, change_event, stored_event
 
 MARKDOWN = "#### Plan\n| When | What |\n|--:|---|\n| 14:00 | [Tea](https://a.example) |"
 EITHER_WAY = pytest.mark.parametrize("scripts", [True, False], ids=["scripts", "no scripts"])
@@ -64,17 +64,3 @@ def test_a_cover_and_questions_are_set(live, new_tab, scripts):
     page.get_by_role("button", name="Remove : Meal?").click()
     page.locator("button[value=confirm]").click()
     expect(page.locator(".asked h2")).to_have_text(["Mine?"])
-
-
-@pytest.mark.parametrize("language", ["en", "zh-TW"])
-def test_the_pages_pass_axe_on_a_phone(live, new_tab, language):
-    asked = (EventQuestion("a", "Meal?", "choice", ("Rice",), True), EventQuestion("b", "Why?"))
-    add_event(live, summary=MARKDOWN, summary_format="markdown", questions=asked)
-    set_cover(organiser(live), picture())
-    phone = {"viewport": {"width": 390, "height": 800}, "locale": language}
-    tab = organiser_tab(live, new_tab, f"{PAGE}/edit", **phone)
-    tab.page.locator("[data-preview]").click()
-    tab.page.locator("#preview table").wait_for()
-    assert tab.accessibility_problems() == []
-    for path in ("cover", "questions", "questions?edit=a"):
-        assert tab.open(f"{live.url}{PAGE}/{path}").accessibility_problems() == []

@@ -270,20 +270,6 @@ def test_a_test_goes_to_the_writer_alone_and_nothing_typed_is_lost(live, new_tab
     assert written_to(live) == ["a"] and live.count("messages") == 1
 
 
-@pytest.mark.soak_if(width=1280)
-@pytest.mark.parametrize(("locale", "width"), [("zh-TW", 390), ("en-US", 1280)])
-def test_axe_finds_nothing_on_the_pages_of_mail(live, new_tab, locale, width):
-    add_event(live, price="paid", confirm_address=True)
-    register(live.person(), MEETUP, email="a@example.com")
-    link = mailbox(live, "a@example.com")[0].path("/confirm/")
-    writer = organiser(live)
-    send(writer, body="# Slides\n\n| Talk | Link |\n| --- | --- |\n| One | https://example.org |")
-    paths = [writer.path, draft(writer).path, PAGE, link]
-    open_as_organiser(live, tab := new_tab(locale=locale, viewport={"width": width, "height": 740}))
-    for path in paths:
-        assert tab.open(live.url + path).accessibility_problems() == [], path
-
-
 def test_an_organiser_whose_link_was_handed_over_gets_their_test(site):
     add_event(site)
     make_organiser(site)

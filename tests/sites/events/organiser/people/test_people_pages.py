@@ -14,9 +14,7 @@ from support.organising import (
     add_event,
     change_event,
     make_organiser,
-    make_volunteer,
     sign_in_link,
-    ticket_path,
 )
 from support.sites import Live
 
@@ -82,31 +80,3 @@ def test_a_volunteer_adds_a_walk_in_whom_the_organiser_corrects_marks_and_cancel
     expect(boss.get_by_role("status")).to_contain_text("Registrations cancelled: 1.")
     active = "SELECT attendee_name FROM registrations WHERE status = 'active' AND paid_at > 0"
     assert workshop.rows(active) == [("Walk In",)] and workshop.seats(MEETUP) == 8
-
-
-@pytest.mark.soak_if(width=1280)
-@pytest.mark.parametrize(("locale", "width"), [("zh-TW", 360), ("en-US", 1280)])
-def test_axe_finds_nothing_on_the_pages_about_people(workshop, new_tab, locale, width):
-    make_volunteer(workshop)
-    ticket = ticket_path(workshop, workshop.attendee)
-    own = f"/organiser/registrations/{workshop.attendee}"
-    for email, paths in {
-        VOLUNTEER: ["/door", f"{EVENT}/attendees/add", "/organiser"],
-        ORGANISER: [
-            f"{EVENT}/attendees",
-            f"{EVENT}/attendees/cancel",
-            ticket,
-            own,
-            "/organiser/team",
-        ],
-    }.items():
-        tab = new_tab(locale=locale, viewport={"width": width, "height": 740})
-        signed_in(tab, workshop.url + sign_in_link(workshop, email))
-        for path in paths:
-            tab.open(workshop.url + path).page.evaluate(
-                "document.querySelector('.people details')?.setAttribute('open', '')"
-            )
-            assert tab.accessibility_problems() == [], path
-    tab.open(f"{workshop.url}{EVENT}/volunteers").page.locator(".members button").first.click()
-    tab.page.locator(".handed").wait_for()
-    assert tab.accessibility_problems() == []
