@@ -41,6 +41,9 @@ def refuse_assistant(turn: Turn, words: Sequence[str]) -> None:
         raise refusals.assistants_token()
 
 
+_NOT_GIVEN: tuple[object, ...] = (None, "", [])
+
+
 def call(
     turn: Turn, tool: RemoteTool, values: Mapping[str, Any], key: str, origin: str, place: str
 ) -> Job[Reply]:
@@ -70,7 +73,7 @@ def continuation_in(tool: RemoteTool, values: Mapping[str, Any]) -> str:
     if not isinstance(given, str):
         raise InvalidField(CONTINUATION, "This must be text.")
     # Models fill in what they are told to leave out.
-    others = [name for name in values if name != CONTINUATION and values[name] not in (None, "")]
+    others = [name for name in values if name != CONTINUATION and values[name] not in _NOT_GIVEN]
     if others:
         raise not_accepted(others[0])
     return given
@@ -100,15 +103,20 @@ def _hand_over(turn: Turn, tool: RemoteTool, ask: Ask, origin: str, place: str) 
     if isinstance(given, Assembled):
         given.refuse_wrong_types()
     answer = rehearse(turn, action, given, tool.check) if tool.check else None
+    told = answer if isinstance(answer, Mapping) else {}
     if is_known and action.risk == "consequential" and not isinstance(answer, Refusal):
         answer = rehearse(turn, action, given)
         if not isinstance(answer, Summary | Refusal):
             return succeeded(turn, action, given, answer, live=False)
     if isinstance(answer, Refusal):
         raise answer
-    return _with_link(turn, tool, given, origin, place)
+    return _with_link(turn, tool, given, origin, place, told)
 
 
-def _with_link(turn: Turn, tool: RemoteTool, given: Input, origin: str, place: str) -> Reply:
+def _with_link(
+    turn: Turn, tool: RemoteTool, given: Input, origin: str, place: str, told: Mapping[str, Any]
+) -> Reply:
     continuation, link = links.issue(turn, tool.action.name, place)
-    return Reply(fit(links.handed_over(turn, origin, continuation, link)), tool.action, given)
+    result = links.handed_over(turn, origin, continuation, link)
+    result["data"] = {**told, **result["data"]}
+    return Reply(fit(result), tool.action, given)

@@ -81,8 +81,9 @@ class Remote:
     ) -> None:
         """Make one of the site's tools remote.
 
-        `check` takes the handler's parameters, and may refuse before a link is made. `then(call)`
-        is the consequential action that a write with `prepares=True` leads to.
+        `check` takes the handler's parameters, and may refuse before a link is made, or return a
+        dict for the result's `data`. `then(call)` is the consequential action that a write with
+        `prepares=True` leads to.
         """
         offer = as_offer(tool)
         action = offer.action

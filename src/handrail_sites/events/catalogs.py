@@ -45,7 +45,8 @@ remote.add(
     prepare_event_registration,
     description="Prepare a registration for an event. No seat is taken or held until the person "
     "confirms. Ask for the name and email address if you do not have them; never make them up, nor "
-    "any answer. Only the person can give a consent, once they open the link.",
+    "any answer. Questions beside a link are optional: to answer them, call again for a new link. "
+    "Only the person can give a consent, once they open the link.",
     check=can_be_registered,
 )
 remote.add(

@@ -80,7 +80,11 @@ def get_event_details(call: EventsCall, choice: EventChoice) -> Shown[EventDetai
     """Display one event on the page and return its details: times, venue, fee, seats left, and
     whether the person has saved it or registered. Where the schema has no event_id, it is for the
     event on the page. A registration form's page cannot save: from there, search first."""
-    event = public_event(call, choice.event_id)
+    try:
+        event = public_event(call, choice.event_id)
+    except Refusal:
+        # An agent that was given the page's address knows only the slug.
+        event = public_event(call, id_for(call, choice.event_id))
     details = EventDetails(
         id=event.id,
         title=event.title,

@@ -1,7 +1,7 @@
 """Registering for an event."""
 
 import unicodedata
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
@@ -25,8 +25,8 @@ from handrail_sites.events.registering.seats import (
 from handrail_sites.events.site import EventsCall, site
 from handrail_sites.theme.assistants import absolute
 
-# Characters that a pending result has for its `data`, beside the library's own words.
-_PENDING_ROOM = 1100
+# Characters that a pending result has for its `data`, beside the library's own words and its link.
+_PENDING_ROOM, _ROOM_BESIDE_A_LINK = 1100, 800
 
 
 def _a_name(name: str) -> str:
@@ -87,13 +87,14 @@ def register(call: EventsCall, attendee: Attendee) -> Registered:
     return registered
 
 
-def can_be_registered(call: EventsCall, attendee: Attendee) -> None:
+def can_be_registered(call: EventsCall, attendee: Attendee) -> dict[str, Any]:
     """Before an assistant gets a link. It looks at the event alone, never at who is coming."""
     event = public_event(call, attendee.event_id)
     _require_open(call, event)
     if event.state(call.now) == "full":
         raise _full(call, event)
     answers.checked(call, event, attendee.answers)
+    return answers.as_many_as_fit(answers.left_out(event, attendee.answers), _ROOM_BESIDE_A_LINK)
 
 
 def open_event(call: EventsCall, event_id: str) -> Event:

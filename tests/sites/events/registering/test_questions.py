@@ -6,7 +6,7 @@ import pytest
 
 from handrail_sites.events import question_rules
 from handrail_sites.events.questions import MAX_ANSWER, ROOM, EventQuestion
-from support.asking import FORM, JOB, MEAL, NOTE, QUESTIONS, TOOLS, answering, kept, prepare
+from support.asking import FORM, JOB, MEAL, NOTE, PHOTOS, QUESTIONS, TOOLS, answering, kept, prepare
 from support.events import ATTENDEE, PREPARE, outcome
 from support.organising import MEETUP, add_event, change_event
 from support.sites import InProcess, Link
@@ -209,3 +209,15 @@ def test_an_answer_keeps_its_lines_and_tabs_and_no_other_control_character(site)
     prepare(person, job="one\r\ntwo\rthree\x0bfour\t\x1b[2J\x9bend")
     assert person.confirm()["ok"]
     assert kept(site) == {"job": "one\ntwo\nthree\nfour\t[2Jend"}
+
+
+def test_an_assistant_hears_optional_questions_whole_beside_its_link(tmp_path):
+    questions = tuple(ordinary(number)._replace(required=False) for number in range(20))
+    with InProcess(tmp_path / "site.db", wait=0) as site:
+        add_event(site, questions=(*questions, PHOTOS))
+        assistant = site.assistant()
+        data = assistant.call(PREPARE, answering(q0="A") | {"event_id": MEETUP})["data"]
+        count = 19 - data["moreQuestions"]
+        assert count and data["questions"] == [listed(each) for each in questions[1 : count + 1]]
+        news = assistant.call(PREPARE, {"continuation": data["continuation"], "answers": []})
+        assert news["data"] == {"status": "pending"}
