@@ -46,6 +46,7 @@ class Action(Generic[In, Out]):
     home: Home | None = None
     undo: "Action | None" = None
     max_upload: int | None = None
+    read_upload: Callable[[bytes], object] | None = None
     prepares: bool = False
     waits: bool = False
     passkey: PasskeyRule | None = None

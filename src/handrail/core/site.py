@@ -90,17 +90,22 @@ class Site:
         undo: Action | None = None,
         prepares: bool = False,
         max_upload: int | None = None,
+        read_upload: Callable[[bytes], object] | None = None,
         **options: Unpack[Options],
     ) -> Declare:
         """Declare a change that an agent may make alone.
 
         `undo` is offered to the person afterwards, with the same input. `prepares` marks a step
         towards a confirmation, which is refused while the tab shows a summary. With `max_upload`,
-        its form takes a file of up to so many bytes.
+        its form takes a file of up to so many bytes. `read_upload` does slow work on the
+        file before the transaction begins, and its answer is the file's `value`.
         """
         if not isinstance(max_upload, int | None):
             raise SetupError(f"max_upload is a number of bytes, not {max_upload!r}.")
-        return self._declare("write", options, undo=undo, prepares=prepares, max_upload=max_upload)
+        if read_upload and max_upload is None:
+            raise SetupError("read_upload= reads a form's file, so give max_upload= too.")
+        upload = {"max_upload": max_upload, "read_upload": read_upload}
+        return self._declare("write", options, undo=undo, prepares=prepares, **upload)
 
     def consequential(
         self, *, waits: bool = False, passkey: PasskeyRule | None = None, **options: Unpack[Options]

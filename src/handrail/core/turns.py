@@ -25,6 +25,7 @@ _NO_REQUEST = Surroundings()
 class Upload(NamedTuple):
     name: str
     content: bytes
+    value: Any = None  # what the action's `read_upload` made of the content, or its refusal
 
     def digest(self) -> str:
         return f"{self.name!r}{hashlib.sha256(self.content).hexdigest()}"

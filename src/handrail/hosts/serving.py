@@ -20,7 +20,7 @@ from handrail.web.exchange import Exchange
 from handrail.web.messages import Body, HttpRequest, HttpResponse
 from handrail.web.origins import credentials_in, is_allowed_origin, is_same_origin
 from handrail.web.tokens import is_current, is_sealed
-from handrail.web.uploads import Multipart, UploadRoute
+from handrail.web.uploads import Multipart, UploadRoute, read_with
 
 T = TypeVar("T")
 
@@ -116,6 +116,9 @@ async def serve(visit: Visit, exchange: Exchange, throttle: Throttle | None) -> 
             if exchange.upload:
                 await _receive_file(visit, exchange, turn, exchange.upload)
             job = exchange.job(turn)
+            read = exchange.upload.action.read_upload if exchange.upload else None
+            if read and turn.upload:
+                turn.upload = await visit.off_loop(partial(read_with, read, turn.upload))
         reply = await visit.run(job)
         if reply.running and (reply.committed or reply.repeats):
             accepted = exchange.request.headers.get("accept", "")

@@ -4,7 +4,7 @@ Whoever may not send one is refused before a byte of it is read. A token in the 
 late for that, so the form's address has one, which is good for that address alone.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 from urllib.parse import urlencode
 
@@ -64,7 +64,17 @@ def uploaded_file(call: Call) -> Upload:
     upload = Turn.of(call).upload
     if upload is None:
         raise InvalidField(FIELD, "Choose a file.")
+    if isinstance(upload.value, Refusal):
+        raise upload.value
     return upload
+
+
+def read_with(read: Callable[[bytes], object], upload: Upload) -> Upload:
+    """A refusal waits for the handler, so that it is shown and audited as any other is."""
+    try:
+        return upload._replace(value=read(upload.content))
+    except Refusal as refusal:
+        return upload._replace(value=refusal)
 
 
 def is_upload(path: str) -> bool:

@@ -1,6 +1,7 @@
 """The back office's page for the site itself, and its actions."""
 
 import re
+from functools import partial
 
 from pydantic import Field, field_validator
 from starlette.requests import Request
@@ -73,11 +74,12 @@ def change_site(call: EventsCall, details: SiteDetails) -> None:
     allow=is_organiser,
     slow=True,
     max_upload=pictures.MAX_BYTES,
+    read_upload=partial(pictures.read, kind="logo"),
     label="Change the logo",
     done="The logo is updated.",
 )
 def set_logo(call: EventsCall) -> None:
-    _replace_logo(call, pictures.add(call.db, uploaded_file(call).content, "logo"))
+    _replace_logo(call, pictures.store(call.db, uploaded_file(call).value))
 
 
 @site.write(tool=False, allow=is_organiser, label="Remove the logo", done="The logo is removed.")

@@ -5,7 +5,7 @@ Pillow is imported at first need, since a worker's memory is tight.
 
 import hashlib
 import re
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from sqlalchemy import Connection, delete, exists, select
 from sqlalchemy.dialects.postgresql import insert
@@ -16,6 +16,9 @@ from starlette.routing import Route
 from handrail import Refusal
 from handrail.ledgers.sqlalchemy import Database, lock
 from handrail_sites.events.tables import branding, events, pictures
+
+if TYPE_CHECKING:
+    from handrail_sites.events.pictures.encoding import Picture
 
 MAX_BYTES = 10 * 1024 * 1024
 
@@ -28,13 +31,20 @@ _HEADERS = {
 
 
 def add(db: Connection, content: bytes, kind: Literal["cover", "logo"]) -> str:
-    """Stores the pixels and nothing else of the file. A refusal is about the field `file`."""
+    return store(db, read(content, kind))
+
+
+def read(content: bytes, kind: Literal["cover", "logo"]) -> "Picture":
+    """The pixels and nothing else of the file. A refusal is about the field `file`."""
     from handrail_sites.events.pictures.encoding import encode
 
     if len(content) > MAX_BYTES:
         message = "The picture is larger than 10 MB. Save a smaller copy and choose that."
         raise Refusal("INVALID_INPUT", "TOO_LARGE", message, data={"field": "file"})
-    picture = encode(content, kind)
+    return encode(content, kind)
+
+
+def store(db: Connection, picture: "Picture") -> str:
     id = hashlib.sha256(picture.content).hexdigest()[:32]
     # Or else the same picture could be forgotten as unused just as this use of it begins.
     lock(db, "pictures")

@@ -1,6 +1,7 @@
 """An event's cover picture."""
 
 from dataclasses import replace
+from functools import partial
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -19,12 +20,13 @@ from handrail_sites.events.site import EventsCall, html, site
     allow=is_organiser,
     slow=True,
     max_upload=pictures.MAX_BYTES,
+    read_upload=partial(pictures.read, kind="cover"),
     label="Set cover",
     done="The cover is saved.",
 )
 def set_cover(call: EventsCall, choice: EventChoice) -> dict[str, str]:
     event = any_event(call, choice.event_id, lock=True)
-    return _replace_cover(call, event, pictures.add(call.db, uploaded_file(call).content, "cover"))
+    return _replace_cover(call, event, pictures.store(call.db, uploaded_file(call).value))
 
 
 @site.write(tool=False, allow=is_organiser, label="Remove cover", done="The cover is removed.")

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from handrail_sites.events import pictures
+from handrail_sites.events.pictures import encoding
 from support.announcing import PAGE, edit, picture, set_cover
 from support.organising import MEETUP, Controls, add_event, organiser, stored_event
 
@@ -104,3 +105,15 @@ def test_a_logo_carries_nothing_over_from_its_file(site):
     with site.database.transaction() as db:
         id = pictures.add(db, picture(icc_profile=b"a private word"), "logo")
     assert Image.open(BytesIO(served(site, id).content)).info == {}
+
+
+def test_others_can_write_while_a_cover_is_decoded(site, monkeypatch):
+    add_event(site)
+    encode = encoding.encode
+
+    def encode_while_another_writes(*arguments):
+        site.rows("INSERT INTO branding VALUES ('name', 'Meanwhile')")
+        return encode(*arguments)
+
+    monkeypatch.setattr(encoding, "encode", encode_while_another_writes)
+    assert "The cover is saved." in set_cover(organiser(site), picture()).text
