@@ -36,7 +36,8 @@ def when(call: EventsCall, event: Event) -> str:
 
 def when_on_page(call: EventsCall, event: Event) -> Markup:
     """The same, marked so that a line breaks before its hours and not between them."""
-    return Markup(_HOURS.sub(r'<span class="hours">\g<0></span>', escape(when(call, event))))
+    text = str(escape(when(call, event)))
+    return Markup(_HOURS.sub(r'<span class="hours">\g<0></span>', text))
 
 
 def moment(call: EventsCall, at: datetime) -> str:

@@ -107,9 +107,8 @@ def test_the_text_for_attendees_is_in_no_public_page_search_or_result(site):
 def test_a_time_names_its_zone_only_if_that_is_not_the_sites(tmp_path):
     for zone, after in ("Asia/Taipei", ""), ("Europe/Berlin", " (Taipei time, UTC+08:00)"):
         with InProcess(tmp_path / "site.db", timezone=zone) as site:
-            assert (
-                f"14:00–17:00</span>{after}</time>" in site.person(f"/events/{INTRO}").response.text
-            )
+            page = site.person(f"/events/{INTRO}").response.text
+        assert f"14:00–17:00</span>{after}</time>" in page
 
 
 def test_past_events_are_those_that_took_place_latest_first(database_url):
