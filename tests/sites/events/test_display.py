@@ -14,18 +14,18 @@ def own_page(site):
     return mailbox(site, "waits@example.com")[0].path("/waiting/")
 
 
-def test_someone_seated_from_the_line_is_told_so_but_not_given_the_ticket(site, tmp_path):
-    add_event(site, capacity=1, attendee_info="Wi-Fi: hunter2")
-    register(site.person(), MEETUP)
-    place = own_page(site)
-    change_event(site, capacity=2)
-    assert import_by_command(site, tmp_path, "name,email\nBo,waits@example.com\n").status == 0
+def test_someone_seated_from_the_line_is_told_so_but_not_given_the_ticket(demo, tmp_path):
+    add_event(demo, capacity=1, attendee_info="Wi-Fi: hunter2")
+    register(demo.person(), MEETUP)
+    place = own_page(demo)
+    change_event(demo, capacity=2)
+    assert import_by_command(demo, tmp_path, "name,email\nBo,waits@example.com\n").status == 0
 
-    page = site.person(place)
+    page = demo.person(place)
     assert "This address has a seat" in page.text and "Sign in with it" in page.text
     # Anyone can join the line with another's address.
     assert "hunter2" not in page.text and "Cancel registration" not in page.text
-    page = sign_in(site, "waits@example.com")
+    page = sign_in(demo, "waits@example.com")
     assert "/manage/" in page.response.text and "Sign in with it" not in page.open(place).text
 
 
