@@ -86,6 +86,15 @@ def test_the_agent_waits_while_the_person_finds_the_box(kiosk, tab):
     assert kiosk.agreed == [{"terms": True, "news": True}]
 
 
+def test_a_required_box_that_is_out_of_sight_is_brought_into_view(asking, tab):
+    asking.consents = [*(Consent(f"n{n}", "Send me news. " * 9) for n in range(8)), TERMS]
+    tab.page.set_viewport_size({"width": 360, "height": 560})
+    tab.open(asking.url).call(BUY, TEA)
+    expect(tab.dialog.get_by_label("I accept")).not_to_be_in_viewport()
+    assert outcome(tab.decide("confirm")) == MISSING
+    expect(tab.dialog.get_by_label("I accept")).to_be_in_viewport(ratio=1)
+
+
 def test_without_javascript_the_summary_comes_back_with_its_ticks(asking, new_tab):
     page = new_tab(java_script_enabled=False).open(asking.url).page
     page.get_by_label("Item").fill("tea")

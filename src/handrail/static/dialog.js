@@ -18,6 +18,8 @@ export function openDialog(html, decide) {
     if (event.defaultPrevented) return;
     event.preventDefault();
     const decision = event.submitter?.getAttribute("value");
+    // The server will refuse, and the box that it misses may be out of sight.
+    if (decision === "confirm") form.querySelector("[aria-required]:not(:checked)")?.parentElement?.scrollIntoView({ block: "nearest" });
     if (decision) decide(/** @type {Decision} */ (decision));
   };
   const origin = document.activeElement?.closest("[data-handrail-region]");

@@ -18,7 +18,7 @@ from handrail.web.widgets import hidden, session_fields
 _LONGEST_VALUE = 60
 # Without autocomplete, since a browser would otherwise put back the ticks of an earlier summary.
 _BOX = Markup(
-    '<label><input type="checkbox" name="{field}" value="{id}" autocomplete="off"{checked}> '
+    '<label><input type="checkbox" name="{field}" value="{id}" autocomplete="off"{checked}{marked}> '
     "<span>{label} <small>{need}</small></span></label>"
 )
 
@@ -90,7 +90,10 @@ def _boxes_html(turn: Turn, wording: Wording, ticked: Collection[str]) -> Markup
     for id, label, required in wording.boxes:
         need = turn.call.say("(required)") if required else turn.call.say("(optional)")
         checked = " checked" if id in ticked else ""
-        boxes += _BOX.format(field=CONSENT_FIELD, id=id, checked=checked, label=label, need=need)
+        marked = Markup(' aria-required="true"' if required else "")
+        boxes += _BOX.format(
+            field=CONSENT_FIELD, id=id, checked=checked, marked=marked, label=label, need=need
+        )
     return Markup('<div class="handrail-consents">{}</div>').format(boxes) if boxes else Markup()
 
 

@@ -8,11 +8,9 @@ from zoneinfo import ZoneInfo
 
 from babel.dates import format_datetime, get_timezone_location
 from markupsafe import Markup, escape
-from sqlalchemy import select
 
 from handrail_sites.events.event import Event
 from handrail_sites.events.site import EventsCall
-from handrail_sites.events.tables import registrations, waiting
 from handrail_sites.events.vocabulary import LEVELS, LOCATIONS, PRICES, location_name
 
 _LOCALES = {"en": "en_US", "zh-TW": "zh_Hant_TW"}
@@ -109,15 +107,6 @@ def availability(call: EventsCall, event: Event) -> tuple[str, str]:
         return "good", call.say("Open")
     text = call.say("1 seat left") if left == 1 else call.say("%(count)s seats left", count=left)
     return "warn" if left <= 5 else "good", text
-
-
-def has_seat(call: EventsCall, event: Event, place_id: str) -> bool:
-    """Whether the address of a waiting-list place is registered, and the event is on."""
-    address = select(waiting.c.email_key).filter_by(id=place_id).scalar_subquery()
-    seat = select(registrations.c.id).filter_by(
-        event_id=event.id, email_key=address, status="active"
-    )
-    return event.status == "published" and call.db.scalar(seat) is not None
 
 
 def sentences(*texts: str) -> str:

@@ -51,7 +51,6 @@ def test_every_route_of_a_page_has_an_address_to_be_checked_at(tmp_path, smtp, m
     assert {route.path for route in routes} - reached == set()
 
 
-@pytest.mark.soak_if(width=1280)
 @pytest.mark.parametrize(("locale", "width"), [("zh-TW", 360), ("en-US", 1280)])
 def test_every_page_passes_axe_and_needs_no_script(tmp_path, smtp, mailing, new_tab, locale, width):
     with Live(tmp_path / "site.db", **mailing) as site:

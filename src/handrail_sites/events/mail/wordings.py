@@ -36,7 +36,9 @@ def _confirmation(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Wordin
             )
         return request
     sentences = [call.say("Registration confirmed")]
-    if registration.origin != "self":
+    if registration.origin == "self":
+        sentences.append(call.say("You are registered."))
+    else:
         sentences.append(call.say("The organiser has registered you for this event."))
     if registration.checked_in_at is None:
         sentences.append(call.say("Show your ticket at the door."))
@@ -107,7 +109,11 @@ def _offer(call: EventsCall, about: BookingOrPlace, mail: Mail) -> Wording:
         "It is held for you until %(time)s. After that it goes to the next in line.",
         time=about.held_until(call),
     )
-    return [call.say("A seat is free"), news]
+    return [
+        call.say("A seat is free"),
+        call.say("A seat has come free, and it is your turn."),
+        news,
+    ]
 
 
 def _payment(call: EventsCall, booking: Booking) -> list[str]:

@@ -59,7 +59,7 @@ def seat_summary(
     return Summary(
         call.say("Register for this event?"),
         seat_lines(call, event, attendee, kept),
-        " ".join(notes),
+        display.sentences(*notes),
         confirm=call.say("Confirm registration"),
         consents=consents.to_ask(event, kept),
         data={**about_event(event), **(for_the_agent or {})},

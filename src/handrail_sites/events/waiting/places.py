@@ -12,6 +12,7 @@ from handrail_sites.events.accounts.addresses import email_key, proven_by
 from handrail_sites.events.event import Event
 from handrail_sites.events.mail import outbox
 from handrail_sites.events.questions import KeptAnswer, as_stored, stored_answers
+from handrail_sites.events.registering import registrations
 from handrail_sites.events.site import EventsCall
 from handrail_sites.events.tables import waiting as table
 from handrail_sites.events.waiting import holds
@@ -52,6 +53,12 @@ class PlaceWithEvent(NamedTuple):
     def holds_a_seat(self, call: EventsCall) -> bool:
         """False from the stated time on, although the seat moves only when the timer next runs."""
         return self.place.status == "offered" and call.now.timestamp() < self._hold_ends(call)
+
+    def was_seated(self, call: EventsCall) -> bool:
+        """By an import or at the door, which closes the place."""
+        if self.place.status != "closed" or self.event.status != "published":
+            return False
+        return registrations.address_is_taken(call.db, self.event.id, self.place.email)
 
     def position(self, call: EventsCall) -> int:
         """1 for whoever gets the next seat."""

@@ -63,7 +63,7 @@ def _summary(call: EventsCall, event: Event, title: str, confirm: str) -> Summar
         notes.append(call.say("People who saved it are not told: %(count)s.", count=savers))
     notes.append(call.say("This cannot be undone."))
     lines = {call.say("Event"): event.title, **display.facts(call, event)}
-    return Summary(title, lines, " ".join(notes), confirm=confirm)
+    return Summary(title, lines, display.sentences(*notes), confirm=confirm)
 
 
 def _erase(db: Connection, id: str) -> None:

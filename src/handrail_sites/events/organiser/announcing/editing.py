@@ -1,7 +1,7 @@
 """Creating and editing an event. A draft is simply saved; a public event's change is confirmed."""
 
 from handrail import Refusal, Summary
-from handrail_sites.events import event_store
+from handrail_sites.events import display, event_store
 from handrail_sites.events.event import Event
 from handrail_sites.events.organiser.access import any_event, is_organiser
 from handrail_sites.events.organiser.announcing.form import (
@@ -76,7 +76,7 @@ def change_event(call: EventsCall, form: EventEdit) -> Summary | dict[str, str]:
     return Summary(
         call.say("Change this event?"),
         {call.say("Event"): before.title, **lines},
-        " ".join(notes),
+        display.sentences(*notes),
         confirm=call.say("Save changes"),
     )
 

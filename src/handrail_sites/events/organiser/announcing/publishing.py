@@ -33,7 +33,7 @@ def publish_event(call: EventsCall, choice: EventChoice) -> Summary | dict[str, 
     if before.seats_taken:
         notes.append(who_is_told(call, [(before, after)]))
     title, confirm = call.say("Publish this event?"), call.say("Publish")
-    return Summary(title, _lines(call, before), " ".join(notes), confirm=confirm)
+    return Summary(title, _lines(call, before), display.sentences(*notes), confirm=confirm)
 
 
 @publish_event.commit
@@ -53,7 +53,7 @@ def cancel_event(call: EventsCall, choice: EventChoice) -> Summary | dict[str, s
     return Summary(
         call.say("Cancel this event?"),
         _lines(call, before),
-        " ".join([*what_follows(call, before, after), who_is_told(call, [(before, after)])]),
+        display.sentences(*what_follows(call, before, after), who_is_told(call, [(before, after)])),
         confirm=call.say("Cancel the event"),
         decline=call.say("Keep the event"),
     )
@@ -82,7 +82,7 @@ def publish_drafts(call: EventsCall, given: Drafts) -> Summary:
     return Summary(
         call.say("Publish all drafts?"),
         {call.say("Drafts"): len(changes), call.say("Event"): "\n".join(titles)},
-        f"{_who_can_register(call, changes)} {who_is_told(call, changes)}",
+        display.sentences(_who_can_register(call, changes), who_is_told(call, changes)),
         confirm=call.say("Publish"),
         resolved=Drafts(fingerprint=hashlib.sha256(ids.encode()).hexdigest()),
     )

@@ -5,6 +5,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from handrail import Input, Refusal, Summary
+from handrail_sites.events import display
 from handrail_sites.events.event import Event
 from handrail_sites.events.mail import outbox
 from handrail_sites.events.organiser.access import any_event, is_organiser
@@ -57,7 +58,7 @@ def remove_attendee(call: EventsCall, choice: AttendeeChoice) -> Summary | None:
         return None
     note = seat_is_released(call, event)
     if call.settings.sends_mail and registration.email:
-        note += " " + call.say("1 person will be told by mail.")
+        note = display.sentences(note, call.say("1 person will be told by mail."))
     lines = {
         call.say("Event"): event.title,
         call.say("Name"): registration.attendee_name,

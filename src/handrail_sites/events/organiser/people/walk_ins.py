@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from handrail import Input, Refusal
+from handrail_sites.events import display
 from handrail_sites.events.accounts import addresses, volunteering
 from handrail_sites.events.accounts.addresses import Email, email_key
 from handrail_sites.events.event import Event
@@ -94,7 +95,7 @@ def _announce(call: EventsCall, registration: Registration, event: Event) -> Non
         call.go(f"/organiser/events/{event.id}/attendees")
     wants_ticket = registration.email and is_on(event, call.now)
     if wants_ticket and queue_receipt(call, "confirmation", registration):
-        notice += " " + call.say("Their ticket follows by mail.")
+        notice = display.sentences(notice, call.say("Their ticket follows by mail."))
     call.tell(notice)
 
 
