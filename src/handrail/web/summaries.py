@@ -18,7 +18,7 @@ from handrail.web.widgets import hidden, session_fields
 _LONGEST_VALUE = 60
 # Without autocomplete, since a browser would otherwise put back the ticks of an earlier summary.
 _BOX = Markup(
-    '<label><input type="checkbox" name="{field}" value="{id}" autocomplete="off"{checked}{marked}> '
+    '<label><input type="checkbox" name="{field}" value="{id}" autocomplete="off"{state}> '
     "<span>{label} <small>{need}</small></span></label>"
 )
 
@@ -89,11 +89,9 @@ def _boxes_html(turn: Turn, wording: Wording, ticked: Collection[str]) -> Markup
     boxes = Markup()
     for id, label, required in wording.boxes:
         need = turn.call.say("(required)") if required else turn.call.say("(optional)")
-        checked = " checked" if id in ticked else ""
-        marked = Markup(' aria-required="true"' if required else "")
-        boxes += _BOX.format(
-            field=CONSENT_FIELD, id=id, checked=checked, marked=marked, label=label, need=need
-        )
+        state = Markup(' aria-required="true"' if required else "")
+        state += " checked" if id in ticked else ""
+        boxes += _BOX.format(field=CONSENT_FIELD, id=id, state=state, label=label, need=need)
     return Markup('<div class="handrail-consents">{}</div>').format(boxes) if boxes else Markup()
 
 
