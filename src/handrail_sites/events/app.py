@@ -21,6 +21,7 @@ from handrail_sites.events.browsing import pages as browsing
 from handrail_sites.events.browsing.actions import get_event_details, save_event, unsave_event
 from handrail_sites.events.browsing.llms_txt import llms_txt
 from handrail_sites.events.browsing.past import past_page
+from handrail_sites.events.browsing.saved_page import saved_page
 from handrail_sites.events.mail.confirm_page import confirm_page
 from handrail_sites.events.mail.delivery import Postman
 from handrail_sites.events.mail.lapsing import settle_unconfirmed
@@ -34,6 +35,7 @@ from handrail_sites.events.registering import answers, invariants, limits
 from handrail_sites.events.registering import pages as registering
 from handrail_sites.events.registering.actions import prepare_event_registration
 from handrail_sites.events.registering.cancelling import prepare_registration_cancellation
+from handrail_sites.events.registering.own_page import registrations_page
 from handrail_sites.events.search import pages as search
 from handrail_sites.events.search.actions import search_events
 from handrail_sites.events.settings import EventsSettings, store_for_commands
@@ -99,8 +101,8 @@ def routes(database: Database, settings: EventsSettings) -> list[Route]:
         host.page("/events/{event_id}/calendar.ics", calendars.event_file),
         host.page("/events.ics", calendars.feed, slow=True),
         host.page("/past", past_page, slow=True),
-        host.page("/saved", browsing.saved_page),
-        host.page("/registrations", registering.registrations_page),
+        host.page("/saved", saved_page),
+        host.page("/registrations", registrations_page),
         host.page("/manage/{token}", registering.manage_page),
         host.page("/confirm/{token}", confirm_page),
         host.page("/waiting/{token}", waiting.place_page),

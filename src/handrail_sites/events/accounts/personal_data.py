@@ -19,7 +19,8 @@ from handrail_sites.events.browsing import saves
 from handrail_sites.events.event import Event
 from handrail_sites.events.mail import outbox
 from handrail_sites.events.registering import registrations
-from handrail_sites.events.registering.bookings import Booking, own_bookings
+from handrail_sites.events.registering.bookings import Booking
+from handrail_sites.events.registering.own import own_bookings
 from handrail_sites.events.registering.registrations import Registration
 from handrail_sites.events.site import EventsCall, download, html, site
 from handrail_sites.events.waiting import places

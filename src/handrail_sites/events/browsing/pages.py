@@ -1,4 +1,4 @@
-"""One event's page and the saved list, and the regions of them that a call redraws."""
+"""One event's page, and the regions that a call redraws."""
 
 from typing import Any
 
@@ -6,8 +6,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from handrail import Shown, Update
-from handrail_sites.events import catalogs, display, event_store, pictures
-from handrail_sites.events.browsing import saves
+from handrail_sites.events import catalogs, display, pictures
 from handrail_sites.events.browsing.actions import (
     EventChoice,
     EventDetails,
@@ -38,13 +37,6 @@ def event_page(call: EventsCall, request: Request) -> Response:
         details=shown.output,
         structured_data=_structured_data(call, event, shown.output.summary),
     )
-
-
-def saved_page(call: EventsCall, request: Request) -> Response:
-    saved = event_store.get_many(call.db, saves.event_ids(call.db, call.person)).values()
-    public = [event for event in saved if event.status != "draft"]
-    public.sort(key=lambda event: event.starts_at.timestamp())
-    return html(call, "saved.html", tools=catalogs.of_saved(call), events=public)
 
 
 def show_details(

@@ -93,12 +93,6 @@ def broken_link() -> Refusal:
     )
 
 
-def own_bookings(call: EventsCall) -> list[Booking]:
-    """Soonest first."""
-    own = (booking(call, each) for each in registrations.of_person(call.db, call.person))
-    return sorted(own, key=lambda each: each.event.starts_at.timestamp())
-
-
 def ticket_png(url: str) -> bytes:
     picture = io.BytesIO()
     _qr_code(url).save(picture, kind="png", scale=6)

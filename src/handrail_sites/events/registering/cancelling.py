@@ -15,9 +15,9 @@ from handrail_sites.events.registering.bookings import (
     booking,
     locked_booking,
     no_such_registration,
-    own_bookings,
     seat_is_released,
 )
+from handrail_sites.events.registering.own import own_bookings
 from handrail_sites.events.registering.seats import about_event
 from handrail_sites.events.site import EventsCall, site
 from handrail_sites.events.waiting.offers import offer_seats

@@ -1,4 +1,4 @@
-"""Registering, the person's registrations, and the manage link."""
+"""Registering, and the manage link."""
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -6,9 +6,8 @@ from starlette.responses import Response
 from handrail_sites.events import catalogs
 from handrail_sites.events.browsing.actions import id_for, public_event
 from handrail_sites.events.registering import registrations
-from handrail_sites.events.registering.bookings import Booking, booking, broken_link, own_bookings
+from handrail_sites.events.registering.bookings import Booking, booking, broken_link
 from handrail_sites.events.site import EventsCall, html
-from handrail_sites.events.waiting import places
 
 
 def register_page(call: EventsCall, request: Request) -> Response:
@@ -21,17 +20,6 @@ def register_page(call: EventsCall, request: Request) -> Response:
         state={"page": "form"},
         event=event,
         held=held,
-    )
-
-
-def registrations_page(call: EventsCall, request: Request) -> Response:
-    bookings = own_bookings(call)
-    current = [each for each in bookings if each.can_be_cancelled(call)]
-    earlier = [each for each in reversed(bookings) if not each.can_be_cancelled(call)]
-    tools = catalogs.of_registrations(call, len(current))
-    waits = [each for each in places.own(call) if each.is_current(call)]
-    return html(
-        call, "registrations.html", tools=tools, current=current, earlier=earlier, places=waits
     )
 
 
