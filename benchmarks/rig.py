@@ -18,7 +18,9 @@ sys.path.append(str(ROOT / "tests"))
 from support.ports import free_port  # noqa: E402
 from support.postgres import Cluster  # noqa: E402
 
-__all__ = ["ROOT", "Cluster", "Server", "handrail", "started"]
+__all__ = ["ROOT", "Cluster", "Row", "Server", "handrail", "started"]
+
+Row = tuple[str, float, str, float | None]  # a measure, its value, "≥" or "≤", and its target
 
 
 class Server(NamedTuple):

@@ -4,7 +4,8 @@
 
 wrk keeps 32 connections busy. Requests go round 100 sessions and the demo's events, and every save
 has a new idempotency key. Handrail's details are those of the list page, whose reply also carries
-the event's HTML, a line of the timeline and the new manifest.
+the event's HTML, a line of the timeline and the new manifest. Pages are asked for by the same
+sessions, and are compared with Express's details.
 """
 
 import argparse
@@ -14,22 +15,35 @@ import subprocess
 import sys
 import tempfile
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
-from rig import ROOT, Server, handrail, started
+from rig import ROOT, Row, Server, handrail, started
 
 from handrail.testing import Client
 
 SESSIONS = 100
 PAGE_VIEWS = 50_000
 DETAILS, SAVE, SEARCH = "get_event_details", "save_event", "search_events"
+EVENT_PAGE, LIST_PAGE = "An event's page", "The list page"
 OURS, EXPRESS, USUAL, POSTGRESQL = "Handrail", "Express", "Usual Python", "Handrail, PostgreSQL"
 
-Target = tuple[str, dict[str, str]]  # a tool's address and its input
+Target = tuple[str, dict[str, str] | None]  # a tool's address and its input, or a page's
+
+# The least of each rate, as a share of that of Express's details.
+TARGETS = {
+    (OURS, DETAILS): 1.2,
+    (OURS, SAVE): 1.0,
+    (OURS, SEARCH): 0.5,
+    (OURS, EVENT_PAGE): 0.4,
+    (OURS, LIST_PAGE): 0.3,
+    (POSTGRESQL, DETAILS): 0.35,
+    (POSTGRESQL, SAVE): 0.35,
+}
 
 
 class Load(NamedTuple):
@@ -77,7 +91,7 @@ def measure(postgresql: str | None = None, rounds: int = 5, seconds: int = 3) ->
         loads, megabytes = defaultdict(list), []
         # The first round only warms up.
         for _ in range(rounds + 1):
-            for tool in (DETAILS, SAVE, SEARCH):
+            for tool in (DETAILS, SAVE, SEARCH, EVENT_PAGE, LIST_PAGE):
                 for name, (server, offered) in servers.items():
                     if tool in offered:
                         requests = _tool_requests(server, offered[tool], name.startswith(OURS))
@@ -106,6 +120,8 @@ def _survey(tab: Client) -> tuple[list[dict[str, Any]], dict[str, list[Target]]]
         DETAILS: [(show, {"event_id": id}) for id in ids],
         SAVE: saves,
         SEARCH: [(search, wanted) for wanted in searches],
+        EVENT_PAGE: [(f"/events/{id}", None) for id in ids],
+        LIST_PAGE: [("/events", None)],
     }
 
 
@@ -119,6 +135,10 @@ def _tool_requests(server: Server, targets: list[Target], is_ours: bool) -> list
             sessions.append(("; ".join(map("=".join, http.cookies.items())), csrf))
     requests = []
     for url, given in targets:
+        if given is None:
+            view = f"GET {url} HTTP/1.1\r\nHost: localhost\r\nX-View: @KEY@\r\n"
+            requests += [f"{view}Cookie: {cookie}\r\n\r\n" for cookie, _ in sessions]
+            continue
         body = json.dumps({"input": given})
         requests += [
             f"POST {url} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
@@ -156,11 +176,30 @@ def _page_views(server: Server, folder: Path) -> tuple[int, tuple[float, int]]:
     return views, (server.megabytes() - memory, stored() - size)
 
 
+def rows(report: Report) -> Iterator[Row]:
+    express = report.medians[EXPRESS, DETAILS].per_second
+    for (name, tool), load in report.medians.items():
+        if name.startswith(OURS):
+            where = " on PostgreSQL" if name == POSTGRESQL else ""
+            target = TARGETS.get((name, tool))
+            yield f"{_named(tool)}{where} ÷ Express", load.per_second / express, "≥", target
+    for tool in DETAILS, SAVE:
+        ours, usual = (report.medians[name, tool] for name in (OURS, USUAL))
+        yield f"`{tool}` ÷ usual Python", ours.per_second / usual.per_second, "≥", 4
+        yield f"`{tool}`, p99 ÷ usual Python's", ours.p99 / usual.p99, "≤", 1
+    yield "A worker under load, MB", max(report.megabytes), "≤", 140
+
+
+def _named(tool: str) -> str:
+    return tool if " " in tool else f"`{tool}`"
+
+
 def show(report: Report) -> None:
-    print("| Server | Tool | Requests a second | p99, ms | CPU a request, µs |")
+    print("| Server | Request | Requests a second | p99, ms | CPU a request, µs |")
     print("| --- | --- | --: | --: | --: |")
     for (name, tool), load in report.medians.items():
-        print(f"| {name} | `{tool}` | {load.per_second:,.0f} | {load.p99:.1f} | {load.cpu:.0f} |")
+        figures = f"{load.per_second:,.0f} | {load.p99:.1f} | {load.cpu:.0f}"
+        print(f"| {name} | {_named(tool)} | {figures} |")
     memory, size = report.page_view_growth
     print("\nResident MB after each round:", ", ".join(f"{each:.1f}" for each in report.megabytes))
     print(f"{report.page_views:,} views without a cookie: {memory:+.1f} MB, {size:+} bytes stored")

@@ -4,6 +4,7 @@ Alembic is slow to import and most starts have no need of it, so it is imported 
 """
 
 import ast
+import threading
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +14,8 @@ from handrail.core.errors import SetupError
 from handrail.ledgers.sqlalchemy.ledger import lock
 
 _ENVIRONMENT = Path(__file__).parent / "migrations"
+# In some releases of Python, two threads that parse at once get a SystemError.
+_PARSING = threading.Lock()
 
 
 class Migrations(NamedTuple):
@@ -95,7 +98,9 @@ def _heads_at_a_glance(folder: Path) -> set[str]:
 
 def _assignments(path: Path) -> dict[str, Any]:
     assigned: dict[str, Any] = {}
-    for statement in ast.parse(path.read_bytes(), path).body:
+    with _PARSING:
+        module = ast.parse(path.read_bytes(), path)
+    for statement in module.body:
         match statement:
             case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
                 assigned[name] = value
