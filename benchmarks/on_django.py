@@ -68,7 +68,7 @@ def plain_view(request: HttpRequest) -> HttpResponse:
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    page = Template("{% load handrail %}{% csrf_token %}{% handrail_offer 'set_name' %}")
+    page = Template("{% load handrail %}{% csrf_token %}{% handrail_tools 'set_name' %}")
     return HttpResponse(page.render(RequestContext(request)))
 
 

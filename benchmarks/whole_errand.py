@@ -24,6 +24,12 @@ EVENT = {"event_id": "evt-agent-testing"}
 OPEN, CONFIRM, EMPTY = "Opening the list", "Confirm, until the ticket shows", "Four empty calls"
 _REGISTER_EMPTY = """document.modelContext.registerTool(
     {name: "empty", description: "Does nothing.", execute: async () => ({})})"""
+_UNTIL = """async () => {
+    for (let frames = 0; !(%s); frames++) {
+        if (frames > 600) throw new Error("It never came.");
+        await new Promise(requestAnimationFrame);
+    }
+}"""
 
 Report = dict[str, float]  # each step's median milliseconds
 
@@ -49,7 +55,7 @@ def measure() -> Report:
 def _errand(page: Page, url: str, number: int) -> Iterator[str]:
     """Gives each step's name as it ends, or "" for one that does not count."""
     page.goto(f"{url}/events")
-    page.wait_for_function("async () => (await document.modelContext.getTools()).length")
+    page.evaluate(_UNTIL % "(await document.modelContext.getTools()).length")
     yield OPEN
     attendee = {"attendeeName": "Attendee", "email": f"attendee{number}@example.com"}
     for tool, given in (
@@ -64,7 +70,7 @@ def _errand(page: Page, url: str, number: int) -> Iterator[str]:
     page.wait_for_timeout(300)  # the person reads
     yield ""
     page.click("dialog [value=confirm]")
-    page.wait_for_function("document.querySelector('.ticket svg')")
+    page.evaluate(_UNTIL % "document.querySelector('.ticket svg')")
     yield CONFIRM
     page.evaluate(_REGISTER_EMPTY)
     page.wait_for_timeout(300)
