@@ -12,22 +12,39 @@ from sqlalchemy import Connection
 
 from handrail_sites.events.event import Event
 from handrail_sites.events.search import postgresql, spellings, sqlite
+from handrail_sites.events.search.entries import Prepared
 from handrail_sites.events.search.filters import Criteria, Filters, Matches, Window
 from handrail_sites.events.search.tokens import glossary, needs_of
 from handrail_sites.text import Nearest, nearest
 from handrail_sites.text.conditions import Condition
 
-__all__ = ["Filters", "Matches", "find", "forget", "index", "merge", "suggest"]
+__all__ = [
+    "Filters",
+    "Matches",
+    "Prepared",
+    "find",
+    "forget",
+    "index",
+    "merge",
+    "prepared",
+    "suggest",
+]
 
 
-def index(db: Connection, events: Sequence[Event]) -> None:
-    """Add or replace these events' entries, and drop those of drafts."""
-    latest = {event.id: event for event in events}.values()
-    public = [event for event in latest if event.status != "draft"]
-    drafts = [event.id for event in latest if event.status == "draft"]
+def prepared(events: Sequence[Event]) -> Prepared:
+    """The slow part of `index`. It needs no database, so it can be done before a lock is taken."""
+    return Prepared.of(events)
+
+
+def index(db: Connection, events: Sequence[Event], prepared: Prepared | None = None) -> None:
+    """Add or replace these events' entries, and drop those of drafts.
+
+    Given what `prepared` made of them, this only writes that, and does not read `events`.
+    """
+    prepared = prepared or Prepared.of(events)
     write = sqlite.write if db.dialect.name == "sqlite" else postgresql.write
-    write(db, public, drafts)
-    spellings.add(db, public)
+    write(db, prepared.entries, prepared.drafts)
+    spellings.add(db, prepared.spellings)
 
 
 def forget(db: Connection, id: str) -> None:

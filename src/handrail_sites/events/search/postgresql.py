@@ -12,15 +12,9 @@ from functools import lru_cache
 from sqlalchemy import Connection, text
 
 from handrail.ledgers.sqlalchemy import Query
-from handrail_sites.events.event import Event
-from handrail_sites.events.search.filters import Criteria, Matches, Span
-from handrail_sites.events.search.tokens import (
-    BATCH,
-    encoded_batches,
-    is_phrase,
-    token_of,
-    tokens_of,
-)
+from handrail_sites.events.search.entries import BATCH, Entry, batches
+from handrail_sites.events.search.filters import Criteria, Matches
+from handrail_sites.events.search.tokens import is_phrase, token_of
 from handrail_sites.text.conditions import Condition, all_of, terms_in, written
 from handrail_sites.text.matching import Term
 
@@ -43,14 +37,13 @@ _PUT = Query(
 )
 
 
-def write(db: Connection, public: Sequence[Event], drafts: Sequence[str]) -> None:
+def write(db: Connection, entries: Sequence[Entry], drafts: Sequence[str]) -> None:
     if drafts:
         _DROP.run(db, ids=list(drafts))
-    # In one order, so that two imports of the same events cannot deadlock here.
-    ordered = sorted(public, key=lambda event: event.id)
-    for batch in encoded_batches(ordered, _encode):
-        _PUT.run(db, batch=batch)
-    if len(ordered) >= BATCH:
+    # Two imports cannot deadlock here: each has locked its events already.
+    for batch in batches(entries):
+        _PUT.run(db, batch=_encode(batch))
+    if len(entries) >= BATCH:
         merge(db)
 
 
@@ -72,10 +65,10 @@ def first(db: Connection, criteria: Criteria, limit: int) -> list[str]:
     return [row.id for row in _listing(conditions).all(db, **values, limit=limit)]
 
 
-def _encode(events: Sequence[Event]) -> str:
+def _encode(entries: Sequence[Entry]) -> str:
     rows = [
-        {"id": event.id, **Span.of(event)._asdict(), **tokens_of(event)._asdict()}
-        for event in events
+        {"id": entry.id, **entry.span._asdict(), "tokens": entry.tokens, "runs": entry.runs}
+        for entry in entries
     ]
     return json.dumps(rows, ensure_ascii=False)
 

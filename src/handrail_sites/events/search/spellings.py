@@ -23,25 +23,30 @@ _ADD = Query(
         ON CONFLICT DO NOTHING
     """)
 )
-_ALIKE = text("""
+_ALIKE = Query(
+    text("""
     SELECT word FROM search_spellings
     WHERE (beginning IN (:beginning, :swapped) OR ending = :ending)
     AND length(word) BETWEEN :length - 2 AND :length + 2
 """)
+)
 
 
-def add(db: Connection, events: Iterable[Event]) -> None:
+def used_by(events: Iterable[Event]) -> list[str]:
     # Folding is the cost, and events share most of their words.
     written = {piece for event in events for piece in text_of(event).split()}
-    words = {word for piece in written for word in _WORD.findall(fold(piece))}
-    # In one order, so that two imports cannot deadlock here.
-    _ADD.run_many(db, ({"word": word, **_ends(word)} for word in sorted(words)))
+    # In one order, so that two imports cannot deadlock when they add them.
+    return sorted({word for piece in written for word in _WORD.findall(fold(piece))})
+
+
+def add(db: Connection, words: Iterable[str]) -> None:
+    _ADD.run_many(db, ({"word": word, **_ends(word)} for word in words))
 
 
 def alike(db: Connection, word: str) -> list[str]:
     """A slip spares one end of a word, unless it swaps the middle of a short one ("rsut")."""
     sought = {**_ends(word), "swapped": word[0] + word[2], "length": len(word)}
-    return [*_NAMES, *db.scalars(_ALIKE, sought)]
+    return [*_NAMES, *(row.word for row in _ALIKE.all(db, **sought))]
 
 
 def _ends(word: str) -> dict[str, str]:

@@ -14,17 +14,9 @@ from typing import Any
 from sqlalchemy import Connection, text
 
 from handrail.ledgers.sqlalchemy import Query
-from handrail_sites.events.event import Event
-from handrail_sites.events.search.filters import Criteria, Matches, Span, Window
-from handrail_sites.events.search.tokens import (
-    BATCH,
-    encoded_batches,
-    facet,
-    is_phrase,
-    pairs_of,
-    token_of,
-    tokens_of,
-)
+from handrail_sites.events.search.entries import BATCH, Entry, batches
+from handrail_sites.events.search.filters import Criteria, Matches, Window
+from handrail_sites.events.search.tokens import facet, is_phrase, pairs_of, token_of
 from handrail_sites.text.conditions import Condition, all_of, written
 from handrail_sites.text.matching import Term
 
@@ -51,12 +43,7 @@ _ADD = Query(
         " VALUES (:number, :id, :starts_at, :ends_at, :first_day, :last_day)"
     )
 )
-_ADD_TOKENS = Query(
-    text(
-        "INSERT INTO search_tokens (rowid, tokens)"
-        " SELECT CAST(key AS INTEGER), value FROM json_each(:batch)"
-    )
-)
+_ADD_TOKENS = Query(text("INSERT INTO search_tokens (rowid, tokens) VALUES (:number, :tokens)"))
 _SIZE = text("SELECT count(*) FROM search_entries")
 
 _NEXT_WORD = Query(text("SELECT term FROM search_words WHERE term >= :start LIMIT 1"))
@@ -91,18 +78,17 @@ _MATCHING_NUMBERS = Query(
 )
 
 
-def write(db: Connection, public: Sequence[Event], drafts: Sequence[str]) -> None:
+def write(db: Connection, entries: Sequence[Entry], drafts: Sequence[str]) -> None:
     # FTS5 writes a new segment whenever a number is lower than the last, so they go in order.
-    ids = [*drafts, *(event.id for event in public)]
+    ids = [*drafts, *(entry.id for entry in entries)]
     old = [{"number": number} for (number,) in _NUMBERS.all(db, ids=json.dumps(ids))]
     _DROP_TOKENS.run_many(db, old)
     _DROP.run_many(db, old)
 
-    entries = list(_numbered(db, public))
-    rows = ({"number": number, "id": event.id, **span._asdict()} for number, event, span in entries)
-    _ADD.run_many(db, rows)
-    for batch in encoded_batches(entries, _encode):
-        _ADD_TOKENS.run(db, batch=batch)
+    for batch in batches(list(_numbered(db, entries))):
+        rows = ({"number": number, "id": each.id, **each.span._asdict()} for number, each in batch)
+        _ADD.run_many(db, rows)
+        _ADD_TOKENS.run_many(db, ({"number": n, "tokens": _tokens(each)} for n, each in batch))
     # Merging rewrites the whole index, so it waits for an import that is a good part of it.
     if len(entries) >= BATCH and len(entries) * 4 >= db.scalar(_SIZE):
         merge(db)
@@ -207,29 +193,22 @@ def _completions(db: Connection, prefix: str) -> list[str]:
     return [f'"{prefix}"*']
 
 
-def _numbered(db: Connection, events: Sequence[Event]) -> Iterator[tuple[int, Event, Span]]:
+def _numbered(db: Connection, entries: Sequence[Entry]) -> Iterator[tuple[int, Entry]]:
     free: dict[int, Iterator[int]] = {}
-    spans = [(Span.of(event), event) for event in events]
-    for span, event in sorted(spans, key=lambda pair: pair[0]):
-        lowest = _first_number(span.starts_at)
+    for entry in entries:
+        lowest = _first_number(entry.span.starts_at)
         if lowest not in free:
             last = _LAST_NUMBER.value(db, below=lowest + _ROWS_AN_HOUR)
             free[lowest] = count(lowest if last is None else max(lowest, last + 1))
-        yield next(free[lowest]), event, span
+        yield next(free[lowest]), entry
 
 
-def _encode(entries: Sequence[tuple[int, Event, Span]]) -> str:
-    tokens = {number: _tokens(event, span) for number, event, span in entries}
-    return json.dumps(tokens, ensure_ascii=False)
-
-
-def _tokens(event: Event, span: Span) -> str:
+def _tokens(entry: Entry) -> str:
     """The event's own tokens, and one for each UTC midnight at which it is running."""
-    midnights = range(span.starts_at // _DAY + 1, span.ends_at // _DAY + 1)
+    midnights = range(entry.span.starts_at // _DAY + 1, entry.span.ends_at // _DAY + 1)
     is_long = len(midnights) > _MOST_MIDNIGHTS
     running = [".long"] if is_long else [f".m{_signless(day)}" for day in midnights]
-    tokens, runs = tokens_of(event)
-    return " ".join([pairs_of(runs), tokens, *running])
+    return " ".join([entry.pairs, entry.tokens, *running])
 
 
 def _first_number(seconds: int) -> int:

@@ -4,13 +4,11 @@ A token holds no space and no ASCII but small letters, digits and dots, so nothi
 types can be read as an operator. Those that begin with a dot are ours, and never a word.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
 from hashlib import blake2b
 from itertools import product
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from handrail_sites.events import descriptions
 from handrail_sites.events.event import Event
@@ -20,10 +18,7 @@ from handrail_sites.text import Glossary, fold
 from handrail_sites.text.conditions import Condition
 from handrail_sites.text.matching import Term, contents_of
 
-BATCH = 2000
 _FACET = ".f"
-
-Item = TypeVar("Item")
 
 
 class EventTokens(NamedTuple):
@@ -41,25 +36,6 @@ def tokens_of(event: Event) -> EventTokens:
     names, facets = _labels(event.location, event.price, event.level)
     runs, words = contents_of(f"{text_of(event)}\n{names}")
     return EventTokens(" ".join([*set(runs), *map(token_of, words), facets]), runs)
-
-
-def encoded_batches(
-    items: Sequence[Item], encode: Callable[[Sequence[Item]], str]
-) -> Iterator[str]:
-    """Encode the next batch of an import while the database stores the last.
-
-    `encode` may run on another thread, so it must not use the database.
-    """
-    if not items:
-        return
-    ready = encode(items[:BATCH])
-    # The thread starts only if there is a second batch.
-    with ThreadPoolExecutor(1) as pool:
-        for start in range(BATCH, len(items), BATCH):
-            coming = pool.submit(encode, items[start : start + BATCH])
-            yield ready
-            ready = coming.result()
-    yield ready
 
 
 def needs_of(filters: Filters) -> list[Condition]:

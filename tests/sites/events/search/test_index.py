@@ -1,3 +1,4 @@
+import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -8,8 +9,8 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from handrail_sites.events.event import MAX_SUMMARY, Event
-from handrail_sites.events.search import Filters, Matches, find, index
-from handrail_sites.events.search.tokens import BATCH
+from handrail_sites.events.search import Filters, Matches, find, index, prepared
+from handrail_sites.events.search.entries import BATCH
 from handrail_sites.events.vocabulary import location_key
 
 NOW = datetime(2031, 3, 1, tzinfo=UTC)
@@ -153,3 +154,12 @@ def test_finding_needs_no_right_to_write(engine):
     with engine.begin() as db:
         db.exec_driver_sql(read_only[engine.dialect.name])
         assert ids(db, "work 工作坊") == ["a"]
+
+
+def test_events_prepared_in_another_process_are_only_written(db, monkeypatch):
+    index(db, [event("withdrawn", title="Pottery")])
+    events = [event("a", title="Pottery 陶藝課"), event("withdrawn", status="draft")]
+    sent = pickle.dumps(prepared(events))
+    monkeypatch.delattr("handrail_sites.events.search.entries.tokens_of")
+    index(db, events, prepared=pickle.loads(sent))
+    assert ids(db, "pottery") == ids(db, "陶藝課") == ["a"]
