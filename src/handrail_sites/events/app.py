@@ -13,10 +13,10 @@ from handrail import Refusal
 from handrail.hosts.starlette import Host
 from handrail.ledgers.sqlalchemy import Database
 from handrail_sites.chore import Chore
-from handrail_sites.events import branding, demo, descriptions, display, pictures
+from handrail_sites.events import demo, descriptions, display, pictures
 from handrail_sites.events.accounts import personal_data, retention, signing_in
 from handrail_sites.events.branding import colours
-from handrail_sites.events.browsing import calendars
+from handrail_sites.events.browsing import calendars, frame
 from handrail_sites.events.browsing import pages as browsing
 from handrail_sites.events.browsing.actions import get_event_details, save_event, unsave_event
 from handrail_sites.events.browsing.llms_txt import llms_txt
@@ -55,7 +55,7 @@ _TEMPLATE_GLOBALS = {
     "absolute": assistants.absolute,
     "display": display,
     "descriptions": descriptions,
-    "branding_of": branding.of,
+    "frame_of": frame.of,
     "colours_path": colours.path,
     "picture_path": pictures.path,
     "journeys": demo.journeys,

@@ -1,6 +1,7 @@
 """An event's facts as a person reads them, in their language."""
 
 import re
+from collections.abc import Hashable
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from zlib import crc32
@@ -10,7 +11,7 @@ from babel.dates import format_datetime, get_timezone_location
 from markupsafe import Markup, escape
 
 from handrail_sites.events.event import Event
-from handrail_sites.events.site import EventsCall
+from handrail_sites.events.site import EventsCall, templates
 from handrail_sites.events.vocabulary import LEVELS, LOCATIONS, PRICES, location_name
 
 _LOCALES = {"en": "en_US", "zh-TW": "zh_Hant_TW"}
@@ -18,6 +19,22 @@ _DAY = {"en": "EEE, d MMM y", "zh-TW": "y年M月d日（EEEEE）"}
 _SHORT_DAY = {"en": "d MMM", "zh-TW": "M月d日"}
 _PATTERNS = 6
 _HOURS = re.compile(r"\d\d:\d\d–\d\d:\d\d")
+
+
+def part(call: EventsCall, template: str, event: Event, **context: Hashable) -> Markup:
+    """A template that shows everyone the same of an event, rendered once for each version of it.
+
+    The event is in the key whole, with its seats, so a change by any process shows at once.
+    """
+    return templates.render_cached(
+        call, template, event=event, version=version(call, event), **context
+    )
+
+
+def version(call: EventsCall, event: Event) -> Hashable:
+    """What tells apart the pages of two events that compare equal: chiefly the clock."""
+    # Times in the hour that the clocks repeat are equal too, though they are an hour apart.
+    return event.state(call.now), call.now >= event.ends_at, event.revision
 
 
 def when(call: EventsCall, event: Event) -> str:

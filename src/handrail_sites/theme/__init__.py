@@ -14,4 +14,10 @@ def themed_templates(site_folder: Path) -> Templates:
     """
     folders = sorted(site_folder.glob("**/templates"))
     static = [site_folder / "static", FOLDER / "static"]
-    return Templates(*folders, FOLDER / "templates", static=static)
+    templates = Templates(*folders, FOLDER / "templates", static=static)
+    shared = templates.environment.globals
+    shared["cached"] = templates.render_cached
+    # No template here has globals of its own. Jinja's ChainMap for them is walked at every import
+    # and include, which took a sixth of a page's time.
+    templates.environment.make_globals = lambda d: shared  # type: ignore[method-assign]
+    return templates

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from handrail.core.call import Call
 from handrail.core.ports import Visitor
 from handrail.core.turns import Turn
+from handrail.hosts.starlette.renderings import Renderings
 from handrail.web.assets import Assets
 from handrail.web.messages import TEMPLATES
 from handrail.web.widgets import Widgets
@@ -31,8 +32,7 @@ class Templates:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        self._shared: dict[object, Markup] = {}
-        self._shared_second = 0
+        self._renderings = Renderings()
 
     def render(self, call: Call, name: str, /, **context: Any) -> Markup:
         template = self.environment.get_template(name)
@@ -48,13 +48,24 @@ class Templates:
 
         The template sees no person and no database, so it can show only what the context says.
         """
-        second = int(call.now.timestamp())
-        if second != self._shared_second:
-            self._shared, self._shared_second = {}, second
+        return self._for_everyone(call, name, context, int(call.now.timestamp()))
+
+    def render_cached(self, call: Call, name: str, /, **context: Hashable) -> Markup:
+        """Like `render_shared`, but a rendering outlasts its second.
+
+        So whatever the template makes of the clock must be in the context too.
+        """
+        return self._for_everyone(call, name, context, None)
+
+    def _for_everyone(
+        self, call: Call, name: str, context: dict[str, Hashable], second: int | None
+    ) -> Markup:
         mount = Turn.of(call).mount
         key = (mount, call.language, second, name, *context.items())
-        html = self._shared.get(key)
+        html = self._renderings.get(key)
         if html is None:
-            nobody = Turn(mount, Visitor("", "", "", call.language))
-            html = self._shared[key] = self.render(nobody.call, name, **context)
+            nobody = Turn(mount, Visitor("", "", "", call.language)).call
+            nobody.now = call.now  # the moment for which the context was made
+            html = self.render(nobody, name, **context)
+            self._renderings.keep(key, html)
         return html

@@ -24,9 +24,12 @@ class Branding(NamedTuple):
 
 
 def of(call: EventsCall) -> Branding:
+    return shown(call, stored(call.db))
+
+
+def shown(call: EventsCall, chosen: Branding) -> Branding:
     """As the site shows it, so it always has a name."""
-    chosen = stored(call.db)
-    return chosen._replace(name=chosen.name or default_name(call))
+    return chosen if chosen.name else chosen._replace(name=default_name(call))
 
 
 def default_name(call: EventsCall) -> str:
