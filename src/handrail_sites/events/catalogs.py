@@ -4,8 +4,11 @@ With `HANDRAIL_CATALOG=route` a page has only the tools that act on it. `journey
 lead on from it, so that an agent can finish an errand wherever it starts.
 """
 
+from functools import lru_cache
+
 from handrail import Action, Offer, Remote
 from handrail_sites.events.browsing.actions import ask_to_save, get_event_details, save_event
+from handrail_sites.events.browsing.standing import Standing
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.registering.actions import can_be_registered, prepare_event_registration
 from handrail_sites.events.registering.cancelling import (
@@ -58,21 +61,22 @@ remote.add(
 )
 
 
-def of_list(call: EventsCall) -> Catalog:
+def of_list(call: EventsCall, standing: Standing | None = None) -> Catalog:
     search = search_events.as_form() if call.settings.search_tool == "form" else search_events
-    return search, get_event_details, save_event, *_onward(call, prepare_event_registration)
+    onward = _onward(call, prepare_event_registration, standing=standing)
+    return search, get_event_details, save_event, *onward
 
 
-def of_event(call: EventsCall, event_id: str) -> Catalog:
-    details = get_event_details.bind(event_id=event_id)
-    registration = prepare_event_registration.bind(event_id=event_id)
-    return details, save_event, *_onward(call, search_events, registration)
+def of_event(call: EventsCall, standing: Standing) -> Catalog:
+    details, registration = _bound_to(standing.event.id)
+    return details, save_event, *_onward(call, search_events, registration, standing=standing)
 
 
-def of_registration_form(call: EventsCall, event_id: str) -> Catalog:
-    details = get_event_details.bind(event_id=event_id)
-    registration = prepare_event_registration.bind(event_id=event_id)
-    return registration, *_onward(call, search_events, details)
+def of_registration_form(
+    call: EventsCall, event_id: str, standing: Standing | None = None
+) -> Catalog:
+    details, registration = _bound_to(event_id)
+    return registration, *_onward(call, search_events, details, standing=standing)
 
 
 def of_saved(call: EventsCall) -> Catalog:
@@ -86,9 +90,18 @@ def of_registrations(call: EventsCall, cancellable: int) -> Catalog:
     return (prepare_registration_cancellation.asking(*fields),)
 
 
-def _onward(call: EventsCall, *tools: Action | Offer) -> Catalog:
+@lru_cache(maxsize=256)
+def _bound_to(event_id: str) -> tuple[Offer, Offer]:
+    details = get_event_details.bind(event_id=event_id)
+    return details, prepare_event_registration.bind(event_id=event_id)
+
+
+def _onward(call: EventsCall, *tools: Action | Offer, standing: Standing | None = None) -> Catalog:
+    """A `standing` that the caller has read spares a statement."""
     if call.settings.catalog == "route":
         return ()
-    if registrations.has_any_to_cancel(call.db, call.person, call.now):
-        return *tools, prepare_registration_cancellation
-    return tools
+    if standing:
+        can_cancel = standing.can_cancel
+    else:
+        can_cancel = registrations.has_any_to_cancel(call.db, call.person, call.now)
+    return (*tools, prepare_registration_cancellation) if can_cancel else tools

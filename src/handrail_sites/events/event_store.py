@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from datetime import datetime
 from functools import lru_cache
+from itertools import zip_longest
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -16,17 +17,20 @@ from handrail_sites.events import questions, search
 from handrail_sites.events.event import Event
 from handrail_sites.events.tables import events
 
-_FIELDS = tuple(field.name for field in fields(Event))
+FIELDS = tuple(field.name for field in fields(Event))
 _TIMES = ("starts_at", "ends_at", "deadline", "opens_at", "modified_at")
 _KEPT = ("id", "seats_taken")
 _CHUNK = 2000
+_PAGE = 12
 
-_ALL = select(*(events.c[name] for name in _FIELDS))
+_ALL = select(*(events.c[name] for name in FIELDS))
 _BY_ID = _ALL.where(events.c.id == bindparam("id"))
 _GET = Query(_BY_ID)
+_PAGE_IDS = [f"id_{number}" for number in range(_PAGE)]
+_GET_PAGE = Query(_ALL.where(events.c.id.in_([bindparam(name) for name in _PAGE_IDS])))
 # `key_share` makes it FOR NO KEY UPDATE, which lets people go on saving the event meanwhile.
 _LOCK = Query(_BY_ID.with_for_update(key_share=True))
-_REPLACED = {name: insert(events).excluded[name] for name in _FIELDS if name not in _KEPT}
+_REPLACED = {name: insert(events).excluded[name] for name in FIELDS if name not in _KEPT}
 _REVISED = _REPLACED | {"revision": events.c.revision + literal_column("1")}
 _PUT = Query(insert(events).on_conflict_do_update(index_elements=["id"], set_=_REVISED))
 _TAKE_SEATS = Query(
@@ -39,7 +43,7 @@ _TAKE_SEATS = Query(
 def get(db: Connection, id: str, *, lock: bool = False) -> Event | None:
     """Lock an event before anything that depends on its seats or registrations."""
     row = (_LOCK if lock else _GET).one(db, id=id)
-    return None if row is None else _cached_event(row)
+    return None if row is None else from_row(row)
 
 
 def existing(db: Connection, id: str) -> Event:
@@ -57,6 +61,15 @@ def get_many(db: Connection, ids: Iterable[str], lock: bool = False) -> dict[str
 def in_order(db: Connection, ids: list[str]) -> list[Event]:
     found = get_many(db, ids)
     return [found[id] for id in ids]
+
+
+def page_of(db: Connection, ids: list[str]) -> list[Event]:
+    """The same for the few of a busy page. One that has just been deleted is left out."""
+    found = {}
+    for start in range(0, len(ids), _PAGE):
+        wanted = dict(zip_longest(_PAGE_IDS, ids[start : start + _PAGE]))
+        found |= {row.id: from_row(row) for row in _GET_PAGE.all(db, **wanted)}
+    return [found[id] for id in ids if id in found]
 
 
 def starting_at(db: Connection, moments: Iterable[datetime]) -> list[Event]:
@@ -102,7 +115,7 @@ def _where_in(
 
 
 def _event(row: Sequence[Any]) -> Event:
-    values = dict(zip(_FIELDS, row, strict=True))
+    values = dict(zip(FIELDS, row, strict=True))
     zone = ZoneInfo(values["timezone"])
     for name in _TIMES:
         if values[name] is not None:
@@ -114,12 +127,12 @@ def _event(row: Sequence[Any]) -> Event:
     return Event(**values)
 
 
-# Keyed by the whole row, seats included, so it is never stale.
-_cached_event = lru_cache(maxsize=256)(_event)
+# For a row of `FIELDS`. Keyed by all of it, seats included, so it is never stale.
+from_row = lru_cache(maxsize=256)(_event)
 
 
 def _row(event: Event) -> dict[str, Any]:
-    row = {name: getattr(event, name) for name in _FIELDS}
+    row = {name: getattr(event, name) for name in FIELDS}
     for name in _TIMES:
         if row[name] is not None:
             row[name] = int(row[name].timestamp())

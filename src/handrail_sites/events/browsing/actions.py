@@ -4,9 +4,9 @@ from pydantic import Field
 
 from handrail import Input, Output, Refusal, Shown, Summary
 from handrail_sites.events import descriptions, display, event_store, slugs
-from handrail_sites.events.browsing import saves
+from handrail_sites.events.browsing import saves, standing
+from handrail_sites.events.browsing.standing import Standing
 from handrail_sites.events.event import Event, Level, Price, State
-from handrail_sites.events.registering import registrations
 from handrail_sites.events.site import EventsCall, site
 from handrail_sites.theme.assistants import url_for_caller
 
@@ -50,14 +50,27 @@ def public_event(call: EventsCall, event_id: str, *, lock: bool = False) -> Even
     """The event, which the call is then about. A draft reads like one that does not exist."""
     event = event_store.get(call.db, event_id, lock=lock) if event_id.isprintable() else None
     if event is None or event.status == "draft":
-        raise Refusal(
-            "NOT_FOUND",
-            "EVENT_NOT_FOUND",
-            "There is no such event.",
-            "Use an id that this site gave you; do not guess one.",
-        )
+        raise _no_such_event()
     call.about(event.id, event.title)
     return event
+
+
+def public_standing(call: EventsCall, name: str) -> Standing:
+    """The same, with where the person stands. A page's address may give only a slug."""
+    found = standing.with_event(call, name)
+    if found is None or found.event.status == "draft":
+        raise _no_such_event()
+    call.about(found.event.id, found.event.title)
+    return found
+
+
+def _no_such_event() -> Refusal:
+    return Refusal(
+        "NOT_FOUND",
+        "EVENT_NOT_FOUND",
+        "There is no such event.",
+        "Use an id that this site gave you; do not guess one.",
+    )
 
 
 def id_for(call: EventsCall, name: str) -> str:
@@ -76,15 +89,12 @@ def _where_it_shows(call: EventsCall, choice: EventChoice) -> str | None:
 
 
 @site.read(label="Show event", untrusted=True, home=_where_it_shows)
-def get_event_details(call: EventsCall, choice: EventChoice) -> Shown[EventDetails, Event]:
+def get_event_details(call: EventsCall, choice: EventChoice) -> Shown[EventDetails, Standing]:
     """Display one event on the page and return its details: times, venue, fee, seats left, and
     whether the person has saved it or registered. Where the schema has no event_id, it is for the
     event on the page. A registration form's page cannot save: from there, search first."""
-    try:
-        event = public_event(call, choice.event_id)
-    except Refusal:
-        # An agent that was given the page's address knows only the slug.
-        event = public_event(call, id_for(call, choice.event_id))
+    theirs = public_standing(call, choice.event_id)
+    event = theirs.event
     details = EventDetails(
         id=event.id,
         title=event.title,
@@ -104,11 +114,10 @@ def get_event_details(call: EventsCall, choice: EventChoice) -> Shown[EventDetai
         state=event.state(call.now),
         url=url_for_caller(call, event.path),
         registration_url=url_for_caller(call, f"/events/{event.id}/register"),
+        saved=None if call.remote else theirs.saved,
+        registered=None if call.remote else theirs.registered,
     )
-    if not call.remote:
-        details.saved = saves.has(call.db, call.person, event.id)
-        details.registered = registrations.holds_any(call.db, call.person, event.id)
-    return Shown(details, event)
+    return Shown(details, theirs)
 
 
 @site.write(label="Save event", done="Added to your saved events.")

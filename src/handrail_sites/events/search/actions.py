@@ -95,7 +95,7 @@ def search_events(call: EventsCall, wanted: EventSearch) -> Shown[FoundEvents, R
     offset = wanted.offset or 0
     asked = _for_the_index(call, filters)
     matches = search.find(call.db, asked, now=call.now, offset=offset, limit=PAGE)
-    matching = _events(call, matches.ids)
+    matching = event_store.page_of(call.db, matches.ids)
     found = FoundEvents(
         total=matches.total,
         today=call.now.astimezone(ZoneInfo(call.settings.timezone)).date(),
@@ -106,14 +106,9 @@ def search_events(call: EventsCall, wanted: EventSearch) -> Shown[FoundEvents, R
     suggested = []
     if not matches.total:
         ids, found.unmatched = search.suggest(call.db, asked, now=call.now)
-        suggested = _events(call, ids)
+        suggested = event_store.page_of(call.db, ids)
         found.nearest = [_listed(call, event) for event in suggested]
     return Shown(found, ResultsPage(matching, suggested, offset, found.next_offset))
-
-
-def _events(call: EventsCall, ids: list[str]) -> list[Event]:
-    stored = (event_store.get(call.db, id) for id in ids)
-    return [event for event in stored if event]
 
 
 def _for_the_index(call: EventsCall, filters: dict[str, Any]) -> search.Filters:
