@@ -20,6 +20,7 @@ _NAMES_ROOM = 120
 _NOTES_ROOM = _NAMES_ROOM + 180
 _SENTENCE_ROOM = 400
 _USEFUL_ROOM = 40
+_CONTAINERS = (dict, list)
 
 _NEXT_PAGE = "For more, call again with offset set to nextOffset."
 _ITEMS_OMITTED = "For the rest, narrow the request or see the page."
@@ -84,11 +85,8 @@ class _Draft:
             return
         texts = [
             (box, key)
-            for box, key, field in _places(self._data)
-            if isinstance(box[key], str)
-            and len(box[key]) > down_to
-            and box is not self._omitted_fields
-            and not must_stay_whole(field, box[key])
+            for box, key, field in _long_texts(self._data, down_to)
+            if box is not self._omitted_fields and not must_stay_whole(field, box[key])
         ]
         for box, key in sorted(texts, key=lambda place: -len(place[0][place[1]])):
             before = _size(box[key])
@@ -109,6 +107,8 @@ class _Draft:
                 else:
                     self._omitted += before - len(items)
                     self._say_what_is_omitted()
+            if self.excess() <= 0:
+                return
 
     def _keep_fields(self, fields: dict[str, Any], room: int, path: str) -> None:
         """Keep the fields that fit in `room` at their shortest: IDs first, then the smallest."""
@@ -193,26 +193,26 @@ def _page_of(data: dict[str, Any], offset: int) -> list[Any] | None:
     if isinstance(data.get("total"), int) and data["total"] <= offset:
         return None
     lists = [value for value in data.values() if isinstance(value, list)]
-    return max(lists, key=_size, default=None)
+    return lists[0] if len(lists) == 1 else max(lists, key=_size, default=None)
 
 
-def _places(value: Any, field: str = "") -> Iterator[tuple[Any, Any, str]]:
-    """Every container and key under a JSON value, with the name of the field that holds it."""
-    if isinstance(value, dict):
-        for name, member in value.items():
-            yield value, name, name
-            yield from _places(member, name)
-    elif isinstance(value, list):
-        for index, item in enumerate(value):
-            yield value, index, field
-            yield from _places(item, field)
+def _long_texts(box: Any, length: int, field: str = "") -> Iterator[tuple[Any, Any, str]]:
+    """The container and key of each longer text, with the name of the field that holds it."""
+    is_object = isinstance(box, dict)
+    for key, member in box.items() if is_object else enumerate(box):
+        if isinstance(member, str):
+            if len(member) > length:
+                yield box, key, key if is_object else field
+        elif isinstance(member, _CONTAINERS):
+            yield from _long_texts(member, length, key if is_object else field)
 
 
 def _lists(value: Any) -> Iterator[list[Any]]:
     """Outer before inner, and largest first. Items that were dropped meanwhile are not entered."""
     if isinstance(value, list):
         yield value
-    if isinstance(value, dict | list):
-        parts = value.values() if isinstance(value, dict) else value
+    if isinstance(value, _CONTAINERS):
+        members = value.values() if isinstance(value, dict) else value
+        parts = [member for member in members if isinstance(member, _CONTAINERS)]
         for part in sorted(parts, key=_size, reverse=True):
             yield from _lists(part)
