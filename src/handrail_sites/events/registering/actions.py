@@ -61,7 +61,8 @@ def prepare_event_registration(call: EventsCall, attendee: Attendee) -> Summary:
     waiting-list form instead. Where the schema has no event_id, it is for the event on the page.
     Do any saving first: the page stays as it is while the summary is open. Ask for the name and
     email address if you do not have them; never make them up, nor any answer."""
-    event = open_event(call, attendee.event_id)
+    # Preparing promises no seat, so only the commit waits its turn at the event.
+    event = open_event(call, attendee.event_id, lock=call.confirmation is not None)
     refuse_own_duplicate(call, attendee)
     require_under_limit(call, event)
     if event.state(call.now) == "full":
@@ -97,9 +98,9 @@ def can_be_registered(call: EventsCall, attendee: Attendee) -> dict[str, Any]:
     return answers.as_many_as_fit(answers.left_out(event, attendee.answers), _ROOM_BESIDE_A_LINK)
 
 
-def open_event(call: EventsCall, event_id: str) -> Event:
-    """The event, locked, if it is taking registrations or would but for being full."""
-    event = public_event(call, event_id, lock=True)
+def open_event(call: EventsCall, event_id: str, *, lock: bool = True) -> Event:
+    """The event, if it is taking registrations or would but for being full."""
+    event = public_event(call, event_id, lock=lock)
     _require_open(call, event)
     return event
 

@@ -1,19 +1,15 @@
 """A registration as its holder has it: with its event, its private link and its ticket."""
 
-import io
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from markupsafe import Markup
 
 from handrail import Refusal
 from handrail_sites.events import event_store
 from handrail_sites.events.event import Event
-from handrail_sites.events.registering import registrations
+from handrail_sites.events.registering import qr_codes, registrations
 from handrail_sites.events.registering.registrations import Registration
 from handrail_sites.events.site import EventsCall
-
-if TYPE_CHECKING:
-    from segno import QRCode
 
 
 class Booking(NamedTuple):
@@ -46,9 +42,7 @@ class Booking(NamedTuple):
         return f"/organiser/tickets/{call.sign('ticket', self.registration.id)}"
 
     def ticket(self, call: EventsCall) -> Markup:
-        code = _qr_code((call.settings.base_url or "") + self.ticket_path(call))
-        # Always dark on white, which is what scanners expect.
-        return Markup(code.svg_inline(omitsize=True, light="#fff"))
+        return qr_codes.as_svg((call.settings.base_url or "") + self.ticket_path(call))
 
 
 def manage_path(call: EventsCall, registration_id: str) -> str:
@@ -94,13 +88,5 @@ def broken_link() -> Refusal:
 
 
 def ticket_png(url: str) -> bytes:
-    picture = io.BytesIO()
-    _qr_code(url).save(picture, kind="png", scale=6)
-    return picture.getvalue()
-
-
-def _qr_code(url: str) -> "QRCode":
     """It opens the organiser's check-in page, and is of no use to anyone else."""
-    import segno  # at first need, since most calls show no ticket
-
-    return segno.make_qr(url, error="m")
+    return qr_codes.as_png(url)

@@ -15,7 +15,7 @@ def is_at_limit(call: EventsCall, event: Event) -> bool:
 
 
 def require_under_limit(call: EventsCall, event: Event) -> None:
-    """The event must be locked: two browsers that signed in with one address share its seats."""
+    """A commit needs the event locked: two browsers with one address share its seats."""
     if is_at_limit(call, event):
         raise Refusal(
             "CONFLICT",

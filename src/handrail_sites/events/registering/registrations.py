@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import (
+    CompoundSelect,
     Connection,
     Select,
     bindparam,
@@ -63,24 +64,24 @@ _FOR_EVENT = table.c.event_id == bindparam("event_id")
 _ACTIVE = table.c.status == literal_column("'active'")
 
 
-def _theirs(among: Select[Any]) -> Query:
+def theirs(among: Select[Any]) -> CompoundSelect[Any]:
     """Made by the person, made with an address of theirs, or from a place that they waited in."""
     waiting = tables.waiting
     made = among.where(table.c.person == bindparam("person"))
     addressed = among.where(table.c.email_key.in_(PROVEN))
     waited = among.join(waiting, waiting.c.registration_id == table.c.id)
     # A union, so that each part has its own index and none reads through the event's attendees.
-    return Query(union_all(made, addressed, waited.where(waiting.c.person == bindparam("person"))))
+    return union_all(made, addressed, waited.where(waiting.c.person == bindparam("person")))
 
 
 _GET = Query(_ALL.where(table.c.id == bindparam("id")))
-_OF_PERSON = _theirs(_ALL)
-_HELD = _theirs(_ALL.where(_FOR_EVENT, _ACTIVE))
-_HELD_IDS = _theirs(select(table.c.id).where(_FOR_EVENT, _ACTIVE))
+_OF_PERSON = Query(theirs(_ALL))
+_HELD = Query(theirs(_ALL.where(_FOR_EVENT, _ACTIVE)))
+_HELD_IDS = Query(theirs(select(table.c.id).where(_FOR_EVENT, _ACTIVE)))
 _NOT_ENDED = exists().where(
     tables.events.c.id == table.c.event_id, tables.events.c.ends_at > bindparam("now")
 )
-_CANCELLABLE_IDS = _theirs(select(table.c.id).where(_ACTIVE, _NOT_ENDED))
+_CANCELLABLE_IDS = Query(theirs(select(table.c.id).where(_ACTIVE, _NOT_ENDED)))
 _ADDRESSED = (table.c.email_key == bindparam("key")) & (table.c.email_key != literal_column("''"))
 _BY_ADDRESS = Query(_ALL.where(_FOR_EVENT, _ADDRESSED, _ACTIVE))
 _WRITTEN = (*Registration._fields, "email_key")
