@@ -225,7 +225,7 @@ class Guest:
     def answer(self, visit: GuestVisit, request: HttpRequest) -> Body | Redirect:
         kind, _, name = request.path.partition("/")
         if kind == "static":
-            return RUNTIME.serve(name)
+            return RUNTIME.serve(name, request.headers)
         if request.path in REMOTE_PATHS:
             return self._serve_assistant(visit, request)
         is_preflight = request.method == "OPTIONS"

@@ -218,8 +218,8 @@ async def _read(site: Site, request: Request) -> HttpRequest:
     return HttpRequest(request.method, path, query, request.headers, request.cookies, body)
 
 
-async def _static(path: str) -> Response:
-    return _response(RUNTIME.serve(path))
+async def _static(path: str, request: Request) -> Response:
+    return _response(RUNTIME.serve(path, request.headers))
 
 
 def _response(body: Body) -> Response:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -45,7 +46,7 @@ class Endpoints:
         path = scope["path_params"]["path"]
         kind, _, name = path.partition("/")
         if kind in self._folders:
-            return _response(self._folders[kind].serve(name))
+            return _response(self._folders[kind].serve(name, Headers(scope=scope)))
         limit = body_limit(self._site, path)
         body = b""
         if not is_upload(path):
