@@ -88,6 +88,21 @@ def test_new_sessions_do_not_get_an_address_past_its_limit(address):
     assert admitted(limiter, [("elsewhere", "198.51.100.1"), ("afar", "2001:db8:1::1")]) == 2
 
 
+def test_assistants_have_a_rooms_allowance_and_a_runaway_one_leaves_browsers_theirs():
+    limiter = Throttle()
+    as_assistant = SimpleNamespace(admit=limiter.admit_assistant)
+    assert admitted(as_assistant, [("", ROOM)] * 10_000) == PER_ADDRESS.burst
+    assert admitted(as_assistant, [("token", "198.51.100.1")] * 1000) == PER_SESSION.burst
+    assert admitted(limiter, room(6)) == 3000
+
+
+def test_everyone_in_a_room_of_300_gets_their_first_sign_in_link(tmp_path):
+    with InProcess(tmp_path / "site.db", rate_limit=True) as site:
+        for number in range(300):
+            given = {"email": f"person{number}@example.com"}
+            assert site.person("/sign-in").submit("request_sign_in_link", given)["ok"]
+
+
 def test_memory_stays_flat_however_many_call_and_a_flooder_is_not_forgotten(monkeypatch):
     monkeypatch.setattr(throttle, "_MOST_CALLERS", 1000)
     limiter, sizes, let_in = Throttle(), [], 0

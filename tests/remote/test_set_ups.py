@@ -58,7 +58,7 @@ def test_the_links_page_can_change_language(url):
 def test_a_flood_is_limited(url, monkeypatch):
     from handrail.hosts import throttle
 
-    monkeypatch.setattr(throttle, "PER_SESSION", throttle.Limit(3, 0.001))
+    monkeypatch.setattr(throttle, "PER_ADDRESS", throttle.Limit(3, 0.001))
     with deployed("starlette", url, site=remote_site("starlette")) as site:
         assistant = assistant_at(site, "starlette")
         results = [assistant.call("count_notes", {"text": "a"}) for _ in range(4)]

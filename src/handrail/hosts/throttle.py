@@ -45,6 +45,7 @@ class Throttle:
     def __init__(self) -> None:
         self._sessions = Buckets(PER_SESSION)
         self._addresses = Buckets(PER_ADDRESS)
+        self._assistants = Buckets(PER_ADDRESS)
 
     def admit(self, session: str, address: str) -> None:
         """A refused call costs nothing, so a runaway agent leaves its neighbours their share."""
@@ -58,6 +59,19 @@ class Throttle:
                 raise refusals.rate_limited()
             self._addresses.take(place)
         self._sessions.take(caller)
+
+    def admit_assistant(self, token: str, address: str) -> None:
+        """Those with no token cannot be told apart, so they share as much as a room's browsers.
+
+        It is an allowance of their own, which a runaway one can use up without harm to those.
+        """
+        if token:
+            self.admit(token, address)
+            return
+        place = place_of(address)
+        if not self._assistants.has_room(place, time.monotonic()):
+            raise refusals.rate_limited()
+        self._assistants.take(place)
 
 
 def place_of(address: str) -> str:

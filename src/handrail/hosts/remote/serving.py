@@ -76,7 +76,8 @@ class RemoteEndpoint:
             return self._metadata(visit, request)
         token = " ".join(credentials_in(request.headers)) if remote.user else ""
         if self._throttle:
-            self._throttle.admit(token and mount.signer.digest("bearer", token), visit.address)
+            bearer = token and mount.signer.digest("bearer", token)
+            self._throttle.admit_assistant(bearer, visit.address)
         self._admit(request)
         visitor = visit.as_assistant(None)
         if token:

@@ -24,7 +24,7 @@ class HourlyLimits(NamedTuple):
 
 RECEIPTS = HourlyLimits(60, 1000, 20)
 # A link lasts as long as the count does, so using up someone's share does not lock them out.
-LINKS = HourlyLimits(10, 200, 5)
+LINKS = HourlyLimits(10, 1000, 5)
 
 
 def queue_receipt(call: EventsCall, kind: outbox.Kind, recipient: outbox.Recipient) -> bool:
@@ -43,17 +43,29 @@ def queue_sign_in_link(call: EventsCall, email: str, query: str) -> None:
 
     `query` is put at the end of the link.
     """
-    if call.settings.rate_limit and not _may_cause(call, "link", LINKS):
-        raise Refusal(
-            "TEMPORARY_FAILURE",
-            "RATE_LIMITED",
-            "You have asked for many links. Use one of them, or try again in an hour.",
-        )
+    if call.settings.rate_limit:
+        _admit_link(call)
     # To the very spelling that the link will grant, not to a variant that someone else may own.
     key = email_key(email)
     if _count(call, "link", key) <= LINKS.to_address:
         asker = outbox.Addressee(call.person, key, call.language)
         outbox.add(call.db, "sign_in", [asker], call.now, query)
+
+
+def _admit_link(call: EventsCall) -> None:
+    if _count(call, "link", call.person) > LINKS.from_person:
+        raise Refusal(
+            "TEMPORARY_FAILURE",
+            "RATE_LIMITED",
+            "You have asked for many links. Use one of them, or try again in an hour.",
+        )
+    if _count(call, "link", network_of(call)) > LINKS.from_network:
+        raise Refusal(
+            "TEMPORARY_FAILURE",
+            "RATE_LIMITED",
+            "Too many links have been asked for from this network. "
+            "Use another, such as mobile data, or try again in an hour.",
+        )
 
 
 def _may_cause(call: EventsCall, purpose: str, most: HourlyLimits) -> bool:

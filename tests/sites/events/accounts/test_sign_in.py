@@ -138,6 +138,7 @@ def test_one_visitor_cannot_ask_for_links_without_end(tmp_path, monkeypatch, new
         results = [ask_for_link(each, f"{n}@example.com") for n, each in enumerate(people)]
         assert sum(result["ok"] for result in results) == (3 if new_sessions else 2)
         assert results[-1]["reason"] == "RATE_LIMITED"
+        assert ("this network" if new_sessions else "You have asked") in results[-1]["message"]
         wait_until_sent(site)
         move_clock(monkeypatch, 3601)
         assert ask_for_link(people[0], OWNER)["ok"]
