@@ -25,7 +25,7 @@ Row = tuple[str, float, str, float | None]  # a measure, its value, "â‰¥" or "â‰
 
 class Server(NamedTuple):
     port: int
-    pid: int
+    pid: int  # of the process that serves
 
     @property
     def url(self) -> str:
@@ -52,15 +52,21 @@ def started(*command: object) -> Iterator[Server]:
     environment = os.environ | {"HANDRAIL_RATE_LIMIT": "off", "NODE_ENV": "production"}
     with subprocess.Popen(arguments, env=environment, stdout=subprocess.DEVNULL) as process:
         try:
-            server = Server(port, process.pid)
-            _wait_for(server, process)
-            yield server
+            _wait_for(Server(port, process.pid), process)
+            yield Server(port, _worker_of(process.pid))
         finally:
             process.terminate()
 
 
 def handrail(database: object) -> AbstractContextManager[Server]:
     return started(sys.executable, "-m", "handrail", "demo", "--db", database, "--port", "PORT")
+
+
+def _worker_of(pid: int) -> int:
+    """Handrail's command becomes the supervisor of its worker. Other servers work themselves."""
+    if b"supervisor.py" not in Path(f"/proc/{pid}/cmdline").read_bytes():
+        return pid
+    return int(Path(f"/proc/{pid}/task/{pid}/children").read_text().split()[0])
 
 
 def _wait_for(server: Server, process: "subprocess.Popen[bytes]") -> None:

@@ -8,6 +8,7 @@ import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import httpx
 
@@ -35,7 +36,9 @@ class Restarting(Server):
     def crash(self):
         """`kill -9`, and wait until the next process serves."""
         victim = eventually(self._started)[-1]
-        os.kill(int(victim), signal.SIGKILL)
+        worker = Path(f"/proc/{victim}/task/{victim}/children").read_text()
+        for process in (worker, victim):
+            os.kill(int(process), signal.SIGKILL)
         eventually(lambda: self._started()[-1] != victim)
         self.wait_until_ready()
 

@@ -117,7 +117,7 @@ def filled(disk):
 def failing_writes(site):
     """The kernel refuses SQLite's writes. PostgreSQL raises its disk-full error on cue."""
     if site.database_url.startswith("sqlite"):
-        pid, size = site.process.pid, resource.RLIMIT_FSIZE
+        [pid], size = site.workers(), resource.RLIMIT_FSIZE
         log_size = Path(f"{site.database.engine.url.database}-wal").stat().st_size
         usual = resource.prlimit(pid, size)
         resource.prlimit(pid, size, (log_size, usual[1]))

@@ -63,13 +63,13 @@ class Server(Command):
 
     def workers(self):
         """The process IDs of the live workers."""
-        found = []
+        parents = {}
         for folder in Path("/proc").glob("[0-9]*"):
             with contextlib.suppress(OSError):
-                ours = os.getpgid(int(folder.name)) == self.process.pid
-                if ours and b"spawn_main" in (folder / "cmdline").read_bytes():
-                    found.append(int(folder.name))
-        return found
+                state, parent, group = (folder / "stat").read_text().rpartition(")")[2].split()[:3]
+                if int(group) == self.process.pid != int(folder.name) and state != "Z":
+                    parents[int(folder.name)] = int(parent)
+        return [process for process, parent in parents.items() if parent not in parents]
 
     def connect(self):
         """A connection that some worker has accepted."""

@@ -1,11 +1,14 @@
 """The processes that serve. Each finds its database and settings in the environment."""
 
+import asyncio
+import faulthandler
 import gc
 import logging
 import os
 import signal
 import socket
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from ipaddress import ip_network
@@ -17,16 +20,15 @@ from starlette.applications import Starlette
 from handrail import SetupError
 from handrail.ledgers.sqlalchemy import Database
 from handrail_sites.events.settings import EventsSettings
+from handrail_sites.operations import supervisor
 from handrail_sites.operations.apps import build
+from handrail_sites.operations.connections import MOST_CONNECTIONS, Connections, Wait
 from handrail_sites.operations.logs import log_config
-from handrail_sites.operations.supervisor import supervise
 from handrail_sites.shop.settings import ShopSettings
 
 log = logging.getLogger("handrail")
 
-# In seconds.
-_GRACE = 10  # for requests under way at shutdown; longer than any of them waits for a lock
-_KEEP_ALIVE = 75  # longer than a proxy's, or it would send requests down closing connections
+_GRACE = 10  # seconds for requests under way at shutdown; longer than any of them waits for a lock
 
 
 class ServerSettings(EventsSettings, ShopSettings):
@@ -43,34 +45,83 @@ class ServerSettings(EventsSettings, ShopSettings):
 
 def run(host: str, port: int, workers: int, settings: ServerSettings) -> None:
     """Serve until Ctrl+C or SIGTERM."""
+    # It only binds, so connections are refused until a worker is ready for them.
+    listener = uvicorn.Config("", host=host, port=port, log_config=None).bind_socket()
+    if sys.platform == "win32":
+        if workers > 1:
+            raise SetupError("Windows runs one worker. Leave out --workers.")
+        with suppress(KeyboardInterrupt):
+            _serve(settings, listener, Connections(), beat=lambda: None)
+    else:
+        mode = "demo" if settings.demo else "serve"
+        replacement = [sys.executable, "-P", "-m", __name__, mode]
+        _work(settings, listener, supervisor.fork_workers(workers, listener, replacement))
+
+
+def _work(settings: ServerSettings, listener: socket.socket, line: socket.socket) -> None:
+    # A process that a worker starts must not hold the port.
+    listener.set_inheritable(False)
+    line.set_inheritable(False)
+    faulthandler.register(signal.SIGUSR1)
+    # uvicorn repeats the signal once it has shut down. Taken as Ctrl+C, that ends with status 0.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        supervisor.stop_with_parent(line)
+        connections = Connections(_room_for_connections())
+        _serve(settings, listener, connections, partial(supervisor.beat, line))
+
+
+def _room_for_connections() -> int:
+    """Takes all the descriptors that the system allows, and leaves some for other uses."""
+    import resource
+
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    allowed = 2 * MOST_CONNECTIONS if hard == resource.RLIM_INFINITY else hard
+    resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+    return min(MOST_CONNECTIONS, allowed * 3 // 4)
+
+
+def _serve(
+    settings: ServerSettings,
+    listener: socket.socket,
+    connections: Connections,
+    beat: Callable[[], None],
+) -> None:
     config = uvicorn.Config(
         partial(_start, demo=settings.demo),
         factory=True,
-        host=host,
-        port=port,
+        http=connections.open,  # type: ignore[arg-type]
         proxy_headers=bool(settings.trusted_proxies),
         forwarded_allow_ips=settings.trusted_proxies,
         timeout_graceful_shutdown=_GRACE,
-        timeout_keep_alive=_KEEP_ALIVE,
+        timeout_keep_alive=Wait.NEXT_REQUEST.value,
         log_config=log_config(),
         # Addresses hold private links, so requests are not logged.
         access_log=False,
         server_header=False,
         ws="none",
     )
-    # uvicorn repeats the signal once it has shut down. Taken as Ctrl+C, that ends with status 0.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
-        if workers == 1:
-            _serve(config)
-        else:
-            supervise(partial(_serve, config), config.bind_socket(), workers)
-
-
-def _serve(config: uvicorn.Config, sockets: list[socket.socket] | None = None) -> None:
-    config.configure_logging()
     logging.captureWarnings(True)
-    uvicorn.Server(config).run(sockets)
+    _Server(config, connections, beat).run([listener])
+
+
+class _Server(uvicorn.Server):
+    def __init__(
+        self, config: uvicorn.Config, connections: Connections, beat: Callable[[], None]
+    ) -> None:
+        super().__init__(config)
+        self._connections = connections
+        self._beat = beat
+
+    async def main_loop(self) -> None:
+        self._every_second()
+        await super().main_loop()
+
+    def _every_second(self) -> None:
+        """On the event loop, which waits for no database: an outage is not taken for a hang."""
+        asyncio.get_running_loop().call_later(supervisor.ROUND, self._every_second)
+        self._beat()
+        self._connections.sweep()
 
 
 def _start(*, demo: bool) -> Starlette:
@@ -86,3 +137,11 @@ def _start(*, demo: bool) -> Starlette:
     except Exception:
         log.exception("A worker could not start")
     sys.exit(1)
+
+
+if __name__ == "__main__":
+    _work(
+        ServerSettings(demo=sys.argv[1] == "demo"),
+        listener=socket.socket(fileno=int(sys.argv[2])),
+        line=socket.socket(fileno=int(sys.argv[3])),
+    )

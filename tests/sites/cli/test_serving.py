@@ -1,16 +1,28 @@
 """`handrail serve` as a process: its settings, its workers, its end and its proxy."""
 
 import os
+import resource
 import signal
 import socket
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
 
 import httpx
 import pytest
 
 from handrail.hosts.throttle import PER_SESSION
 from support.commands import run
-from support.faults import Server, add_event, answer_on, prepared, send_confirmation
+from support.faults import (
+    Server,
+    add_event,
+    answer_on,
+    locked,
+    paused,
+    prepared,
+    send_confirmation,
+)
 from support.ports import free_port
 from support.sites import InProcess, eventually
 
@@ -89,6 +101,60 @@ def test_a_dead_worker_is_replaced_and_none_outlives_its_parent(tmp_path):
         site.process.kill()
         eventually(lambda: not site.workers(), 60)
         assert refuses_connections(site)
+
+
+class Hurried(Server):
+    """Its seconds pass twenty times as fast."""
+
+    program = (
+        "-c",
+        "from handrail_sites import cli; from handrail_sites.operations import supervisor;"
+        "supervisor.ROUND = 0.05; cli.main()",
+    )
+
+
+def test_the_only_worker_is_replaced_when_it_hangs_but_not_for_a_locked_database(tmp_path):
+    with Hurried(tmp_path / "site.db") as site, ThreadPoolExecutor() as pool:
+        event = add_event(site, "evt-talk")
+        person, [worker] = site.person(f"/events/{event}"), site.workers()
+        with locked(site):
+            saving = pool.submit(person.call, "save_event", {"event_id": event})
+            time.sleep(2)  # forty of its seconds
+        assert saving.result()["ok"]
+        assert site.workers() == [worker]
+
+        os.kill(worker, signal.SIGSTOP)
+        eventually(lambda: f"Worker {worker} ended with status -9" in site.log)
+        assert f"Worker {worker} hangs" in site.log
+        # Its replacement takes longer to start than a worker may be silent.
+        [replacement] = eventually(site.workers)
+        with paused([replacement]):
+            time.sleep(2)
+        assert site.person().response.status_code == 200
+        assert site.workers() == [replacement]
+
+        pages = int(Path(f"/proc/{site.process.pid}/statm").read_text().split()[1])
+        assert pages * os.sysconf("SC_PAGE_SIZE") < 20e6
+        site.process.kill()
+        eventually(lambda: not site.workers())
+        assert refuses_connections(site)
+
+
+class FewDescriptors(Server):
+    program = (
+        "-c",
+        "import resource; from handrail_sites import cli;"
+        "resource.setrlimit(resource.RLIMIT_NOFILE, (64, 256)); cli.main()",
+    )
+
+
+def test_more_silent_connections_than_descriptors_keep_no_visitor_out(tmp_path):
+    with FewDescriptors(tmp_path / "site.db") as site, ExitStack() as silent:
+        for _ in range(400):
+            silent.enter_context(socket.create_connection(("127.0.0.1", site.port)))
+        assert site.person().response.status_code == 200
+        assert resource.prlimit(site.workers()[0], resource.RLIMIT_NOFILE) == (256, 256)
+        assert len(site.log.splitlines()) == 1
 
 
 def cookie_from(site, **headers):
