@@ -1,31 +1,36 @@
 """A person's data: what they made in this browser, and what bears an address they signed in with.
 
-The page, the download and the deletion all read it through `_data_of`, so they agree.
+The download and the deletion both read it through `_data_of`, so they agree.
 """
 
 import json
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
+from sqlalchemy import func, select
 from starlette.requests import Request
 from starlette.responses import Response
 
 from handrail import Summary
 from handrail.hosts.starlette import renew_session
 from handrail.ledgers.sqlalchemy import entries_of
-from handrail_sites.events import event_store
+from handrail_sites.events import event_store, tables
 from handrail_sites.events.accounts import addresses, retention, volunteering
 from handrail_sites.events.browsing import saves
+from handrail_sites.events.browsing.paging import page_of
 from handrail_sites.events.event import Event
 from handrail_sites.events.mail import outbox
-from handrail_sites.events.registering import registrations
+from handrail_sites.events.registering import own, registrations
 from handrail_sites.events.registering.bookings import Booking
 from handrail_sites.events.registering.own import own_bookings
 from handrail_sites.events.registering.registrations import Registration
 from handrail_sites.events.site import EventsCall, download, html, site
+from handrail_sites.events.waiting import own as own_places
 from handrail_sites.events.waiting import places
 from handrail_sites.events.waiting.offers import offer_seats
 from handrail_sites.events.waiting.places import Place, PlaceWithEvent
+
+_SAVED = select(func.count()).select_from(tables.saves)
 
 
 class PersonalData(NamedTuple):
@@ -40,7 +45,16 @@ class PersonalData(NamedTuple):
 
 
 def data_page(call: EventsCall, request: Request) -> Response:
-    return html(call, "my_data.html", data=_data_of(call), delete_my_data=delete_my_data)
+    return html(
+        call,
+        "my_data.html",
+        bookings=own.EVERY.count(call),
+        places=own_places.EVERY.count(call),
+        saved=call.db.scalar(_SAVED.filter_by(person=call.person)),
+        answered_bookings=page_of(call, request, own.WITH_ANSWERS, "offset"),
+        answered_places=page_of(call, request, own_places.WITH_ANSWERS, "waiting"),
+        delete_my_data=delete_my_data,
+    )
 
 
 def data_file(call: EventsCall, request: Request) -> Response:
@@ -116,10 +130,10 @@ def erase(call: EventsCall) -> None:
     data, db = _locked(call), call.db
     own_registrations = [each.registration for each in data.bookings]
     ids = [each.id for each in own_registrations]
-    own_places = {each.place for each in data.places} | set(places.that_became(db, ids))
+    their_places = {each.place for each in data.places} | set(places.that_became(db, ids))
     # By what the mail was about, since a typed address may have mail that is its owner's alone.
-    outbox.erase(db, [call.person, *ids, *(place.id for place in own_places)], data.addresses)
-    places.erase(db, own_places)
+    outbox.erase(db, [call.person, *ids, *(place.id for place in their_places)], data.addresses)
+    places.erase(db, their_places)
     registrations.erase(db, own_registrations)
     addresses.erase(db, call.person, data.addresses)
     retention.erase_with_session(db, call.person)

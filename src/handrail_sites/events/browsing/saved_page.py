@@ -1,15 +1,27 @@
 """The list of events that a person has saved."""
 
+from sqlalchemy import bindparam, func, select
 from starlette.requests import Request
 from starlette.responses import Response
 
+from handrail.ledgers.sqlalchemy import Query
 from handrail_sites.events import catalogs, event_store
-from handrail_sites.events.browsing import saves
+from handrail_sites.events.browsing.paging import OWN_PAGE, paging_of
 from handrail_sites.events.site import EventsCall, html
+from handrail_sites.events.tables import events, saves
+
+_SAVED = (
+    select(events.c.id)
+    .join(saves)
+    .where(saves.c.person == bindparam("person"), events.c.status != "draft")
+)
+_SOONEST = _SAVED.order_by(events.c.starts_at, events.c.id)
+_COUNT = Query(_SAVED.with_only_columns(func.count(events.c.id)))
+_PAGE = Query(_SOONEST.offset(bindparam("offset")).limit(bindparam("size")))
 
 
 def saved_page(call: EventsCall, request: Request) -> Response:
-    saved = event_store.get_many(call.db, saves.event_ids(call.db, call.person)).values()
-    public = [event for event in saved if event.status != "draft"]
-    public.sort(key=lambda event: event.starts_at.timestamp())
-    return html(call, "saved.html", tools=catalogs.of_saved(call), events=public)
+    paging = paging_of(request, _COUNT.value(call.db, person=call.person), OWN_PAGE)
+    rows = _PAGE.all(call.db, person=call.person, offset=paging.offset, size=OWN_PAGE)
+    shown = event_store.in_order(call.db, [row.id for row in rows])
+    return html(call, "saved.html", tools=catalogs.of_saved(call), events=shown, paging=paging)

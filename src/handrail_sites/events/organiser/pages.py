@@ -4,11 +4,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from handrail_sites.events import event_store
+from handrail_sites.events.browsing.paging import PAGE, paging_of, words_of
 from handrail_sites.events.mail import backlog, outbox
 from handrail_sites.events.organiser import other_origins, shelves, sign_ups
 from handrail_sites.events.organiser.access import any_event
 from handrail_sites.events.organiser.announcing import deleting, publishing
-from handrail_sites.events.organiser.paging import PAGE, paging_of, words_of
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.site import EventsCall, html
 from handrail_sites.events.waiting import places

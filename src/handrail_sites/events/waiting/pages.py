@@ -3,18 +3,20 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
+from handrail_sites.events.browsing.paging import OWN_PAGE
 from handrail_sites.events.event import Event
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.registering.bookings import booking
 from handrail_sites.events.site import EventsCall, html
-from handrail_sites.events.waiting import places
+from handrail_sites.events.waiting import own, places
 from handrail_sites.events.waiting.actions import no_such_place
 from handrail_sites.events.waiting.places import PlaceWithEvent
 
 
 def own_places(call: EventsCall, event: Event) -> list[PlaceWithEvent]:
-    own = (PlaceWithEvent(place, event) for place in places.held(call.db, call.person, event.id))
-    return [each for each in own if each.is_current(call)]
+    """The latest, if they are many. The person's own page has them all."""
+    held = places.held(call.db, call.person, event.id)[-OWN_PAGE:]
+    return [each for each in own.listed(call, held) if each.is_current(call)]
 
 
 def place_page(call: EventsCall, request: Request) -> Response:

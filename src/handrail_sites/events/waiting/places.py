@@ -73,9 +73,13 @@ class PlaceWithEvent(NamedTuple):
     def manage_path(self, call: EventsCall) -> str:
         return f"/waiting/{call.sign('waiting', self.place.id)}"
 
-    def _hold_ends(self, call: EventsCall) -> float:
+    def paused_at(self, call: EventsCall) -> float | None:
+        """Since when its offer has waited to be mailed, if it has."""
         ids = [self.place.id] if call.settings.smtp_url else []
-        paused_at = outbox.unsent_offers(call.db, ids).get(self.place.id)
+        return outbox.unsent_offers(call.db, ids).get(self.place.id)
+
+    def _hold_ends(self, call: EventsCall) -> float:
+        paused_at = self.paused_at(call)
         return holds.end(self.place.held_until, self.event, paused_at, call.now.timestamp())
 
 
@@ -96,6 +100,11 @@ def get(db: Connection, id: str, *, lock: bool = False) -> Place | None:
     return found[0] if found else None
 
 
+def in_order(db: Connection, ids: Sequence[str]) -> list[Place]:
+    found = {place.id: place for place in _where(db, table.c.id.in_(ids))}
+    return [found[id] for id in ids]
+
+
 def of_person(db: Connection, person: str) -> list[Place]:
     """Those that the person took, and those taken with an address that they signed in with."""
     return _where(db, _is_theirs(db, person))
@@ -112,8 +121,9 @@ def with_event(call: EventsCall, place: Place) -> PlaceWithEvent:
 
 def own(call: EventsCall) -> list[PlaceWithEvent]:
     """Soonest first. An accepted one is among the person's bookings instead."""
-    theirs = of_person(call.db, call.person)
-    found = [with_event(call, place) for place in theirs if place.status != "accepted"]
+    theirs = [place for place in of_person(call.db, call.person) if place.status != "accepted"]
+    events = event_store.get_many(call.db, (place.event_id for place in theirs))
+    found = [PlaceWithEvent(place, events[place.event_id]) for place in theirs]
     return sorted(found, key=lambda each: each.event.starts_at.timestamp())
 
 

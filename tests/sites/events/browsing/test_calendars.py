@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 from icalendar import Calendar
 
-from handrail_sites.events.browsing import calendars
+from handrail_sites.events.files.exporting import feed
 from support.clock import move_clock
 from support.events import register
 from support.organising import MEETUP, add_event, change_event
@@ -55,5 +55,5 @@ def test_the_feed_follows_changes_and_never_shows_a_draft(database_url, monkeypa
         assert site.person("/events/draft/calendar.ics").response.status_code == 404
         change_event(site, status="cancelled")
         assert entries(site, "/events.ics")[MEETUP]["STATUS"] == "CANCELLED"
-        monkeypatch.setattr(calendars, "MOST_ENTRIES", 1)
+        monkeypatch.setattr(feed, "MOST_ENTRIES", 1)
         assert list(entries(site, "/events.ics")) == [MEETUP]

@@ -53,6 +53,15 @@ def as_cancellation(event: Event, attendee: str, publisher: Publisher, now: date
     return _calendar("CANCEL", [entry])
 
 
+def as_entry(event: Event, publisher: Publisher, now: datetime) -> bytes:
+    return bytes(_entry(event, publisher, now).to_ical())
+
+
+def around_entries(name: str) -> tuple[bytes, bytes]:
+    """What a feed has before its entries, and after them."""
+    return _calendar("PUBLISH", [], name).removesuffix(_END), _END
+
+
 def _calendar(method: str, entries: Iterable["icalendar.Event"], name: str | None = None) -> bytes:
     from icalendar import Calendar
 

@@ -7,12 +7,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from handrail.hosts.starlette import upload_form
+from handrail_sites.events.browsing.paging import PAGE, paging_of
 from handrail_sites.events.files.importing import ImportPlan, Undecided, key_of_all
 from handrail_sites.events.organiser import explaining
 from handrail_sites.events.organiser.announcing.form import zone_names
 from handrail_sites.events.organiser.changes import who_is_told
 from handrail_sites.events.organiser.importing import answering, reviewing, uploading
-from handrail_sites.events.organiser.paging import PAGE, paging_of
 from handrail_sites.events.site import EventsCall, html
 
 

@@ -9,9 +9,9 @@ from starlette.responses import Response
 
 from handrail import Input, Refusal
 from handrail_sites.events import display
+from handrail_sites.events.browsing.paging import PAGE, paging_of
 from handrail_sites.events.mail import backlog
 from handrail_sites.events.organiser.access import is_organiser
-from handrail_sites.events.organiser.paging import PAGE, paging_of
 from handrail_sites.events.site import EventsCall, html, site
 
 

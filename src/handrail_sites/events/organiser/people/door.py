@@ -6,6 +6,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from handrail_sites.events import display, event_store
+from handrail_sites.events.browsing.paging import PAGE, paging_of
 from handrail_sites.events.mail import outbox
 from handrail_sites.events.organiser.access import (
     any_event,
@@ -14,7 +15,6 @@ from handrail_sites.events.organiser.access import (
     volunteers_for,
     works_the_door_of,
 )
-from handrail_sites.events.organiser.paging import PAGE, paging_of
 from handrail_sites.events.organiser.people import attendees, removing
 from handrail_sites.events.organiser.people.roster import Roster, sieve_of
 from handrail_sites.events.organiser.people.walk_ins import add_attendee

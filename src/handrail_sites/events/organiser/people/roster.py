@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from starlette.requests import Request
 
+from handrail_sites.events.browsing.paging import words_of
 from handrail_sites.events.event import Event
-from handrail_sites.events.organiser.paging import words_of
 from handrail_sites.events.organiser.people.attendees import is_unpaid
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.registering.bookings import Booking
