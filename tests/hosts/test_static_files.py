@@ -6,8 +6,8 @@ from support.hosts.running import HOSTS, deployed
 
 
 @pytest.mark.parametrize("host", HOSTS)
-def test_a_file_is_compressed_for_those_who_accept_it_and_not_sent_twice(host, url):
-    with deployed(host, str(url)) as site:
+def test_a_file_is_compressed_for_those_who_accept_it_and_not_sent_twice(host, tmp_path):
+    with deployed(host, f"sqlite:///{tmp_path / 'site.db'}") as site:
         person = site.person()
         prefix = next(iter(person.tools.values()))["url"].partition("/tools/")[0]
 
@@ -19,7 +19,7 @@ def test_a_file_is_compressed_for_those_who_accept_it_and_not_sent_twice(host, u
         assert "content-encoding" not in plain.headers
         assert zipped.headers["content-encoding"] == "gzip"
         assert zipped.content == plain.content
-        assert int(zipped.headers["content-length"]) < len(plain.content) / 2
+        assert zipped.num_bytes_downloaded < len(plain.content) / 2
         again = fetch("gzip", f'"older", W/{zipped.headers["etag"]}')
         assert (again.status_code, again.content) == (304, b"")
         assert fetch("identity", zipped.headers["etag"]).content == plain.content

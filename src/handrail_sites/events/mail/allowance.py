@@ -3,11 +3,12 @@
 import hashlib
 from typing import NamedTuple
 
-from sqlalchemy import case
+from sqlalchemy import bindparam, case
 from sqlalchemy.dialects.postgresql import insert
 
 from handrail import Refusal
 from handrail.hosts.starlette import network_of
+from handrail.ledgers.sqlalchemy import Query
 from handrail_sites.events.accounts.addresses import email_key
 from handrail_sites.events.mail import outbox
 from handrail_sites.events.site import EventsCall
@@ -25,6 +26,20 @@ class HourlyLimits(NamedTuple):
 RECEIPTS = HourlyLimits(60, 1000, 20)
 # A link lasts as long as the count does, so using up someone's share does not lock them out.
 LINKS = HourlyLimits(10, 1000, 5)
+
+_is_over = mail_tallies.c.since <= bindparam("over")
+_COUNT = Query(
+    insert(mail_tallies)
+    .values(key=bindparam("who"), since=bindparam("at"), total=1)
+    .on_conflict_do_update(
+        index_elements=["key"],
+        set_={
+            "since": case((_is_over, bindparam("at")), else_=mail_tallies.c.since),
+            "total": case((_is_over, 1), else_=mail_tallies.c.total + 1),
+        },
+    )
+    .returning(mail_tallies.c.total)
+)
 
 
 def queue_receipt(call: EventsCall, kind: outbox.Kind, recipient: outbox.Recipient) -> bool:
@@ -79,15 +94,6 @@ def _count(call: EventsCall, purpose: str, who: str) -> int:
     """Count one more mail, and say how many that makes in its window."""
     # Keyed, so that it names nobody and can outlast a deletion, which must not reset it.
     key = hashlib.sha256(call.sign(f"tally:{purpose}", who).encode()).hexdigest()[:32]
-    at, kept = call.now.timestamp(), mail_tallies.c
-    over = kept.since <= at - TALLY_WINDOW
-    statement = insert(mail_tallies).values(key=key, since=at, total=1)
-    counted = statement.on_conflict_do_update(
-        index_elements=["key"],
-        set_={
-            "since": case((over, at), else_=kept.since),
-            "total": case((over, 1), else_=kept.total + 1),
-        },
-    )
-    total: int = call.db.execute(counted.returning(kept.total)).scalar_one()
+    at = call.now.timestamp()
+    total: int = _COUNT.value(call.db, who=key, at=at, over=at - TALLY_WINDOW)
     return total
