@@ -65,7 +65,7 @@ def in_order(db: Connection, ids: list[str]) -> list[Event]:
 
 def page_of(db: Connection, ids: list[str]) -> list[Event]:
     """The same for the few of a busy page. One that has just been deleted is left out."""
-    found = {}
+    found: dict[str, Event] = {}
     for start in range(0, len(ids), _PAGE):
         wanted = dict(zip_longest(_PAGE_IDS, ids[start : start + _PAGE]))
         found |= {row.id: from_row(row) for row in _GET_PAGE.all(db, **wanted)}

@@ -1,9 +1,10 @@
 """Run a site's page inside a session and a read-only transaction."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from urllib.parse import unquote
 
+from starlette.datastructures import Headers
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Match, Route
@@ -12,6 +13,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from handrail.core import pipeline
 from handrail.core.call import Call
 from handrail.core.results import Refusal, failure, http_status
+from handrail.core.site import Mount
 from handrail.core.turns import Turn
 from handrail.hosts import asgi, jinja
 from handrail.hosts.starlette.visit import StarletteVisit
@@ -107,9 +109,14 @@ def form_page(visit: StarletteVisit, document: Document) -> ASGIApp | None:
 
 
 def finish(visit: StarletteVisit, response: Response) -> Response:
-    for name, value in (_HEADERS | webmcp_headers(visit.mount.settings)).items():
-        response.headers.setdefault(name, value)
+    own = {name for name, _ in response.raw_headers}
+    response.raw_headers += [header for header in _headers_of(visit.mount) if header[0] not in own]
     return visit.with_cookies(response)
+
+
+@lru_cache(maxsize=16)
+def _headers_of(mount: Mount) -> list[tuple[bytes, bytes]]:
+    return Headers(_HEADERS | webmcp_headers(mount.settings)).raw
 
 
 async def _show(route: Route, scope: Scope, _post: Scope, receive: Receive, send: Send) -> None:

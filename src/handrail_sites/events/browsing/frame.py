@@ -1,8 +1,8 @@
 """What the frame round every page shows, read in one statement."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import Select, Table, Text, exists, literal_column, select, union_all
+from sqlalchemy import SelectBase, Table, Text, exists, literal_column, select, union_all
 
 from handrail.ledgers.sqlalchemy import Query
 from handrail_sites.events import branding, tables
@@ -18,7 +18,7 @@ class Frame(NamedTuple):
     volunteers: bool
 
 
-def _row_if_among(role: Table) -> Select[Any]:
+def _row_if_among(role: Table) -> SelectBase:
     name = literal_column(f"'{role.name}'", Text)
     return select(name, name).where(exists().where(role.c.email_key.in_(ACTING_AS)))
 

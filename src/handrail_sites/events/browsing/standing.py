@@ -1,13 +1,14 @@
 """An event, and where the person stands with it, read in one statement."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import Exists, Select, bindparam, exists, func, literal_column, select, union_all
+from sqlalchemy import bindparam, exists, func, literal_column, select, union_all
 
 from handrail.ledgers.sqlalchemy import Query
 from handrail_sites.events import event_store
 from handrail_sites.events.accounts.addresses import PROVEN
 from handrail_sites.events.event import Event
+from handrail_sites.events.registering.registrations import theirs
 from handrail_sites.events.site import EventsCall
 from handrail_sites.events.tables import event_slugs, events, registrations, saves, waiting
 
@@ -27,9 +28,7 @@ _NAMED = func.coalesce(
     select(event_slugs.c.event_id).where(event_slugs.c.slug == bindparam("slug")).scalar_subquery(),
 )
 _SAVED = exists().where(saves.c.person == _PERSON, saves.c.event_id == _EVENT.c.id)
-# These are written out, since a partial index serves only a query whose conditions it can see.
-# Without it, every attendee of the event would be read.
-_HAS_ADDRESS = registrations.c.email_key != literal_column("''")
+# Statuses are written out, since a partial index serves only a condition that it can see.
 _ACTIVE = select(registrations.c.id).where(registrations.c.status == literal_column("'active'"))
 _HELD = _ACTIVE.where(registrations.c.event_id == _EVENT.c.id).correlate(_EVENT)
 _NOT_ENDED = exists().where(
@@ -44,27 +43,16 @@ _IN_LINE = (
 _WAITS = union_all(
     _IN_LINE.where(waiting.c.person == _PERSON), _IN_LINE.where(waiting.c.email_key.in_(PROVEN))
 ).exists()
-
-
-def _any_theirs(among: Select[Any]) -> Exists:
-    """By the rule of `registrations.held`."""
-    waited = among.join(waiting, waiting.c.registration_id == registrations.c.id)
-    return union_all(
-        among.where(registrations.c.person == _PERSON),
-        among.where(registrations.c.email_key.in_(PROVEN), _HAS_ADDRESS),
-        waited.where(waiting.c.person == _PERSON),
-    ).exists()
-
-
 _STANDING = Query(
     select(
         *(_EVENT.c[name] for name in event_store.FIELDS),
         _SAVED.label("saved"),
-        _any_theirs(_HELD).label("registered"),
+        theirs(_HELD).exists().label("registered"),
         _WAITS.label("waits"),
-        _any_theirs(_ACTIVE.where(_NOT_ENDED)).label("can_cancel"),
+        theirs(_ACTIVE.where(_NOT_ENDED)).exists().label("can_cancel"),
     ).where(_EVENT.c.id == _NAMED)
 )
+_REGISTERED_FOR = Query(theirs(_ACTIVE.with_only_columns(registrations.c.event_id)))
 
 
 def with_event(call: EventsCall, name: str) -> Standing | None:
@@ -77,3 +65,8 @@ def with_event(call: EventsCall, name: str) -> Standing | None:
         return None
     columns = len(event_store.FIELDS)
     return Standing(event_store.from_row(row[:columns]), *map(bool, row[columns:]))
+
+
+def registered_for(call: EventsCall) -> frozenset[str]:
+    """The IDs of the events for which the person holds a seat."""
+    return frozenset(row.event_id for row in _REGISTERED_FOR.all(call.db, person=call.person))

@@ -8,9 +8,8 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from handrail import Input, Output, Refusal, Shown
 from handrail_sites.events import event_store, search
-from handrail_sites.events.browsing import saves
+from handrail_sites.events.browsing import saves, standing
 from handrail_sites.events.event import Event, Level, Price, State
-from handrail_sites.events.registering import registrations
 from handrail_sites.events.site import EventsCall, site
 from handrail_sites.events.vocabulary import location_key
 from handrail_sites.theme.assistants import absolute, url_for_caller
@@ -128,8 +127,7 @@ def _own_event_ids(call: EventsCall, mine: Mine) -> frozenset[str]:
         )
     if mine == "saved":
         return frozenset(saves.event_ids(call.db, call.person))
-    theirs = registrations.of_person(call.db, call.person)
-    return frozenset(each.event_id for each in theirs if each.is_active)
+    return standing.registered_for(call)
 
 
 def _listed(call: EventsCall, event: Event) -> ListedEvent:
