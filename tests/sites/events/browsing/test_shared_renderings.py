@@ -12,7 +12,6 @@ from handrail_sites.events import branding
 from handrail_sites.events.site import site as events_site
 from support.clock import move_clock
 from support.events import CANCEL, OTHER, register
-from support.mail import crowd
 from support.organising import (
     MEETUP,
     add_event,
@@ -42,11 +41,12 @@ def assert_all_show(person, text):
     assert [text in html for html in views(person)] == [True] * 4
 
 
-def test_a_change_from_outside_the_server_shows_at_once(demo):
+def test_a_seat_that_is_taken_and_a_change_from_outside_show_at_once(demo):
     add_event(demo, capacity=9)
     person = demo.person()
     assert_all_show(person, "9 seats left")
-    crowd(demo, 2)
+    for name in ("one", "other"):
+        register(demo.person(), MEETUP, email=f"{name}@example.com")
     assert_all_show(person, "7 seats left")
     assert '"remainingAttendeeCapacity": 7' in person.open(PAGE).response.text
     demo.rows("UPDATE events SET venue = 'The old mill' WHERE id = :id", id=MEETUP)
