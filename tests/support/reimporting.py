@@ -9,7 +9,7 @@ from support.event_files import rows_of
 
 def imported(db, content, similar=None, **options):
     options.setdefault("answers", Answers(others=similar))
-    plan = plan_import(db, rows_of(content), lock=True, **options)
+    plan = plan_import(db, rows_of(content), **options)
     event_store.put(db, [*plan.new, *(after for _, after in plan.changed)])
     remember_aliases(db, plan.aliases)
     return plan

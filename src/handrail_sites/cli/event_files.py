@@ -15,6 +15,7 @@ from handrail_sites.cli.given_files import contents, explanation, print_notes, p
 
 if TYPE_CHECKING:
     from rich.progress import Progress
+    from sqlalchemy import Connection
 
     from handrail_sites.events.files.importing import (
         Answers,
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
         ImportRefused,
         Row,
     )
+
+_TRIES_WITHOUT_LOCK = 3
 
 commands = typer.Typer()
 
@@ -145,9 +148,22 @@ def _preview(location: str, rows: Sequence["Row"], answers: "Answers") -> "Impor
 
 
 def _apply(location: str, rows: Sequence["Row"], answers: "Answers", now: datetime) -> "ImportPlan":
-    from handrail.ledgers.sqlalchemy import record_command
-    from handrail_sites.events.files.importing import plan_import, remember_aliases
-    from handrail_sites.events.organiser.changes import apply_changes
+    """Plans with no lock held, and again if events change meanwhile. The last time it locks."""
+    from handrail.ledgers.sqlalchemy import lock, record_command
+    from handrail_sites.events.files.importing import plan_import
+    from handrail_sites.events.organiser.importing.saving import ReadyImport, stamp_of
+
+    def planned(db: "Connection") -> tuple["ImportPlan", ReadyImport]:
+        stamp = stamp_of(db)
+        plan = plan_import(db, rows, answers=answers)
+        return plan, ReadyImport(plan, stamp, now)
+
+    def saved(db: "Connection", ready: ReadyImport) -> bool:
+        if not ready.holds(db, lock=True):
+            return False
+        ready.save(db, datetime.now(UTC))
+        record_command(db, "import_events", f"{ready.new} new, {ready.changed} changed")
+        return True
 
     # A refused file must leave no database behind. An empty one refuses only a partial row, or
     # two rows for one event of which one has an ID.
@@ -155,12 +171,21 @@ def _apply(location: str, rows: Sequence["Row"], answers: "Answers", now: dateti
     is_doubtful = is_mixed or not all(row.is_whole for row in rows)
     if is_doubtful and not _exists(location):
         plan_import(None, rows)
-    with open_database(location, create=True) as database, database.transaction() as db:
-        plan = plan_import(db, rows, answers=answers, lock=True)
-        apply_changes(db, plan.new, plan.changed, now)
-        remember_aliases(db, plan.aliases)
-        record_command(db, "import_events", f"{len(plan.new)} new, {len(plan.changed)} changed")
-    return plan
+    with open_database(location, create=True) as database:
+        for _ in range(_TRIES_WITHOUT_LOCK):
+            with database.transaction(writes=False) as db:
+                plan, ready = planned(db)
+            if not ready.writes:
+                return plan
+            with database.transaction() as db:
+                if saved(db, ready):
+                    return plan
+        with database.transaction() as db:
+            lock(db, "import")
+            plan, ready = planned(db)
+            if saved(db, ready):
+                return plan
+    raise CommandError("Nothing was imported: events kept changing meanwhile. Try again.")
 
 
 def _completed(refused: "ImportRefused", location: str, answers: "Answers") -> "ImportRefused":

@@ -1,6 +1,7 @@
 """What `handrail events import` prints of a plan, and of rows that resemble an event."""
 
 import secrets
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -65,7 +66,8 @@ def _changes(call: EventsCall, changed: Sequence[Change]) -> Iterator[str]:
             yield _INDENT + sentence
     if len(changed) > _MOST:
         yield f"and {len(changed) - _MOST} more changed"
-    for label, count in reviewing.status_changes(call, changed).items():
+    moves = Counter((before.status, after.status) for before, after in changed)
+    for label, count in reviewing.status_changes(call, moves).items():
         yield f"{label}: {count}."
     if len(changed) > 1:
         yield from _told(call, changed)

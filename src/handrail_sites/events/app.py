@@ -29,6 +29,7 @@ from handrail_sites.events.mail.mailbox import mailbox_page
 from handrail_sites.events.mail.reminders import queue_reminders
 from handrail_sites.events.organiser import routes as back_office
 from handrail_sites.events.organiser.access import is_organiser, volunteers_for
+from handrail_sites.events.organiser.importing import kept_plans
 from handrail_sites.events.organiser.importing.kept_files import free_abandoned_preview
 from handrail_sites.events.questions import MAX_ANSWER
 from handrail_sites.events.registering import answers, invariants, limits
@@ -130,6 +131,7 @@ def chores(database: Database, settings: EventsSettings) -> list[Chore]:
         every(1, lambda database, now: pass_on_overdue_offers(database, now, has_mail_server)),
         every(60, retention.remove_expired),
         Chore(60, lambda _: free_abandoned_preview()),
+        Chore(60, lambda _: kept_plans.remove_unneeded(database)),
     ]
     if not settings.sends_mail:
         return always

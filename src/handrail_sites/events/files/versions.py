@@ -15,9 +15,13 @@ _VERSION = (
 VERSIONS = select(_VERSION.label("version"))
 
 
-def versions_of(db: Connection, chosen: Select[str]) -> list[str]:
+def joined_versions(db: Connection, chosen: Select[str]) -> str:
     """`chosen` narrows `VERSIONS`. The database joins them, as a row each would cost far more."""
-    joined = db.scalar(select(func.aggregate_strings(chosen.subquery().c.version, ",")))
+    return db.scalar(select(func.aggregate_strings(chosen.subquery().c.version, ","))) or ""
+
+
+def versions_of(db: Connection, chosen: Select[str]) -> list[str]:
+    joined = joined_versions(db, chosen)
     return joined.split(",") if joined else []
 
 

@@ -1,4 +1,4 @@
-"""The one way in which events are added or changed, and what that means for their attendees."""
+"""Adding and changing events, and what that means for their attendees."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -28,15 +28,21 @@ class _News(NamedTuple):
 def apply_changes(
     db: Connection, new: Sequence[Event], changed: Sequence[Change], now: datetime, note: str = ""
 ) -> None:
-    """Keeps attendees and waiting lists in step with their events.
-
-    The events are stored first, so that offers count the new seats. The news is queued before a
-    line is closed, because those in it are among the people to tell. `note` goes with that news,
-    and is no reason of its own to write.
-    """
+    """`note` goes with the news of a change, and is no reason of its own to write."""
     stored = [*new, *(after for _, after in changed)]
     event_store.put(db, stored)
     slugs.keep(db, stored)
+    follow_changes(db, changed, now, note)
+
+
+def follow_changes(
+    db: Connection, changed: Sequence[Change], now: datetime, note: str = ""
+) -> None:
+    """Keeps attendees and waiting lists in step with their events.
+
+    Store the events first, so that offers count the new seats. The news is queued before a line is
+    closed, because those in it are among the people to tell.
+    """
     confirming.confirm(db, _no_longer_asked(db, changed, now), now)
     for before, after in changed:
         if after.confirm_address and is_on(after, now) and not is_on(before, now):

@@ -5,8 +5,6 @@ from dataclasses import dataclass, field, replace
 
 from sqlalchemy import Connection
 
-from handrail.ledgers import sqlalchemy as ledger
-from handrail_sites.events import event_store
 from handrail_sites.events.event import Event, Status
 from handrail_sites.events.files.importing.aliases import Alias
 from handrail_sites.events.files.importing.drafting import PlanDraft
@@ -35,30 +33,12 @@ def plan_import(
     *,
     new_status: Status = "published",
     answers: Answers | None = None,
-    lock: bool = False,
 ) -> ImportPlan:
     """With no `db`, the plan for an empty database.
 
     Raises `ImportRefused` for faulty rows, and `Undecided` for rows that only resemble an event.
-    Pass `lock` before applying the plan: it then stays true until the transaction ends.
     """
     answers = answers or Answers()
-    if db is None or not lock:
-        return _plan(db, rows, new_status, answers)
-    ledger.lock(db, "import")  # two imports must not both find an event to be new
-    while True:
-        plan = _plan(db, rows, new_status, answers)
-        # Only what is written to is locked, so that people can go on registering for the rest.
-        stored = {event_id for _, event_id in plan.aliases} - {event.id for event in plan.new}
-        stored |= {before.id for before, _ in plan.changed}
-        locked = event_store.get_many(db, stored, lock=True)
-        if len(locked) == len(stored) and all(locked[old.id] == old for old, _ in plan.changed):
-            return plan
-
-
-def _plan(
-    db: Connection | None, rows: Sequence[Row], new_status: Status, answers: Answers
-) -> ImportPlan:
     notices: list[FileProblem] = []
     while True:
         try:

@@ -8,11 +8,12 @@ from starlette.responses import Response
 
 from handrail.hosts.starlette import upload_form
 from handrail_sites.events.browsing.paging import PAGE, paging_of
-from handrail_sites.events.files.importing import ImportPlan, Undecided, key_of_all
 from handrail_sites.events.organiser import explaining
 from handrail_sites.events.organiser.announcing.form import zone_names
 from handrail_sites.events.organiser.changes import who_is_told
 from handrail_sites.events.organiser.importing import answering, reviewing, uploading
+from handrail_sites.events.organiser.importing.previews import Asking
+from handrail_sites.events.organiser.importing.saving import ReadyImport
 from handrail_sites.events.site import EventsCall, html
 
 
@@ -45,26 +46,23 @@ def preview_page(call: EventsCall, request: Request) -> Response:
     )
 
 
-def _of_plan(call: EventsCall, request: Request, plan: ImportPlan) -> dict[str, Any]:
-    paging = paging_of(request, len(plan.changed))
+def _of_plan(call: EventsCall, request: Request, plan: ReadyImport) -> dict[str, Any]:
+    paging = paging_of(request, plan.changed)
     return {
         "actions": uploading,
         "explaining": explaining,
-        "who_is_told": who_is_told,
-        "previewed": reviewing.fingerprint(plan),
-        "changes": reviewing.gravest_first(plan.changed, call.now)[paging.offset :][:PAGE],
+        "who_is_told": who_is_told(call, plan.changes_for_people(call.db)),
+        "changes": plan.changes_from(call.db, paging.offset),
         "paging": paging,
     }
 
 
-def _of_questions(undecided: Undecided, answers: dict[str, str]) -> dict[str, Any]:
-    key = key_of_all(undecided.asked)
+def _of_questions(asking: Asking, answers: dict[str, str]) -> dict[str, Any]:
     given = answering.read_answers(answers.get("answers", ""), answers.get("others", ""))
-    keys = {each.key for each in undecided.asked}
     return {
         "prefix": answering.ROW,
-        "key_of_all": key,
-        "outdated": given.others_of not in ("", key) or not keys.issuperset(given.by_key),
-        "answered_for_all": given.others_of == key,
+        "key_of_all": asking.key_of_all,
+        "outdated": asking.outdated,
+        "answered_for_all": given.others_of == asking.key_of_all,
         "answered_singly": given.by_key,
     }

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, func, insert, select
 
 from handrail import Refusal, uploaded_file
 from handrail_sites.events.files.importing import FileProblem
@@ -21,6 +21,7 @@ class KeptFile(NamedTuple):
     id: str
     name: str
     created_at: float
+    size: int  # in bytes
 
 
 class _ReadFile(NamedTuple):
@@ -29,7 +30,7 @@ class _ReadFile(NamedTuple):
     notices: list[FileProblem]
 
 
-# The last file read. Reading a large one takes seconds, which the preview can spare but the
+# The last file of attendees read. A large one takes seconds, which the preview can spare but the
 # import's own transaction should not.
 _last: dict[tuple[str, Hashable], _ReadFile] = {}
 
@@ -45,7 +46,9 @@ def keep(call: EventsCall, event_id: str | None = None) -> str:
 
 
 def own(call: EventsCall, id: str, event_id: str | None = None) -> KeptFile:
-    wanted = select(uploads.c.id, uploads.c.name, uploads.c.created_at)
+    wanted = select(
+        uploads.c.id, uploads.c.name, uploads.c.created_at, func.length(uploads.c.content)
+    )
     wanted = wanted.filter_by(id=id, person=call.person, event_id=event_id)
     row = call.db.execute(wanted).first() if id.isalnum() else None
     if row is None:
@@ -53,6 +56,10 @@ def own(call: EventsCall, id: str, event_id: str | None = None) -> KeptFile:
             "NOT_FOUND", "UPLOAD_NOT_FOUND", "This file was imported already, or is no longer kept."
         )
     return KeptFile(*row)
+
+
+def content_of(db: Connection, file: KeptFile) -> bytes:
+    return bytes(db.scalar(select(uploads.c.content).filter_by(id=file.id)) or b"")
 
 
 def rows_of(
@@ -68,7 +75,7 @@ def rows_of(
         notices += remembered.notices
         return remembered.rows
     _last.clear()
-    rows = read(bytes(db.scalar(select(uploads.c.content).filter_by(id=file.id)) or b""))
+    rows = read(content_of(db, file))
     _last[file.id, options] = _ReadFile(time.monotonic() + _REMEMBERED, rows, notices)
     return rows
 

@@ -1,14 +1,14 @@
 """An import in words, for the preview and the command: what it does, and what it must ask."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from datetime import datetime
 from hashlib import sha256
 from typing import NamedTuple
 
 from handrail_sites.events import display
-from handrail_sites.events.event import Event
+from handrail_sites.events.event import Event, Status
 from handrail_sites.events.files.importing import Candidate, ImportPlan, Question
 from handrail_sites.events.files.importing.merging import new_event
 from handrail_sites.events.organiser import explaining
@@ -48,7 +48,7 @@ def consequences(call: EventsCall, before: Event, after: Event) -> list[str]:
     return [*explaining.what_follows(call, before, after), *told]
 
 
-def status_changes(call: EventsCall, changed: Sequence[Change]) -> dict[str, int]:
+def status_changes(call: EventsCall, moves: Mapping[tuple[Status, Status], int]) -> Counter[str]:
     """How many events change their status, by the kind of change."""
     labels = {
         ("published", "draft"): call.say("Taken off the public site"),
@@ -58,9 +58,11 @@ def status_changes(call: EventsCall, changed: Sequence[Change]) -> dict[str, int
         ("cancelled", "published"): call.say("Cancelled, and now going ahead"),
         ("draft", "published"): call.say("Drafts to be published"),
     }
-    return Counter(
-        labels[old.status, new.status] for old, new in changed if old.status != new.status
-    )
+    counts: Counter[str] = Counter()
+    for move, count in moves.items():
+        if move in labels:
+            counts[labels[move]] += count
+    return counts
 
 
 def fingerprint(plan: ImportPlan) -> str:

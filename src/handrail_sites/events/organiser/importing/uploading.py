@@ -1,30 +1,26 @@
 """Importing a file: upload it, preview what it would change, and confirm."""
 
-from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import partial
 from typing import Literal
 
 from pydantic import Field
 
 from handrail import Input, Refusal, Shown, Summary
+from handrail_sites.events.files.elsewhere import read_elsewhere
 from handrail_sites.events.files.importing import (
     DayOrder,
-    FileProblem,
-    ImportPlan,
-    ImportRefused,
-    Row,
-    Undecided,
-    plan_import,
-    read_events,
-    remember_aliases,
 )
 from handrail_sites.events.organiser.access import is_organiser
-from handrail_sites.events.organiser.changes import apply_changes, who_is_told
-from handrail_sites.events.organiser.importing import answering, kept_files, reviewing
+from handrail_sites.events.organiser.changes import who_is_told
+from handrail_sites.events.organiser.importing import answering, kept_files, kept_plans, reviewing
+from handrail_sites.events.organiser.importing.previews import ImportPreview, Task, preview_of
+from handrail_sites.events.organiser.importing.saving import ReadyImport
 from handrail_sites.events.site import EventsCall, site
 
 READING_OPTIONS = ("timezone", "day_order", "encoding", "status")
+
+_SHORT = 16_000  # bytes, which are planned sooner than a process starts
+_TRIES = 3
 
 
 class ImportOptions(Input):
@@ -36,15 +32,6 @@ class ImportOptions(Input):
     answers: str = Field("", max_length=60_000)  # these two as `answering` reads them
     others: str = Field("", max_length=40)
     previewed: str | None = Field(None, max_length=40)  # the fingerprint of the plan shown
-
-
-@dataclass
-class ImportPreview:
-    name: str
-    notices: list[FileProblem]
-    plan: ImportPlan | None = None
-    refused: ImportRefused | None = None
-    undecided: Undecided | None = None
 
 
 @site.write(
@@ -59,7 +46,7 @@ def upload_events(call: EventsCall) -> dict[str, str]:
 
 @site.read(tool=False, allow=is_organiser, slow=True, label="Preview import")
 def preview_import(call: EventsCall, options: ImportOptions) -> Shown[None, ImportPreview]:
-    return Shown(None, _preview(call, options, lock=False))
+    return Shown(None, _preview(call, options, may_wait=True))
 
 
 @site.consequential(
@@ -67,19 +54,18 @@ def preview_import(call: EventsCall, options: ImportOptions) -> Shown[None, Impo
 )
 def import_events(call: EventsCall, options: ImportOptions) -> Summary:
     name, plan = _accepted(call, options)
-    drafts = sum(event.status == "draft" for event in plan.new)
     lines = {
         call.say("File"): name,
-        call.say("New drafts"): drafts,
-        call.say("New and public"): len(plan.new) - drafts,
-        call.say("Changed"): len(plan.changed),
-        **reviewing.status_changes(call, plan.changed),
+        call.say("New drafts"): plan.new_drafts,
+        call.say("New and public"): plan.new - plan.new_drafts,
+        call.say("Changed"): plan.changed,
+        **reviewing.status_changes(call, plan.moves),
         call.say("Unchanged"): plan.unchanged,
     }
     return Summary(
         call.say("Import this file?"),
         {label: value for label, value in lines.items() if value},
-        who_is_told(call, plan.changed),
+        who_is_told(call, plan.changes_for_people(call.db)),
         confirm=call.say("Import"),
     )
 
@@ -87,56 +73,56 @@ def import_events(call: EventsCall, options: ImportOptions) -> Summary:
 @import_events.commit
 def apply_file(call: EventsCall, options: ImportOptions) -> dict[str, int]:
     _, plan = _accepted(call, options)
-    apply_changes(call.db, plan.new, plan.changed, call.now)
-    remember_aliases(call.db, plan.aliases)
+    plan.save(call.db, call.now)
     kept_files.forget(call.db, options.upload_id)
-    call.about(f"{len(plan.new)} new, {len(plan.changed)} changed")
-    drafted = any(event.status == "draft" for event in plan.new)
-    call.go("/organiser?show=drafts" if drafted else "/organiser")
-    return {"new": len(plan.new), "changed": len(plan.changed), "unchanged": plan.unchanged}
+    call.about(f"{plan.new} new, {plan.changed} changed")
+    call.go("/organiser?show=drafts" if plan.new_drafts else "/organiser")
+    return {"new": plan.new, "changed": plan.changed, "unchanged": plan.unchanged}
 
 
-def _accepted(call: EventsCall, options: ImportOptions) -> tuple[str, ImportPlan]:
-    preview = _preview(call, options, lock=True)
-    if preview.plan is None:
-        raise kept_files.cannot_be_imported()
-    if options.previewed not in (None, reviewing.fingerprint(preview.plan)):
-        raise Refusal(
-            "CONFLICT",
-            "IMPORT_REFUSED",
-            "Events have changed since this preview. Reload the page to see what the file would do"
-            " now.",
-        )
-    return preview.name, preview.plan
+def _accepted(call: EventsCall, options: ImportOptions) -> tuple[str, ReadyImport]:
+    """A summary locks no event. Once it is confirmed, the plan stays true until the commit."""
+    for _ in range(_TRIES):
+        # On SQLite this transaction keeps everyone else from writing.
+        preview = _preview(call, options, may_wait=call.db.dialect.name != "sqlite")
+        if preview.plan is None:
+            raise kept_files.cannot_be_imported()
+        if options.previewed not in (None, preview.plan.fingerprint):
+            break
+        if not call.confirmation or preview.plan.holds(call.db, lock=True):
+            return preview.name, preview.plan
+    raise _outdated()
 
 
-def _preview(call: EventsCall, options: ImportOptions, *, lock: bool) -> ImportPreview:
-    stored = kept_files.own(call, options.upload_id)
+def _preview(call: EventsCall, options: ImportOptions, *, may_wait: bool) -> ImportPreview:
+    file = kept_files.own(call, options.upload_id)
     call.about(options.upload_id)
-    notices: list[FileProblem] = []
-    answers = answering.read_answers(options.answers, options.others)
-    try:
-        rows = _rows(call, options, stored, notices)
-        plan = plan_import(call.db, rows, new_status=options.status, answers=answers, lock=lock)
-    except ImportRefused as refused:
-        return ImportPreview(stored.name, notices, refused=refused)
-    except Undecided as undecided:
-        return ImportPreview(stored.name, notices, undecided=undecided)
-    return ImportPreview(stored.name, notices + plan.notices, plan)
-
-
-def _rows(
-    call: EventsCall, options: ImportOptions, file: kept_files.KeptFile, notices: list[FileProblem]
-) -> list[Row]:
-    read = partial(
-        read_events,
-        name=file.name,
-        timezone=options.timezone or call.settings.timezone,
-        # Not the present, so that a repeating entry has the occurrences that were previewed.
-        now=datetime.fromtimestamp(file.created_at, UTC),
-        day_order=options.day_order,
-        encoding=options.encoding,
-        notices=notices,
+    task = Task(
+        file,
+        options.timezone or call.settings.timezone,
+        options.day_order,
+        options.encoding,
+        options.status,
+        answering.read_answers(options.answers, options.others),
     )
-    chosen = (options.timezone, options.day_order, options.encoding)
-    return kept_files.rows_of(call.db, file, read, chosen, notices)
+    # A calendar's short rule can make a thousand events.
+    if file.size <= _SHORT and b"RRULE" not in kept_files.content_of(call.db, file).upper():
+        return preview_of(call.db, task, call.now)
+    kept = kept_plans.find(call.db.engine, task)
+    if kept and kept.plan and kept.plan.holds(call.db):
+        return kept
+    if not may_wait:
+        raise _outdated()
+    preview = read_elsewhere(call.db.engine, partial(preview_of, task=task, now=call.now))
+    if preview.plan:
+        kept_plans.keep(call.db.engine, task, preview)
+    return preview
+
+
+def _outdated() -> Refusal:
+    return Refusal(
+        "CONFLICT",
+        "IMPORT_REFUSED",
+        "Events have changed since this preview. Reload the page to see what the file would do"
+        " now.",
+    )

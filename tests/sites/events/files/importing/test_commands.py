@@ -9,7 +9,7 @@ from handrail.ledgers.sqlalchemy import Database
 from handrail_sites.cli import main
 from handrail_sites.cli.data import open_database
 from handrail_sites.events import event_store
-from handrail_sites.events.organiser import changes
+from handrail_sites.events.organiser.importing import saving
 
 PROGRAMME = (
     "id,title,start,end,city,fee,seats\n"
@@ -71,11 +71,11 @@ def test_refused_file_names_every_problem_and_changes_nothing(command, load, dat
 
 
 def test_failure_while_saving_leaves_nothing(command, load, database_url, monkeypatch):
-    def fail_at_the_end(db, new, changed, now):
-        event_store.put(db, new)
+    def fail_at_the_end(db, changed, now):
+        assert event_store.get(db, "club")
         raise OSError("No space left on device")
 
-    monkeypatch.setattr(changes, "apply_changes", fail_at_the_end)
+    monkeypatch.setattr(saving, "follow_changes", fail_at_the_end)
     with pytest.raises(SystemExit, match="No space left"):
         load(PROGRAMME, database_url)
     assert command("events", "export", "--db", database_url) == "[]\n"

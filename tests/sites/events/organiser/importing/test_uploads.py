@@ -2,7 +2,6 @@
 
 import pytest
 
-from handrail_sites.events.organiser.importing import kept_files
 from support.commands import run
 from support.events import ATTENDEE, outcome, register
 from support.mail import mailbox
@@ -40,13 +39,12 @@ def post_unread(person, url, **headers):
     return person.http.post(url, content=body(), headers=MULTIPART | headers).status_code
 
 
-def test_a_file_past_the_usual_limit_is_previewed_and_imported_by_any_worker(demo):
+def test_a_file_past_the_usual_limit_is_previewed_and_imported(demo):
     rows = "".join(f"e{n},活動 {n},2031-03-08 14:00,{'x' * 1000}\n" for n in range(70))
     boss = upload(organiser(demo), f"id,title,start,description\n{rows}".encode("utf-16"))
     assert "活動 0" in boss.text and "And 20 more." in boss.text
     boss.submit("import_events")
     assert stored_event(demo, "e0") is None
-    kept_files._last.clear()  # as in a process that did not show the preview
     assert boss.confirm()["data"] == {"new": 70, "changed": 0, "unchanged": 0}
     assert stored_event(demo, "e69").status == "draft" and demo.count("uploads") == 0
 
