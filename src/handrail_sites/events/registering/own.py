@@ -2,24 +2,18 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Select, bindparam, func, select, union_all
+from sqlalchemy import ColumnElement, Select, bindparam, func, select
 
 from handrail_sites.events import event_store
-from handrail_sites.events.accounts.addresses import PROVEN
 from handrail_sites.events.questions import stored_answers
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.registering.bookings import Booking
 from handrail_sites.events.registering.registrations import Registration
 from handrail_sites.events.site import EventsCall
-from handrail_sites.events.tables import events, waiting
+from handrail_sites.events.tables import events
 from handrail_sites.events.tables import registrations as table
 
-# Those that `registrations.of_person` gives.
-_THEIR_IDS = union_all(
-    select(table.c.id).where(table.c.person == bindparam("person")),
-    select(table.c.id).where(table.c.email_key.in_(PROVEN)),
-    select(waiting.c.registration_id).where(waiting.c.person == bindparam("person")),
-)
+_THEIR_IDS = registrations.theirs(select(table.c.id))
 _THEIRS = select(table.c.id).join(events).where(table.c.id.in_(_THEIR_IDS))
 _ORDER = (events.c.starts_at, table.c.created_at, table.c.id)
 _ROWS = select(*table.c[Registration._fields]).where(table.c.id.in_(bindparam("ids")))
