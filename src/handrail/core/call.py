@@ -22,13 +22,14 @@ Config = TypeVar("Config", default=Any)
 
 @dataclass(slots=True)
 class Remarks:
-    """What a handler has said about its call, with `about`, `tell` and `go`."""
+    """What a handler has said about its call, with `about`, `tell`, `go` and the like."""
 
     target: str = ""
     title: str = ""
     notice: str = ""
     undoable: bool = True
     landing: str = ""
+    unchanged: bool = False
 
 
 class Backing(Protocol):
@@ -93,6 +94,10 @@ class Call(Generic[User, Db, Config]):
         """
         self._backing.remarks.notice = notice
         self._backing.remarks.undoable = undo
+
+    def changed_nothing(self) -> None:
+        """Say that this write left everything as it was, so its audit entry need not last."""
+        self._backing.remarks.unchanged = True
 
     def go(self, path: str) -> None:
         """Take the person to this page after their form succeeds. A tool never navigates."""

@@ -12,6 +12,9 @@ Step = Literal["read", "write", "prepare", "commit", "decline", "effect"]
 EffectStatus = Literal["running", "succeeded", "refused", "unknown"]
 LinkEnding = Literal["used", "cancelled"]
 
+# The reason in the entry of a write that succeeded, and whose handler said that it changed nothing.
+UNCHANGED = "UNCHANGED"
+
 
 @dataclass(slots=True)
 class Visitor:

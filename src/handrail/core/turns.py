@@ -14,7 +14,7 @@ from handrail.core.dependencies import call_with
 from handrail.core.errors import SetupError
 from handrail.core.inputs import gather, with_lists
 from handrail.core.models import Input
-from handrail.core.ports import Entry, Ledger, Step, Via, Visitor
+from handrail.core.ports import UNCHANGED, Entry, Ledger, Step, Via, Visitor
 from handrail.core.results import Refusal, Result
 from handrail.core.site import Mount
 from handrail.core.surroundings import Surroundings
@@ -161,6 +161,7 @@ class Turn:
             self._afterwards.append(self.forget)
 
     def entry(self, action: Action, step: Step, result: Result, assurance: str = "") -> Entry:
+        is_repeat = step == "write" and self.remarks.unchanged
         return Entry(
             self.now,
             self.visitor.person,
@@ -168,7 +169,7 @@ class Turn:
             step,
             self.via,
             result["code"],
-            result.get("reason", ""),
+            result.get("reason", UNCHANGED if is_repeat else ""),
             self.remarks.target,
             self.remarks.title,
             self.call.confirmation or "",

@@ -17,6 +17,7 @@ from handrail.ledgers.django.models import (
     StoredPasskey,
     StoredReceipt,
 )
+from handrail.ledgers.django.thinning import thin_trail
 from handrail.ledgers.guard import Driver, guarded, held_open, swallowed_error, warning_of_changes
 from handrail.ledgers.outages import is_out_of_date
 from handrail.ledgers.writing import (
@@ -173,7 +174,7 @@ class DjangoLedger:
         self._audit.filter(person=person).update(title="")
 
     def clean(self, now: float) -> int:
-        """Remove old idempotency keys and unspent intents, and say how many rows that was."""
+        """Remove what proves no change and is old, and say how many rows that was."""
         expired, old = cutoffs(now)
         keys = self._receipts.filter(kind="key", created_at__lt=old)
         unspent = self._intents.filter(status__in=("open", "closed"), expires_at__lt=old)
@@ -182,4 +183,5 @@ class DjangoLedger:
         removed_intents, _ = unspent.delete()
         has_links = StoredLink._meta.db_table in connections[self.db].introspection.table_names()
         swept = self.links.sweep(now) if has_links else 0
-        return swept + removed_keys + removed_intents + typed.update(payload="")
+        thinned = thin_trail(self.db, now)
+        return swept + thinned + removed_keys + removed_intents + typed.update(payload="")

@@ -24,6 +24,8 @@ from handrail.ledgers.sqlalchemy.links import SqlLinks
 from handrail.ledgers.sqlalchemy.migrating import LEDGER
 from handrail.ledgers.sqlalchemy.session import begin
 from handrail.ledgers.sqlalchemy.tables import ended_sessions, intents, links, receipts
+from handrail.ledgers.sqlalchemy.thinning import thin_trail
+from handrail.ledgers.thinning import ANONYMOUS
 from handrail.ledgers.writing import cutoffs, require_supported
 
 BATCH = 500
@@ -41,13 +43,13 @@ def upgrade_ledger(database: Engine | Connection) -> None:
 
 
 def clean_ledger(database: Engine | Connection) -> int:
-    """Remove old idempotency keys and unspent intents, commit, and say how many rows that was."""
+    """Remove what proves no change and is old, commit, and say how many rows that was."""
     now, total = datetime.now(UTC), 0
     with _connected(database) as db:
         while True:
             begin(db, writes=True)
             # Only a Starlette host knows how long its sessions last, so their records all stay.
-            cleaned = clean_batch(db, now=now, session_ttl=math.inf)
+            cleaned = _clean_batch(db, now, session_ttl=math.inf, anonymous=ANONYMOUS)
             db.commit()
             if not cleaned:
                 return total
@@ -57,8 +59,13 @@ def clean_ledger(database: Engine | Connection) -> int:
 def clean_batch(db: Connection, *, now: datetime, session_ttl: float) -> int:
     """Clean at most `BATCH` rows of each kind and say how many that was. Repeat until none.
 
-    Spent intents, their receipts and effects, and the audit trail all stay.
+    Spent intents, their receipts and effects, and the audit entry of every change all stay.
     """
+    # A Starlette host has no accounts, so everyone there is anonymous.
+    return _clean_batch(db, now, session_ttl, anonymous="")
+
+
+def _clean_batch(db: Connection, now: datetime, session_ttl: float, anonymous: str) -> int:
     cutoff, day_ago = cutoffs(now.timestamp())
     unspent = intents.c.status.in_(("open", "closed"))
     # Any cookie of such a session has expired by its own date.
@@ -76,7 +83,8 @@ def clean_batch(db: Connection, *, now: datetime, session_ttl: float) -> int:
         update(intents).where(typed).values(payload=""),
     )
     swept = SqlLinks(db).sweep(now.timestamp()) if inspect(db).has_table(links.name) else 0
-    return swept + sum(db.execute(statement).rowcount for statement in statements)
+    thinned = thin_trail(db, now.timestamp(), anonymous, BATCH)
+    return swept + thinned + sum(db.execute(statement).rowcount for statement in statements)
 
 
 def _batch(table: Table, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
