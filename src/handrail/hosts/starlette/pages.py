@@ -69,7 +69,10 @@ async def show_page(visit: StarletteVisit, page: Page, request: Request, slow: b
             visit.start_session()
             response = await attempt()
     except Exception as error:
-        response = await show_document(visit, refused or _error_document(visit, error))
+        document = refused or _error_document(visit, error)
+        # The site's frame needs the database too, and the visitor would wait for it twice.
+        is_outage = isinstance(error, Refusal) and error.reason == "STORE_UNAVAILABLE"
+        response = _plain(document) if is_outage else await show_document(visit, document)
     if refused:
         response.status_code = refused.status
         response.headers.setdefault("cache-control", refused.cache_control)
@@ -84,7 +87,15 @@ async def show_document(visit: StarletteVisit, document: Document) -> Response:
     try:
         html = await visit.run(pipeline.look(turn, framed))
     except Refusal:
-        html = jinja.render_default("handrail/page.html", document.context)
+        return _plain(document)
+    return _as_response(document, html)
+
+
+def _plain(document: Document) -> Response:
+    return _as_response(document, jinja.render_default("handrail/page.html", document.context))
+
+
+def _as_response(document: Document, html: str) -> Response:
     return HTMLResponse(html, document.status, {"cache-control": document.cache_control})
 
 

@@ -6,8 +6,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from handrail.core import refusals
 from handrail.hosts.starlette import Host, Templates, renderings
-from handrail.ledgers.sqlalchemy import Query
+from handrail.ledgers.sqlalchemy import Database, Query
 from handrail_sites.events import branding
 from handrail_sites.events.site import site as events_site
 from support.clock import move_clock
@@ -108,7 +109,8 @@ def test_the_frame_follows_roles_language_and_branding(demo):
 
     people = [organiser(demo), demo.person(), volunteer(demo)]
     assert list(map(links, people)) == [["/organiser"], [], ["/door"]]
-    assert "時間皆為台北時間" in demo.person(**{"Accept-Language": "zh-TW"}).text
+    assert "My registrations" in people[1].text
+    assert "My registrations" not in demo.person(**{"Accept-Language": "zh-TW"}).text
     demo.rows("DELETE FROM organisers")
     with demo.database.transaction() as db:
         branding.store(db, name="Harbour")
@@ -135,6 +137,17 @@ def test_a_page_reads_its_events_and_the_person_in_few_statements(
         monkeypatch.setattr(Query, method, counted(getattr(Query, method), run))
     person.open(path)
     assert 0 < len(run) <= statements
+
+
+def test_a_page_asks_a_database_that_is_gone_only_once(site, monkeypatch):
+    person, jobs = site.person(), []
+
+    async def gone(database, job):
+        jobs.append(job)
+        raise refusals.store_unavailable()
+
+    monkeypatch.setattr(Database, "run", gone)
+    assert (person.open(PAGE).response.status_code, len(jobs)) == (503, 1)
 
 
 def counted(method, run):
