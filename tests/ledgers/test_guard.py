@@ -204,6 +204,7 @@ WAYS = [
     ("starlette", "sqlite"),
     ("starlette slow", "sqlite"),
     ("starlette", "postgresql"),
+    ("starlette loop", "postgresql"),
     ("flask", "sqlite"),
     ("fastapi", "postgresql"),
     ("fastapi_async", "sqlite"),
@@ -216,11 +217,12 @@ WAYS = [
 @pytest.fixture(scope="module", params=WAYS, ids=" on ".join)
 def site(request, tmp_path_factory):
     way, database = request.param
-    host = way.removesuffix(" slow")
+    host, _, manner = way.partition(" ")
+    options = {"on_loop": True} if manner == "loop" else {}
     url = new_database(request, database, tmp_path_factory)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HANDRAIL_RATE_LIMIT", "false")
-        with deployed(host, url, site=declare(slow=way != host)) as deployment:
+        with deployed(host, url, site=declare(slow=manner == "slow"), **options) as deployment:
             deployment.host = host
             deployment.works, deployment.fails = {
                 "starlette": (WORKS, FAILS),

@@ -10,9 +10,11 @@ from handrail.core.ports import Job
 from handrail.ledgers.sqlalchemy import Database
 
 
-@pytest.fixture
-def database(database_url):
+@pytest.fixture(params=["as it comes", "on the loop"])
+def database(database_url, request):
     with closing(Database(database_url)) as database:
+        if request.param == "on the loop":
+            database.use_loop()
         database.migrate()
         with database.transaction() as db:
             db.execute(text("CREATE TABLE notes (note text)"))

@@ -1,10 +1,11 @@
 """Tell a database that is locked, full or gone from a mistake in the code that uses it."""
 
 import sqlite3
+import time
 import traceback
 
 from handrail.core import refusals
-from handrail.core.results import log
+from handrail.core.results import Refusal, log
 
 _SQLITE_OUTAGES = {
     sqlite3.SQLITE_BUSY,
@@ -27,6 +28,36 @@ _OTHER_OUTAGES = {
 _OUTAGE_STATES = ("08", "40", "53", "55", "57", "58")
 # An OperationalError too, but it means that a handler's SQL ended the transaction.
 _NO_SUCH_SAVEPOINT = "3B001"
+
+# The database answered, but about this transaction alone: a deadlock, or a statement that was long.
+_OWN_FAULTS = ("40", "57014")
+_TIME_OUTS = ("Silent", "ConnectionTimeout")
+_LONG_QUEUED = 2.5  # seconds
+_JUST_NOW = 0.1
+
+
+class CommitCutOff(Exception):
+    """The connection was lost once the commit had been sent, so it may have been made."""
+
+
+class Outages:
+    """In an outage, each job in a long queue would otherwise wait out a time-out of its own."""
+
+    def __init__(self) -> None:
+        self._failed_at = self._timed_out_at = float("-inf")
+
+    def note(self, error: BaseException) -> None:
+        if is_unavailable(error) and not (is_locked(error) or _code(error).startswith(_OWN_FAULTS)):
+            self._failed_at = time.monotonic()
+            if type(error.__cause__ or error).__name__ in _TIME_OUTS:
+                self._timed_out_at = self._failed_at
+
+    def refuse_if_hopeless(self, queued_at: float) -> None:
+        waited_through_it = self._failed_at > queued_at + _LONG_QUEUED
+        # Such as the job that would render the page about the failure.
+        follows_time_out = time.monotonic() < self._timed_out_at + _JUST_NOW
+        if waited_through_it or follows_time_out:
+            raise refusals.store_unavailable()
 
 
 def is_unavailable(error: BaseException | None) -> bool:
@@ -67,6 +98,14 @@ def as_refusal(error: Exception) -> Exception:
     if not is_unavailable(error):
         return error
     log.warning("The database is unavailable: %s", describe(error))
+    if isinstance(error, CommitCutOff):
+        return Refusal(
+            "TEMPORARY_FAILURE",
+            "STORE_UNAVAILABLE",
+            "The site's database stopped answering, so this may have gone through. "
+            "Check in a moment.",
+            "Make the same call again to learn the outcome, at most twice, then tell the person.",
+        )
     return refusals.store_unavailable()
 
 

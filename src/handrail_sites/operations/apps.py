@@ -61,6 +61,7 @@ def set_up(database: Database, *, demo: bool) -> None:
 
 def build(database: Database, settings: EventsSettings) -> Starlette:
     set_up(database, demo=settings.demo)
+    database.use_loop()
     shop_host = shop.host_for(database, settings) if settings.demo else None
     # Routes are tried in order: the busiest come first, and the page that takes the rest last.
     *of_events, elsewhere = events.routes(database, settings)

@@ -18,8 +18,10 @@ class CoreStore(SessionStore):
 
 
 @contextlib.contextmanager
-def app(url, site=None):
+def app(url, site=None, on_loop=False):
     site, database = site or conformance_site(CoreStore()), Database(url.render_as_string(False))
+    if on_loop:
+        database.use_loop()
     host, page = Host(site, database, settings=Settings()), Template(PAGE, autoescape=True)
 
     def home(call, request):

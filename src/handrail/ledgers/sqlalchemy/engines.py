@@ -1,10 +1,14 @@
 """Engines for SQLite and PostgreSQL, set up so that we alone begin transactions."""
 
+import math
+import os
 import sqlite3
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DisconnectionError
 
 from handrail.core.errors import SetupError, require_extra
@@ -12,17 +16,21 @@ from handrail.ledgers.outages import is_unavailable
 from handrail.ledgers.writing import require_supported
 
 LOCK_TIMEOUT = 5.0  # seconds
-POOL_SIZE = 8
+_POOL_SIZE, _MAX_CONNECTIONS = 8, 26
+_WAL_LIMIT = 8 << 20  # bytes; twice what SQLite lets it reach between checkpoints
 
-_ON_CONNECT = {
-    "sqlite": ("PRAGMA synchronous=FULL", "PRAGMA foreign_keys=ON", "PRAGMA secure_delete=FAST"),
-    "postgresql": (
-        f"SET lock_timeout = {int(LOCK_TIMEOUT * 1000)}",
-        # The locks of a machine that vanished are released in half a minute, not in two hours.
-        "SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; "
-        "SET tcp_keepalives_count = 3",
-    ),
-}
+_SQLITE_PRAGMAS = (
+    "synchronous=FULL",
+    "foreign_keys=ON",
+    "secure_delete=FAST",
+    f"journal_size_limit={_WAL_LIMIT}",
+)
+WHO_ANSWERS = "SELECT pg_backend_pid()"
+_POSTGRESQL_SESSION = (
+    f"SET lock_timeout = {int(LOCK_TIMEOUT * 1000)}; "
+    # The locks of a machine that vanished are released in half a minute, not in two hours.
+    "SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
+)
 # For libpq, unless the URL says otherwise. They notice a server that vanished just as soon.
 _POSTGRESQL_DEFAULTS = {
     "connect_timeout": int(LOCK_TIMEOUT),
@@ -50,55 +58,94 @@ def parse_location(location: str) -> URL:
     return url.set(drivername="sqlite")
 
 
-def open_engine(url: URL) -> Engine:
-    backend = url.get_backend_name()
+def open_engine(url: URL, is_closing: Callable[[], bool] = bool) -> Engine:
+    is_sqlite = url.get_backend_name() == "sqlite"
     arguments: dict[str, Any]
-    if backend == "sqlite":
+    if is_sqlite:
         arguments = {"isolation_level": None, "check_same_thread": False, "timeout": LOCK_TIMEOUT}
     else:
         require_extra("postgres", "psycopg")
-        arguments = {"autocommit": True, "client_encoding": "utf8"}
+        # psycopg would drop every prepared statement at each rollback, so `Wire` prepares its own.
+        arguments = {"autocommit": True, "client_encoding": "utf8", "prepare_threshold": None}
         for name, value in _POSTGRESQL_DEFAULTS.items():
             if name not in url.query:
                 arguments[name] = value
     engine = create_engine(
         url,
         connect_args=arguments,
-        pool_size=POOL_SIZE,
+        pool_size=_POOL_SIZE,
+        max_overflow=_MAX_CONNECTIONS - _POOL_SIZE,
         pool_timeout=LOCK_TIMEOUT,
         hide_parameters=True,
     )
+    if is_sqlite:
+        event.listen(engine, "connect", _set_up_sqlite)
+        return engine
 
-    @event.listens_for(engine, "connect")
-    def set_up(connection: Any, _: object) -> None:
-        for statement in _ON_CONNECT[backend]:
-            connection.execute(statement)
+    @event.listens_for(engine, "do_connect")
+    def connect(_dialect: object, _record: object, args: Any, options: dict[str, Any]) -> Any:
+        from handrail.ledgers.sqlalchemy.wire import Wire
 
-    if backend == "postgresql":
-        event.listen(engine, "connect", _require_utf8)
-        event.listen(engine, "checkout", _replace_if_closed)
-        event.listen(engine, "checkout", _back_to_autocommit)
+        wire = Wire.connect(*args, **options)
+        wire.connect_again = lambda **changed: Wire.connect(*args, **options | changed)
+        wire.is_abandoned = is_closing
+        return wire
+
+    event.listen(engine, "connect", _set_up_postgresql)
+    event.listen(engine, "checkout", _hand_out)
     return engine
 
 
-def _require_utf8(connection: Any, _: object) -> None:
-    encoding = connection.info.parameter_status("server_encoding")
+def _set_up_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    for pragma in _SQLITE_PRAGMAS:
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _set_up_postgresql(wire: Any, _: object) -> None:
+    encoding = wire.info.parameter_status("server_encoding")
     if encoding != "UTF8":
         raise SetupError(f"The database's encoding is {encoding}. Create it with ENCODING 'UTF8'.")
+    wire.is_pooled = is_pooled(wire, wire.execute(WHO_ANSWERS).fetchone()[0])
+    if not wire.is_pooled:
+        wire.execute(_POSTGRESQL_SESSION)
 
 
-def _replace_if_closed(connection: Any, *_: object) -> None:
-    """So that no request fails after the server's restart. Unlike a ping, it sends nothing."""
+def is_pooled(connection: Any, answering: int) -> bool:
+    """A pooler greets psycopg with a process ID of its own making, and not the server's."""
+    return bool(connection.info.backend_pid != answering)
+
+
+def _hand_out(wire: Any, *_: object) -> None:
+    if not wire.is_alive():
+        raise DisconnectionError
+    wire.autocommit = True
+    wire.limit = math.inf  # a command's query may take as long as the server lives
+
+
+@contextmanager
+def waiting_at_most(db: Connection, seconds: float) -> Iterator[None]:
+    """For SQLite's locks."""
+    cursor = db.connection.cursor()
+    cursor.execute(f"PRAGMA busy_timeout={int(seconds * 1000)}")
     try:
-        # The first read takes the server's farewell, and the second finds the connection closed.
-        connection.pgconn.consume_input()
-        connection.pgconn.consume_input()
-    except connection.OperationalError:
-        raise DisconnectionError from None
+        yield
+    finally:
+        cursor.execute(f"PRAGMA busy_timeout={int(LOCK_TIMEOUT * 1000)}")
 
 
-def _back_to_autocommit(connection: Any, *_: object) -> None:
-    connection.autocommit = True
+def shrink_wal(db: Connection) -> None:
+    """After a commit, which has been made whatever happens here.
+
+    SQLite keeps the file as large as its largest transaction while any process has it open. To
+    empty it keeps writers out, so a reader that is in the way leaves that to a later commit.
+    """
+    with suppress(OSError, sqlite3.Error):
+        if os.path.getsize(f"{os.path.realpath(db.engine.url.database or '')}-wal") > _WAL_LIMIT:
+            cursor = db.connection.cursor()
+            _, written, copied = cursor.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()[0]
+            if written == copied:
+                with waiting_at_most(db, 0.05):
+                    cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
 
 def turn_on_wal(engine: Engine) -> None:

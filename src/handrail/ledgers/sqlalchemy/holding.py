@@ -50,14 +50,12 @@ class HeldLedger(SqlLedger):
     @contextmanager
     def savepoint(self) -> Iterator[None]:
         wanted_before = self._wants_rollback
-        cursor = self._connection.connection.cursor()
-        cursor.execute("SAVEPOINT handrail")
+        self._open_savepoint()
         try:
             yield
         except Exception as error:
             try:
-                cursor.execute("ROLLBACK TO handrail")
-                cursor.execute("RELEASE handrail")
+                self._undo_savepoint()
             except Exception as lost:
                 # The transaction is gone, so not even a refusal may be answered.
                 if is_unavailable(error):
@@ -66,7 +64,17 @@ class HeldLedger(SqlLedger):
             # Whatever asked for a rollback inside the block has now had it.
             self._wants_rollback = wanted_before
             raise
-        cursor.execute("RELEASE handrail")
+        self._release_savepoint()
+
+    def _open_savepoint(self) -> None:
+        self._connection.connection.cursor().execute("SAVEPOINT handrail")
+
+    def _undo_savepoint(self) -> None:
+        self._connection.connection.cursor().execute("ROLLBACK TO handrail")
+        self._release_savepoint()
+
+    def _release_savepoint(self) -> None:
+        self._connection.connection.cursor().execute("RELEASE handrail")
 
 
 def driver_of(db: Connection) -> Driver:

@@ -68,7 +68,7 @@ class SqlLedger:
         return None if row is None else Receipt(*row)
 
     def add_receipt(self, receipt: Receipt) -> None:
-        _ADD_RECEIPT.run(self._connection, **receipt._asdict())
+        self._add(_ADD_RECEIPT, receipt._asdict())
 
     def amend_receipt(self, receipt: Receipt) -> None:
         stored = update(receipts).filter_by(person=receipt.person, id=receipt.id)
@@ -79,7 +79,7 @@ class SqlLedger:
         return None if row is None else Intent(*row)
 
     def add_intent(self, intent: Intent) -> None:
-        _ADD_INTENT.run(self._connection, **intent._asdict())
+        self._add(_ADD_INTENT, intent._asdict())
 
     def settle(self, id: str, status: Literal["spent", "closed"], outcome: str = "") -> bool:
         return _SETTLE.run(self._connection, id=id, status=status, outcome=outcome) == 1
@@ -108,7 +108,7 @@ class SqlLedger:
         return [Effect(*row) for row in self._connection.execute(unsettled)]
 
     def record(self, entry: Entry) -> None:
-        _RECORD.run(self._connection, **entry._asdict())
+        self._add(_RECORD, entry._asdict())
 
     def entries(self, person: str, limit: int) -> list[Entry]:
         return [Entry(*row) for row in _ENTRIES.all(self._connection, person=person, limit=limit)]
@@ -132,3 +132,6 @@ class SqlLedger:
             update(audit).values(title=""),
         ):
             self._connection.execute(statement.filter_by(person=person))
+
+    def _add(self, insert: Query, row: dict[str, Any]) -> None:
+        insert.run(self._connection, **row)

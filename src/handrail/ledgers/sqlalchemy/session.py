@@ -14,6 +14,7 @@ from handrail.core.errors import SetupError
 from handrail.core.ports import Job, Receipt
 from handrail.ledgers.guard import guarded, held_open, swallowed_error, warning_of_changes
 from handrail.ledgers.outages import is_out_of_date
+from handrail.ledgers.sqlalchemy.engines import WHO_ANSWERS, is_pooled
 from handrail.ledgers.sqlalchemy.holding import HeldLedger, driver_of
 from handrail.ledgers.sqlalchemy.hooks import CommitHooks
 from handrail.ledgers.sqlalchemy.query import Query
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-
+_SEEN = "handrail_looked_for_pooler"
 _LOCK = Query(
     select(
         func.current_setting("transaction_isolation"),
@@ -197,3 +198,8 @@ def begin(db: Connection, *, writes: bool) -> None:
             db.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
     elif getattr(db.connection.dbapi_connection, "autocommit", False):
         raise SetupError("Handrail needs transactions. Give it a session without AUTOCOMMIT.")
+    elif getattr(driver, "prepare_threshold", None) is not None and _SEEN not in db.info:
+        # psycopg prepares what it runs often, and a pooler would lose that between transactions.
+        db.info[_SEEN] = True
+        if is_pooled(driver, db.exec_driver_sql(WHO_ANSWERS).scalar_one()):
+            driver.prepare_threshold = None  # type: ignore[union-attr]
