@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from greenlet import GreenletExit, getcurrent, greenlet
+from greenlet import GreenletExit, getcurrent, greenlet  # type: ignore[import-untyped]
 from sqlalchemy import Connection, Engine
 
 from handrail.core.ports import Job
@@ -46,6 +46,7 @@ class OnLoop:
         loop, socket, worker = asyncio.get_running_loop(), self._socket, self._worker
         answer: asyncio.Future[_Ended] = loop.create_future()
         is_working, is_writing = True, False
+        timer: asyncio.TimerHandle
 
         def resume(given: object) -> None:
             nonlocal is_working, is_writing
@@ -100,7 +101,7 @@ class OnLoop:
 def _work(task: Callable[[], object]) -> None:
     """One greenlet does job after job, since a new one has to map memory for its frames."""
     while True:
-        task = getcurrent().parent.switch(_ending_of(task))  # type: ignore[union-attr]
+        task = getcurrent().parent.switch(_ending_of(task))
 
 
 def _ending_of(task: Callable[[], object]) -> _Ended:
@@ -113,7 +114,7 @@ def _ending_of(task: Callable[[], object]) -> _Ended:
 
 
 def _hand_over(_: int, wanted: int) -> int:
-    ready: int | Silent = getcurrent().parent.switch(wanted)  # type: ignore[union-attr]
+    ready: int | Silent = getcurrent().parent.switch(wanted)
     if isinstance(ready, Silent):
         raise ready
     return ready

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable
 from itertools import count, islice
 from typing import Any, NamedTuple, TypeVar
 
-from psycopg import OperationalError, errors, pq
+from psycopg import OperationalError, abc, errors, pq
 from psycopg.adapt import PyFormat, Transformer
 from psycopg.pq.abc import PGresult
 
@@ -31,7 +31,7 @@ class Answer(NamedTuple):
     """As much of a cursor as `Query` uses."""
 
     result: PGresult
-    values: Transformer
+    values: abc.Transformer
 
     @property
     def rowcount(self) -> int:
@@ -60,7 +60,7 @@ class Wire(Watched):
         self._is_ending = False
         self._names: dict[object, bytes] = {}
         self._numbers = count()
-        self._values: Transformer | None = None
+        self._values: abc.Transformer | None = None
 
     def begin(self, *statements: Statement) -> None:
         """Those that open a transaction, which are sent with its first."""
@@ -121,7 +121,7 @@ class Wire(Watched):
             self.drive(self._ending())
         return super().wait(gen, *args, **timing)
 
-    def _transformer(self) -> Transformer:
+    def _transformer(self) -> abc.Transformer:
         if self._values is None:
             self._values = Transformer(self)
         return self._values
