@@ -22,7 +22,6 @@ _ADD = Query(
     .on_conflict_do_nothing()
 )
 _REMOVE = Query(delete(saves).where(_THIS_ONE))
-_HAS = Query(select(saves.c.event_id).where(_THIS_ONE))
 _EVENT_IDS = Query(select(saves.c.event_id).where(_THEIRS))
 
 
@@ -34,10 +33,6 @@ def add(db: Connection, person: str, event_id: str, now: datetime) -> bool:
 def remove(db: Connection, person: str, event_id: str) -> bool:
     """Says whether it was there."""
     return _REMOVE.run(db, person=person, event_id=event_id) == 1
-
-
-def has(db: Connection, person: str, event_id: str) -> bool:
-    return _HAS.value(db, person=person, event_id=event_id) is not None
 
 
 def event_ids(db: Connection, person: str) -> list[str]:

@@ -177,8 +177,7 @@ def _candidates(bookings: list[Booking]) -> list[dict[str, str]]:
 
 def _locked(call: EventsCall, id: str) -> Booking:
     """The person's own registration, or the one whose manage link they opened."""
-    own = (each.id for each in registrations.of_person(call.db, call.person))
-    if call.state.get("managed") != id and id not in own:
+    if call.state.get("managed") != id and not registrations.is_theirs(call.db, call.person, id):
         raise no_such_registration()
     return locked_booking(call, id)
 

@@ -4,22 +4,26 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from handrail_sites.events import catalogs
-from handrail_sites.events.browsing.actions import id_for, public_event
+from handrail_sites.events.browsing.actions import public_standing
+from handrail_sites.events.browsing.paging import OWN_PAGE
 from handrail_sites.events.registering import registrations
 from handrail_sites.events.registering.bookings import Booking, booking, broken_link
 from handrail_sites.events.site import EventsCall, html
 
 
 def register_page(call: EventsCall, request: Request) -> Response:
-    event = public_event(call, id_for(call, request.path_params["event_id"]))
-    held = [Booking(each, event) for each in registrations.held(call.db, call.person, event.id)]
+    standing = public_standing(call, request.path_params["event_id"])
+    event = standing.event
+    held = registrations.held(call.db, call.person, event.id) if standing.registered else []
     return html(
         call,
         "register.html",
-        tools=catalogs.of_registration_form(call, event.id),
+        tools=catalogs.of_registration_form(call, event.id, standing),
         state={"page": "form"},
         event=event,
-        held=held,
+        held=[Booking(each, event) for each in held[-OWN_PAGE:]],
+        holds_more=len(held) > OWN_PAGE,
+        waits=standing.waits,
     )
 
 

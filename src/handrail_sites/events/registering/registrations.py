@@ -62,13 +62,14 @@ _ALL = select(*(table.c[name] for name in Registration._fields))
 _FOR_EVENT = table.c.event_id == bindparam("event_id")
 # Written out, since a partial index serves only a query whose condition it can see.
 _ACTIVE = table.c.status == literal_column("'active'")
+_HAS_ADDRESS = table.c.email_key != literal_column("''")
 
 
 def theirs(among: Select[Any]) -> CompoundSelect[Any]:
     """Made by the person, made with an address of theirs, or from a place that they waited in."""
     waiting = tables.waiting
     made = among.where(table.c.person == bindparam("person"))
-    addressed = among.where(table.c.email_key.in_(PROVEN))
+    addressed = among.where(table.c.email_key.in_(PROVEN), _HAS_ADDRESS)
     waited = among.join(waiting, waiting.c.registration_id == table.c.id)
     # A union, so that each part has its own index and none reads through the event's attendees.
     return union_all(made, addressed, waited.where(waiting.c.person == bindparam("person")))
@@ -77,12 +78,12 @@ def theirs(among: Select[Any]) -> CompoundSelect[Any]:
 _GET = Query(_ALL.where(table.c.id == bindparam("id")))
 _OF_PERSON = Query(theirs(_ALL))
 _HELD = Query(theirs(_ALL.where(_FOR_EVENT, _ACTIVE)))
-_HELD_IDS = Query(theirs(select(table.c.id).where(_FOR_EVENT, _ACTIVE)))
+_OWN_ID = Query(theirs(select(table.c.id).where(table.c.id == bindparam("id"))))
 _NOT_ENDED = exists().where(
     tables.events.c.id == table.c.event_id, tables.events.c.ends_at > bindparam("now")
 )
 _CANCELLABLE_IDS = Query(theirs(select(table.c.id).where(_ACTIVE, _NOT_ENDED)))
-_ADDRESSED = (table.c.email_key == bindparam("key")) & (table.c.email_key != literal_column("''"))
+_ADDRESSED = (table.c.email_key == bindparam("key")) & _HAS_ADDRESS
 _BY_ADDRESS = Query(_ALL.where(_FOR_EVENT, _ADDRESSED, _ACTIVE))
 _WRITTEN = (*Registration._fields, "email_key")
 _ADD = Query(insert(table).values({name: bindparam(name) for name in _WRITTEN}))
@@ -126,8 +127,9 @@ def held(db: Connection, person: str, event_id: str) -> list[Registration]:
     return _each_once(_HELD.all(db, person=person, event_id=event_id))
 
 
-def holds_any(db: Connection, person: str, event_id: str) -> bool:
-    return _HELD_IDS.value(db, person=person, event_id=event_id) is not None
+def is_theirs(db: Connection, person: str, id: str) -> bool:
+    """`id` is the caller's text, which may hold what a database refuses."""
+    return id.isprintable() and _OWN_ID.value(db, person=person, id=id) is not None
 
 
 def has_any_to_cancel(db: Connection, person: str, now: datetime) -> bool:

@@ -4,7 +4,7 @@ from PIL import Image
 from segno import make_qr
 
 from handrail_sites.events import event_store
-from handrail_sites.events.registering import qr_codes
+from handrail_sites.events.registering import pages, qr_codes
 from support.events import ATTENDEE
 from support.sites import INTRO
 
@@ -33,3 +33,15 @@ def test_only_the_confirmation_of_a_registration_locks_its_event(demo, monkeypat
     locks.clear()
     assert person.confirm()["ok"]
     assert locks[0]
+
+
+def test_the_form_shows_only_the_latest_of_many_tickets_and_leads_to_the_rest(demo, monkeypatch):
+    monkeypatch.setattr(pages, "OWN_PAGE", 2)
+    person = demo.person(f"/events/{INTRO}/register")
+    for name in ("ann", "bob", "cat"):
+        assert "See all your registrations" not in person.open(person.path).text
+        person.call("prepare_event_registration", ATTENDEE | {"email": f"{name}@example.com"})
+        assert person.confirm()["ok"]
+    page = person.open(person.path).text
+    assert [f"{name}@example.com" in page for name in ("ann", "bob", "cat")] == [False, True, True]
+    assert "See all your registrations" in page
