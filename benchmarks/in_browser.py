@@ -9,11 +9,12 @@ so each really replaces its regions.
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import sync_playwright
-from rig import handrail
+from rig import Row, handrail
 
 from handrail_lab.chromium import LAUNCH_ARGS, find_chromium
 
@@ -51,6 +52,11 @@ def measure() -> dict[str, tuple[float, float]]:
             medians[tool] = median(times[tool]), median(times[EMPTY])
             page.close()
     return medians
+
+
+def rows(medians: dict[str, tuple[float, float]]) -> Iterator[Row]:
+    for tool, (real, empty) in medians.items():
+        yield f"`{tool}` in Chromium ÷ an empty tool", real / empty, "≤", 3
 
 
 def show(medians: dict[str, tuple[float, float]]) -> None:

@@ -16,14 +16,16 @@ import random
 import tempfile
 import time
 import uuid
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
-from functools import partial
+from functools import cache, partial
 from itertools import accumulate
 from statistics import median
 from zoneinfo import ZoneInfo
 
+import rig
 from sqlalchemy import create_engine, make_url, text
 
 from handrail.ledgers.sqlalchemy import Query
@@ -34,14 +36,15 @@ from handrail_sites.events.search.tokens import glossary
 from handrail_sites.events.tables import MIGRATIONS
 from handrail_sites.events.vocabulary import LEVELS, LOCATIONS, PRICES
 from handrail_sites.text import fold
-from handrail_sites.text.conditions import holds
-from handrail_sites.text.matching import contents_of
+from handrail_sites.text.conditions import all_of
+from handrail_sites.text.matching import Term, contents_of
 
 NOW = datetime(2031, 3, 8, 6, tzinfo=UTC)
 ZONE = ZoneInfo("Asia/Taipei")
 PAGE = 10
 SEARCHES = 200
 ROUNDS = 3
+CLOSING = "。歡迎報名參加，現場備有茶點"
 
 # Percent of searches. "Filters" are one to three of place, price and level.
 MIX = {
@@ -59,7 +62,8 @@ WORST = {
     "commonest character": Filters(query="的"),
     "commonest prefix": Filters(query="the"),
     "common words and filter": Filters(query="the and 免費", price="free"),
-    "long common run": Filters(query="歡迎報名參加"),
+    "common word among filler": Filters(query="歡迎報名參加"),
+    "long common run": Filters(query="現場備有茶點"),
 }
 TOPICS = [
     *(
@@ -141,7 +145,7 @@ class World:
 
     def _event(self, rng, number):
         language = "zh" if rng.random() < 0.7 else "en"
-        space, closing = ("", "。歡迎報名參加") if language == "zh" else (" ", ". All are welcome")
+        space, closing = ("", CLOSING) if language == "zh" else (" ", ". All are welcome")
         day = NOW.astimezone(ZONE) + timedelta(days=rng.randint(-365, 365))
         start = day.replace(hour=rng.choice([9, 10, 13, 14, 14, 18, 19, 19]))
         hours = rng.choices([2, 3, 8, 32, 24 * 30, 24 * 180], [50, 30, 14, 4, 1.5, 0.5])[0]
@@ -204,6 +208,7 @@ class Row:
 
 @dataclass
 class Report:
+    database: str
     sizes: tuple[int, int]
     index_seconds: tuple[float, float]
     mix: Row  # the targets: growth at most 3, gain at least 5
@@ -232,6 +237,7 @@ def measure(postgresql=None, sizes=(10_000, 100_000)):
         )
 
     return Report(
+        "PostgreSQL" if postgresql else "SQLite",
         sizes,
         tuple(seconds),
         summary("the whole mix", MIX),
@@ -249,17 +255,18 @@ def answer(db, filters):
 
 def _time(small, large, searches):
     asked = [filters for _, filters in searches]
-    ways = [
-        [partial(answer, small, filters) for filters in asked],
-        [partial(answer, large, filters) for filters in asked],
-        [_like(large, filters) for filters in asked],
-    ]
     # Each way runs the whole list in its turn, or LIKE would cool the caches for the next one.
-    rounds = [[[_seconds(work) for work in way] for way in ways] for _ in range(ROUNDS)]
-    return [
-        Row(kind, *(median(done[way][place] for done in rounds) * 1000 for way in range(3)))
-        for place, (kind, _) in enumerate(searches)
+    rounds = [
+        [[_seconds(partial(answer, db, filters)) for filters in asked] for db in (small, large)]
+        for _ in range(ROUNDS)
     ]
+    timings = []
+    for place, (kind, filters) in enumerate(searches):
+        ours = (median(done[size][place] for done in rounds) * 1000 for size in range(2))
+        # LIKE is slow, and the mix has many searches to take a median of.
+        likes = [_seconds(_like(large, filters)) for _ in range(ROUNDS if kind in WORST else 1)]
+        timings.append(Row(kind, *ours, median(likes) * 1000))
+    return timings
 
 
 def _seconds(work):
@@ -332,24 +339,29 @@ def _fill(engine, events):
 
 def _check_totals(engine, events, searches):
     coming = [event for event in events if event.ends_at > NOW]
-    offers = {}
+    contents = [contents_of(_words(event)) for event in coming]
 
-    def fits(event, filters, words):
-        if words and event.id not in offers:
-            offers[event.id] = contents_of(_words(event))
+    @cache
+    def having(condition):
+        if isinstance(condition, Term):
+            return {place for place, each in enumerate(contents) if each.has(condition)}
+        combine = set.intersection if condition.joiner == "AND" else set.union
+        return combine(*map(having, condition.parts))
+
+    def fits(event, filters):
         return (
             filters.location in (None, event.location)
             and filters.price in (None, event.price)
             and filters.level in (None, event.level)
             and (not filters.date_to or event.starts_at.date() <= filters.date_to)
             and (not filters.date_from or event.ends_at.date() >= filters.date_from)
-            and all(holds(word.condition, offers[event.id]) for word in words)
         )
 
     with engine.connect() as db:
         for filters in dict.fromkeys(searches):
-            words = glossary().words(filters.query or "")
-            expected = sum(fits(event, filters, words) for event in coming)
+            needs = [word.condition for word in glossary().words(filters.query or "")]
+            places = having(all_of(needs)) if needs else range(len(coming))
+            expected = sum(fits(coming[place], filters) for place in places)
             total = find(db, filters, now=NOW, offset=0, limit=PAGE).total
             if total != expected:
                 raise AssertionError(f"{filters} found {total} events, not {expected}")
@@ -380,6 +392,14 @@ def _execute(engine, statement):
         db.exec_driver_sql(statement)
 
 
+def rows(report) -> Iterator[rig.Row]:
+    on = f"on {report.database}"
+    yield f"Search {on}, 100,000 events ÷ 10,000", report.mix.growth, "≤", 3
+    yield f"`LIKE` ÷ search {on}", report.mix.gain, "≥", 5
+    least = min(row.gain for row in [*report.kinds, *report.worst])
+    yield f"`LIKE` ÷ search {on}, for the kind that gains least", least, "≥", 1
+
+
 def show(report):
     small, large = (f"{size:,}" for size in report.sizes)
     print(f"{'median ms':32}{small:>9}{large:>9}{'LIKE':>9}{'growth':>9}{'gain':>9}")
@@ -387,8 +407,6 @@ def show(report):
         times = f"{row.small:9.2f}{row.large:9.2f}{row.like:9.2f}"
         print(f"{row.kind:32}{times}{row.growth:8.1f}×{row.gain:8.1f}×")
     print(f"{'seconds to index':32}" + "".join(f"{s:9.1f}" for s in report.index_seconds))
-    verdicts = {"growth ≤ 3": report.mix.growth <= 3, "gain ≥ 5": report.mix.gain >= 5}
-    print(*(f"{name}: {'met' if met else 'MISSED'}." for name, met in verdicts.items()), end=" ")
     print("Every total was exact.")
 
 

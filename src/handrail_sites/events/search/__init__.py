@@ -66,7 +66,8 @@ def find(db: Connection, filters: Filters, *, now: datetime, offset: int, limit:
     if window.first_day > window.last_day:
         return Matches(0, [])
     read = sqlite.read if db.dialect.name == "sqlite" else postgresql.read
-    return read(db, Criteria(needs_of(filters), window, filters.among), offset, limit)
+    criteria = Criteria(needs_of(filters), window, filters.among, filters.query or "")
+    return read(db, criteria, offset, limit)
 
 
 def suggest(db: Connection, filters: Filters, *, now: datetime) -> Nearest[str]:

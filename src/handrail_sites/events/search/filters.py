@@ -47,6 +47,7 @@ class Criteria(NamedTuple):
     needs: list[Condition]
     window: Window
     among: frozenset[str] | None
+    query: str = ""  # what the needs were read from, if it is known
 
 
 class Span(NamedTuple):

@@ -15,8 +15,8 @@ from handrail.ledgers.sqlalchemy import Query
 from handrail_sites.events.search.entries import BATCH, Entry, batches
 from handrail_sites.events.search.filters import Criteria, Matches
 from handrail_sites.events.search.tokens import is_phrase, token_of
-from handrail_sites.text.conditions import Condition, all_of, terms_in, written
-from handrail_sites.text.matching import Term
+from handrail_sites.text.conditions import Condition, all_of, any_of, terms_in, written
+from handrail_sites.text.matching import Term, terms_of
 
 _MOST_ROWS = 2**62
 
@@ -55,7 +55,7 @@ def merge(db: Connection) -> None:
 def read(db: Connection, criteria: Criteria, offset: int, limit: int) -> Matches:
     conditions, values = _conditions(criteria)
     paging = {"offset": min(offset, _MOST_ROWS), "limit": min(limit, _MOST_ROWS)}
-    total, ids = _counting(conditions).one(db, **values, **paging)
+    total, ids = _counting(conditions, bool(criteria.needs)).one(db, **values, **paging)
     return Matches(total, ids)
 
 
@@ -75,7 +75,7 @@ def _encode(entries: Sequence[Entry]) -> str:
 
 def _conditions(criteria: Criteria) -> tuple[str, dict[str, object]]:
     """SQL that holds no text of the query, and the values for it."""
-    needs, window, among = criteria
+    needs, window, among, query = criteria
     values: dict[str, object] = window._asdict()
 
     def bound(value: object) -> str:
@@ -87,16 +87,24 @@ def _conditions(criteria: Criteria) -> tuple[str, dict[str, object]]:
         return f"tokens @@ CAST({bound(written(need, _expression, '&', '|'))} AS tsquery)"
 
     def in_text(term: Term) -> str:
-        return f"strpos(runs, {bound(term.text)}) > 0" if is_phrase(term) else in_tokens(term)
+        if not is_phrase(term):
+            return in_tokens(term)
+        # Not strpos, which spends most of its time counting the characters before the match.
+        return f"split_part(runs, {bound(term.text)}, 1) <> runs"
 
     conditions = ["ends_at > :now AND last_day >= :first_day AND first_day <= :last_day"]
     if needs:
         conditions.append(in_tokens(all_of(needs)))
     if among is not None:
         conditions.append(f"id = ANY({bound(list(among))})")
-    for need in needs:
-        if any(map(is_phrase, terms_in(need))):
-            conditions.append(written(need, in_text))
+    unsure = [need for need in needs if any(map(is_phrase, terms_in(need)))]
+    if unsure:
+        check = all_of(unsure)
+        typed = terms_of(query)
+        if len(typed) == 1 and is_phrase(typed[0]) and not isinstance(check, Term):
+            # A text with the whole run has each word of it, and one look is quicker than several.
+            check = any_of([typed[0], check])
+        conditions.append(written(check, in_text))
     return " AND ".join(conditions), values
 
 
@@ -113,11 +121,13 @@ def _listing(conditions: str) -> Query:
 
 
 @lru_cache(maxsize=128)
-def _counting(conditions: str) -> Query:
+def _counting(conditions: str, reads_rows: bool) -> Query:
+    # Time alone is in an index, which is quicker to read twice than to copy.
+    kept = "MATERIALIZED" if reads_rows else "NOT MATERIALIZED"
     # One statement, so that the total and the list see the same events.
     return Query(
         text(f"""
-            WITH found AS (
+            WITH found AS {kept} (
                 SELECT id, starts_at FROM search_entries WHERE {conditions}
             )
             SELECT (SELECT count(*) FROM found) AS total, ARRAY(

@@ -7,7 +7,7 @@ search's window have to be looked up to be counted.
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from functools import partial
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
@@ -26,6 +26,10 @@ _WIDEST_OFFSET = 16 * _HOUR  # no zone has been further from UTC
 _ROWS_AN_HOUR = 1 << 24
 _MOST_MIDNIGHTS = 100
 _MOST_COMPLETIONS = 4
+_FEW = 100  # entries: reading all of so few is quicker than skipping their past
+_USUAL_BUFFER = 8 << 20  # bytes of tokens that FTS5 gathers before it writes a segment
+_IMPORT_BUFFER = 64 << 20
+_LARGE_IMPORT = 5 * BATCH
 _EVERYTHING = Term(facet(), "word")
 
 _DROP_TOKENS = Query(text("DELETE FROM search_tokens WHERE rowid = :number"))
@@ -45,7 +49,9 @@ _ADD = Query(
 )
 _ADD_TOKENS = Query(text("INSERT INTO search_tokens (rowid, tokens) VALUES (:number, :tokens)"))
 _SIZE = text("SELECT count(*) FROM search_entries")
+_SET_BUFFER = text("INSERT INTO search_tokens (search_tokens, rank) VALUES ('hashsize', :size)")
 
+_HAS_MORE = Query(text("SELECT 1 FROM search_entries LIMIT 1 OFFSET :than"))
 _NEXT_WORD = Query(text("SELECT term FROM search_words WHERE term >= :start LIMIT 1"))
 _IN_WINDOW = "ends_at > :now AND last_day >= :first_day AND first_day <= :last_day"
 _MATCHING = "search_tokens MATCH :match AND search_tokens.rowid BETWEEN :low AND :high"
@@ -63,6 +69,12 @@ _LIST = f"""
     SELECT starts_at, id FROM search_tokens CROSS JOIN search_entries
     ON number = search_tokens.rowid WHERE {_MATCHING} AND {_IN_WINDOW} ORDER BY search_tokens.rowid
 """
+_ALL = Query(
+    text(f"""
+        SELECT id FROM search_tokens CROSS JOIN search_entries ON number = search_tokens.rowid
+        WHERE search_tokens MATCH :match AND {_IN_WINDOW} ORDER BY starts_at, id
+    """)
+)
 _CHOSEN = Query(
     text(f"""
         SELECT number, id FROM search_entries
@@ -85,10 +97,15 @@ def write(db: Connection, entries: Sequence[Entry], drafts: Sequence[str]) -> No
     _DROP_TOKENS.run_many(db, old)
     _DROP.run_many(db, old)
 
+    is_large = len(entries) >= _LARGE_IMPORT
+    if is_large:
+        db.execute(_SET_BUFFER, {"size": _IMPORT_BUFFER})
     for batch in batches(list(_numbered(db, entries))):
         rows = ({"number": number, "id": each.id, **each.span._asdict()} for number, each in batch)
         _ADD.run_many(db, rows)
         _ADD_TOKENS.run_many(db, ({"number": n, "tokens": _tokens(each)} for n, each in batch))
+    if is_large:
+        db.execute(_SET_BUFFER, {"size": _USUAL_BUFFER})
     # Merging rewrites the whole index, so it waits for an import that is a good part of it.
     if len(entries) >= BATCH and len(entries) * 4 >= db.scalar(_SIZE):
         merge(db)
@@ -99,8 +116,8 @@ def merge(db: Connection) -> None:
 
 
 def read(db: Connection, criteria: Criteria, offset: int, limit: int) -> Matches:
-    if criteria.among is not None:
-        ids = _among(db, criteria)
+    ids = _all_if_few(db, criteria)
+    if ids is not None:
         return Matches(len(ids), ids[offset : offset + limit])
     running, later = _ranges(_match(db, criteria.needs), criteria.window)
     ids = _soonest(db, running)
@@ -113,13 +130,24 @@ def read(db: Connection, criteria: Criteria, offset: int, limit: int) -> Matches
 
 def first(db: Connection, criteria: Criteria, limit: int) -> list[str]:
     """The soonest matches, without the cost of counting them all."""
-    if criteria.among is not None:
-        return _among(db, criteria)[:limit]
+    ids = _all_if_few(db, criteria)
+    if ids is not None:
+        return ids[:limit]
     running, later = _ranges(_match(db, criteria.needs), criteria.window)
     ids = _soonest(db, running, enough=limit)
     if len(ids) < limit:
         ids += _soonest(db, later, enough=limit - len(ids))
     return ids[:limit]
+
+
+def _all_if_few(db: Connection, criteria: Criteria) -> list[str] | None:
+    """Every match, if there are only a few events to choose from."""
+    if criteria.among is not None:
+        return _among(db, criteria)
+    if _HAS_MORE.value(db, than=_FEW):
+        return None
+    match = _plain_match(tuple(criteria.needs))
+    return [id for (id,) in _ALL.all(db, match=match, **criteria.window._asdict())]
 
 
 def _ranges(match: str, window: Window) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -143,7 +171,7 @@ def _ranges(match: str, window: Window) -> tuple[dict[str, Any], dict[str, Any]]
 
 
 def _among(db: Connection, criteria: Criteria) -> list[str]:
-    needs, window, among = criteria
+    needs, window, among, _ = criteria
     chosen = dict(_CHOSEN.all(db, ids=json.dumps(list(among or ())), **window._asdict()))
     if not (chosen and needs):
         return list(chosen.values())
@@ -171,15 +199,23 @@ def _soonest(db: Connection, parameters: dict[str, Any], enough: int | None = No
 
 
 def _match(db: Connection, needs: Sequence[Condition]) -> str:
-    return written(all_of(needs or [_EVERYTHING]), partial(_expression, db))
-
-
-def _expression(db: Connection, term: Term) -> str:
-    if term.kind == "prefix":
+    def completed(term: Term) -> str:
+        if term.kind != "prefix":
+            return _expression(term)
         return f"({' OR '.join(_completions(db, token_of(term.text)))})"
-    if term.kind == "word":
-        return f'"{token_of(term.text)}"'
-    return f'"{pairs_of(term.text) if is_phrase(term) else term.text}"'
+
+    return written(all_of(needs or [_EVERYTHING]), completed)
+
+
+@lru_cache(maxsize=128)
+def _plain_match(needs: tuple[Condition, ...]) -> str:
+    return written(all_of(needs or [_EVERYTHING]), _expression)
+
+
+def _expression(term: Term) -> str:
+    if term.kind == "run":
+        return f'"{pairs_of(term.text) if is_phrase(term) else term.text}"'
+    return f'"{token_of(term.text)}"' + ("*" if term.kind == "prefix" else "")
 
 
 def _completions(db: Connection, prefix: str) -> list[str]:

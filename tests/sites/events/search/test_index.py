@@ -16,6 +16,12 @@ from handrail_sites.events.vocabulary import location_key
 NOW = datetime(2031, 3, 1, tzinfo=UTC)
 
 
+@pytest.fixture(autouse=True)
+def read_as_a_large_index(monkeypatch):
+    """The tests of whole sites read it as a small one."""
+    monkeypatch.setattr("handrail_sites.events.search.sqlite._FEW", 0)
+
+
 def event(id, starts="2031-03-08 14:00", hours=2, zone="Asia/Taipei", title="Talk", **fields):
     start = datetime.fromisoformat(starts).replace(tzinfo=ZoneInfo(zone))
     return Event(id, title, start, start + timedelta(hours=hours), zone, **fields)
@@ -107,7 +113,8 @@ def test_days_are_inclusive_and_in_the_events_own_zone(db):
     assert ids(db, date_from=date.max) == ids(db, date_to=date.min) == []
 
 
-def test_pages_of_a_large_import_hold_each_event_once_in_order(db):
+def test_pages_of_a_large_import_hold_each_event_once_in_order(db, monkeypatch):
+    monkeypatch.setattr("handrail_sites.events.search.sqlite._LARGE_IMPORT", BATCH)
     events = [event(f"e{n:05}", f"2031-03-08 14:{n // 100:02}") for n in range(BATCH * 2 + 1)]
     index(db, random.Random(0).sample(events, len(events)))
     pages = [find(db, Filters("talk"), now=NOW, offset=n, limit=950) for n in range(0, 4750, 950)]
@@ -163,3 +170,9 @@ def test_events_prepared_in_another_process_are_only_written(db, monkeypatch):
     monkeypatch.delattr("handrail_sites.events.search.entries.tokens_of")
     index(db, events, prepared=pickle.loads(sent))
     assert ids(db, "pottery") == ids(db, "陶藝課") == ["a"]
+
+
+def test_words_typed_as_one_run_are_found_together_or_apart(db):
+    titles = {"a": "古蹟修復", "b": "修復一座古蹟", "c": "古蹟，復修"}
+    index(db, [event(id, title=title) for id, title in titles.items()])
+    assert ids(db, "古蹟修復") == ["a", "b"]

@@ -97,7 +97,7 @@ def fits(event, filters, now):
     )
 
 
-def test_index_agrees_with_reading_every_event_through_edits(db):
+def test_index_agrees_with_reading_every_event_through_edits(db, monkeypatch):
     rng = random.Random(2031)
     events = {}
     searches_with_matches = 0
@@ -114,9 +114,12 @@ def test_index_agrees_with_reading_every_event_through_edits(db):
             offset, limit = rng.choice([0, 0, 1, 7, 40]), rng.choice([0, 1, 5, 500])
             expected = [event.id for event in ordered if fits(event, filters, now)]
 
-            found = find(db, filters, now=now, offset=offset, limit=limit)
+            # SQLite reads a small index in one way, and a large one in another.
+            for few in (0, 1000) if db.dialect.name == "sqlite" else (0,):
+                monkeypatch.setattr("handrail_sites.events.search.sqlite._FEW", few)
+                found = find(db, filters, now=now, offset=offset, limit=limit)
 
-            assert found.total == len(expected), (filters, now)
-            assert found.ids == expected[offset : offset + limit], (filters, now)
+                assert found.total == len(expected), (filters, now)
+                assert found.ids == expected[offset : offset + limit], (filters, now)
             searches_with_matches += bool(expected)
     assert searches_with_matches > 3 * SEARCHES
