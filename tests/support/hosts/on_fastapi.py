@@ -57,11 +57,11 @@ def app(url, site=None, *, strict=False, engine=None, **options):
 
 
 @contextlib.contextmanager
-def async_app(url, site=None, driver="psycopg"):
+def async_app(url, site=None, driver="psycopg", **engine_options):
     site = site or conformance_site(SessionStore())
     is_sqlite = url.drivername == "sqlite"
     drivername = "sqlite+aiosqlite" if is_sqlite else f"postgresql+{driver}"
-    engine = create_async_engine(url.set(drivername=drivername))
+    engine = create_async_engine(url.set(drivername=drivername), **engine_options)
 
     @contextlib.asynccontextmanager
     async def lifespan(app):

@@ -78,5 +78,9 @@ def _on_postgresql(db: Connection, job: Job[T], patience: float) -> T:
 
     ledger = WireLedger(db)
     db.begin()
-    with ledger.holding():
-        return ledger.transact(job, patience)
+    try:
+        with ledger.holding():
+            return ledger.transact(job, patience)
+    finally:
+        if ledger.wire.closed:
+            db.invalidate()  # or its failure to roll back would hide what happened
