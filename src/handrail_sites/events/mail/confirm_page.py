@@ -29,6 +29,8 @@ def confirm_address(call: EventsCall, link: AddressLink) -> None:
     call.about(held.registration.id, held.event.title)
     if not held.registration.is_active:
         raise Refusal("CONFLICT", "REGISTRATION_CANCELLED", "This registration was cancelled.")
+    if not held.registration.unconfirmed:
+        call.changed_nothing()
     confirming.confirm(call.db, [held.registration], call.now)
     call.go(held.manage_path(call))
 
