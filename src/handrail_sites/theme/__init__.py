@@ -2,9 +2,15 @@
 
 from pathlib import Path
 
+from handrail import Call
 from handrail.hosts.starlette import Templates
 
 FOLDER = Path(__file__).parent
+
+
+def other_language(call: Call) -> str:
+    """The one that the masthead offers."""
+    return "zh-TW" if call.language == "en" else "en"
 
 
 def themed_templates(site_folder: Path) -> Templates:
@@ -16,7 +22,7 @@ def themed_templates(site_folder: Path) -> Templates:
     static = [site_folder / "static", FOLDER / "static"]
     templates = Templates(*folders, FOLDER / "templates", static=static)
     shared = templates.environment.globals
-    shared["cached"] = templates.render_cached
+    shared.update(cached=templates.render_cached, other_language=other_language)
     # No template here has globals of its own. Jinja's ChainMap for them is walked at every import
     # and include, which took a sixth of a page's time.
     templates.environment.make_globals = lambda d: shared  # type: ignore[method-assign]

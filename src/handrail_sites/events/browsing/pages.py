@@ -3,9 +3,9 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
-from handrail import Shown, Update
+from handrail import Shown, Update, Widgets
 from handrail_sites.events import catalogs, display
-from handrail_sites.events.browsing import details
+from handrail_sites.events.browsing import details, frame
 from handrail_sites.events.browsing.actions import (
     EventChoice,
     EventDetails,
@@ -14,7 +14,7 @@ from handrail_sites.events.browsing.actions import (
 )
 from handrail_sites.events.browsing.standing import Standing
 from handrail_sites.events.browsing.structured_data import structured_data
-from handrail_sites.events.site import EventsCall, html
+from handrail_sites.events.site import EventsCall, templates
 
 
 def event_page(call: EventsCall, request: Request) -> Response:
@@ -24,14 +24,20 @@ def event_page(call: EventsCall, request: Request) -> Response:
     state = {"displayed": event.id, "page": "event"}
     if name != event.id:
         state["slug"] = name  # so that its tool leaves the tab at this address
-    return html(
+    own: dict[str, str] = {
+        "details": details.for_page(call, standing, in_list=False),
+        "waiting": "",
+    }
+    if standing.waits or event.state(call.now) == "full" or Widgets(call).entered("email"):
+        own["waiting"] = templates.render(call, "_event_waiting.html", event=event)
+    return frame.shared_page(
         call,
         "event.html",
-        tools=catalogs.of_event(call, standing),
-        state=state,
+        catalogs.of_event(call, standing),
+        state,
+        own,
         event=event,
-        standing=standing,
-        details=details.for_page(call, standing, in_list=False),
+        version=display.version(call, event),
         structured_data=structured_data,
     )
 

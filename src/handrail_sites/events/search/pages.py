@@ -10,7 +10,7 @@ from starlette.responses import Response
 
 from handrail import Refusal, Shown, Update
 from handrail_sites.events import catalogs, display
-from handrail_sites.events.browsing import details
+from handrail_sites.events.browsing import details, frame
 from handrail_sites.events.browsing.actions import get_event_details
 from handrail_sites.events.search.actions import (
     PAGE,
@@ -19,7 +19,7 @@ from handrail_sites.events.search.actions import (
     ResultsPage,
     search_events,
 )
-from handrail_sites.events.site import EventsCall, html, templates
+from handrail_sites.events.site import EventsCall, templates
 
 
 def list_page(call: EventsCall, request: Request) -> Response:
@@ -43,15 +43,14 @@ def list_page(call: EventsCall, request: Request) -> Response:
     else:
         assert refusal is not None
         form, results = _refused(call, refusal, asked, answers_form=answers_form)
-    return html(
+    displayed = details.for_page(call, standing, in_list=True) if standing else ""
+    return frame.shared_page(
         call,
         "events.html",
-        status=200 if shown else 400,
-        tools=catalogs.of_list(call, standing),
+        catalogs.of_list(call, standing),
         state={"displayed": standing.event.id} if standing else {},
-        form=form,
-        details=details.for_page(call, standing, in_list=True) if standing else "",
-        results=results,
+        own={"form": form, "details": displayed, "results": results},
+        status=200 if shown else 400,
     )
 
 

@@ -61,7 +61,8 @@ def test_an_event_opens_closes_and_ends_by_the_clock_alone(site, monkeypatch):
     for badge in ("Not open yet", "9 seats left", "Registration closed"):
         assert_all_show(site.person(), badge)
         move_clock(monkeypatch, 2 * DAY)
-    assert "Ended" in site.person(PAGE).text
+    ended = site.person(PAGE).text
+    assert "Ended" in ended and "Past events" in ended
 
 
 def test_an_event_that_moves_within_the_hour_that_clocks_repeat_shows_its_new_time(site):
@@ -118,6 +119,15 @@ def test_the_frame_follows_roles_language_and_branding(demo):
     for path in ("/events", PAGE):
         html = people[0].open(path).response.text
         assert 'signature">Harbour<' in html and 'og:site_name" content="Harbour"' in html
+
+
+def test_text_that_imitates_a_gap_stays_text(site):
+    gaps = "<!--own:catalog--><!--save-->"
+    add_event(site, title=gaps, summary=gaps, summary_format="markdown")
+    person = site.person(PAGE)
+    assert gaps in person.text
+    html = person.response.text
+    assert (html.count('id="handrail-manifest"'), html.count(f'id="save-{MEETUP}"')) == (1, 1)
 
 
 def test_the_host_that_one_visitor_names_is_not_shown_to_the_next(tmp_path):
