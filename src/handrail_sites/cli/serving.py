@@ -2,10 +2,14 @@
 
 import os
 import socket
+import sys
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Annotated
 
 import typer
 
+from handrail import SetupError
 from handrail_sites.cli.data import DEMO_DB, SITE_DB, Db, open_database
 from handrail_sites.cli.errors import CommandError
 
@@ -33,7 +37,6 @@ def serve(
 
 
 def _run(db: str, host: str, port: int, workers: int, *, demo: bool) -> None:
-    from handrail_sites.operations.apps import set_up
     from handrail_sites.operations.workers import ServerSettings, run
 
     settings = ServerSettings(demo=demo)
@@ -44,10 +47,40 @@ def _run(db: str, host: str, port: int, workers: int, *, demo: bool) -> None:
     os.environ["HANDRAIL_BASE_URL"] = settings.base_url or address
     os.environ["HANDRAIL_DB"] = db
     _check_port(host, port)
-    with open_database(db, create=True) as database:
-        set_up(database, demo=settings.demo)
+    _set_up_apart(db, settings.demo)
     print(f"Handrail is serving at {address}  (Ctrl+C stops it)", flush=True)
     run(host, port, workers, settings)
+
+
+def _set_up_apart(db: str, demo: bool) -> None:
+    """In a process of its own, or the workers would inherit all that an upgrade loads."""
+    import multiprocessing
+
+    context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "fork")
+    failures, report = context.Pipe(duplex=False)
+    process = context.Process(target=_set_up, args=(db, demo, report.send))
+    process.start()
+    report.close()
+    try:
+        failure = failures.recv()
+    except EOFError:
+        failure = "The database could not be set up."
+    process.join()
+    if failure:
+        raise CommandError(failure)
+
+
+def _set_up(db: str, demo: bool, report: Callable[[str], None]) -> None:
+    from handrail_sites.operations.apps import set_up
+
+    with suppress(KeyboardInterrupt, BrokenPipeError):
+        try:
+            with open_database(db, create=True) as database:
+                set_up(database, demo=demo)
+        except (CommandError, SetupError, OSError) as error:
+            report(str(error))
+        else:
+            report("")
 
 
 def _check_port(host: str, port: int) -> None:

@@ -2,7 +2,6 @@
 
 import asyncio
 import faulthandler
-import gc
 import logging
 import os
 import signal
@@ -24,6 +23,7 @@ from handrail_sites.operations import supervisor
 from handrail_sites.operations.apps import build
 from handrail_sites.operations.connections import MOST_CONNECTIONS, Connections, Wait
 from handrail_sites.operations.logs import log_config
+from handrail_sites.operations.tuning import tune
 from handrail_sites.shop.settings import ShopSettings
 
 log = logging.getLogger("handrail")
@@ -127,10 +127,7 @@ class _Server(uvicorn.Server):
 def _start(*, demo: bool) -> Starlette:
     try:
         app = build(Database(os.environ["HANDRAIL_DB"]), EventsSettings(demo=demo))
-        # What start-up made lives for good, so the collector need not look through it again.
-        gc.freeze()
-        # A call frees what it makes, and the default would sweep after every few.
-        gc.set_threshold(10_000)
+        tune()
         return app
     except SetupError as error:
         log.error("A worker could not start. %s", str(error))
