@@ -244,3 +244,18 @@ def test_a_button_in_another_form_sends_the_handrail_form_that_it_names(url, tab
     eventually(tab.open(f"{url}/bulk").tools)
     tab.page.get_by_role("button", name="Delete Persuasion").click()
     assert tab.decide("confirm")["data"] == {"deleted": 8}
+
+
+def test_a_read_changes_the_history_once_when_its_entry_is_marked_already(url, tab):
+    page = open_with("htmx", tab, f"{url}/books")
+    tab.call("search_by_view", {"q": "emma"})
+    page.evaluate(
+        """() => {
+            window.changes = [];
+            navigation.addEventListener("navigate", (event) => changes.push(event.navigationType));
+        }"""
+    )
+    assert tab.call("search_by_view", {"q": "anne"})["uiUpdated"]
+    assert page.evaluate("changes") == ["push"]
+    page.go_back()
+    shows(tab, "emma")

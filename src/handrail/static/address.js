@@ -52,8 +52,7 @@ export function pushAddress(url, page = current.page) {
   noteDeparture();
   const handrail = { key: newKey(), page };
   try {
-    // htmx would restore an entry that has its mark, at the same time as the runtime.
-    history.replaceState({ ...history.state, htmx: undefined, handrail: current }, "");
+    markEntry();
     if (isTurbos()) {
       pushThroughTurbo(url);
       history.replaceState({ ...history.state, handrail }, "");
@@ -65,4 +64,12 @@ export function pushAddress(url, page = current.page) {
   }
   noteArrival();
   return true;
+}
+
+/** Only if need be: the browser does the work of a navigation for it, ahead of a tool's result. */
+function markEntry() {
+  const { state } = history;
+  // htmx would restore an entry that has its mark, at the same time as the runtime.
+  if (state?.handrail?.key === current.key && !state.htmx) return;
+  history.replaceState({ ...state, htmx: undefined, handrail: current }, "");
 }

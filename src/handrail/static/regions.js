@@ -24,12 +24,14 @@ export function claimScreen(ticket) {
  * @param {Reply} reply @param {number} ticket @param {boolean} highlight
  */
 export async function show(reply, ticket, highlight) {
-  if (reply.activity) addEntry(reply.activity);
-  if (!reply.regions || isOvertaken(ticket)) return false;
-  claimScreen(ticket);
+  const regions = isOvertaken(ticket) ? null : reply.regions;
+  // The address first: it notes how far the page is scrolled, which after a change takes a layout.
   const address = withParams(location.href, reply.params);
-  if (address.href !== location.href) pushAddress(address);
-  const found = Object.entries(reply.regions).map(([name, html]) => swap(name, html, highlight));
+  if (regions && address.href !== location.href) pushAddress(address);
+  if (reply.activity) addEntry(reply.activity);
+  if (!regions) return false;
+  claimScreen(ticket);
+  const found = Object.entries(regions).map(([name, html]) => swap(name, html, highlight));
   if (reply.manifest) await adopt(reply.manifest);
   return found.some(Boolean);
 }
