@@ -117,7 +117,7 @@ def _expression(term: Term) -> str:
 @lru_cache(maxsize=128)
 def _listing(conditions: str) -> Query:
     found = f"SELECT id FROM search_entries WHERE {conditions}"
-    return Query(text(f"{found} ORDER BY starts_at, id LIMIT :limit"))
+    return Query(text(f"{found} ORDER BY starts_at, id LIMIT :limit"), replan=True)
 
 
 @lru_cache(maxsize=128)
@@ -133,5 +133,6 @@ def _counting(conditions: str, reads_rows: bool) -> Query:
             SELECT (SELECT count(*) FROM found) AS total, ARRAY(
                 SELECT id FROM found ORDER BY starts_at, id LIMIT :limit OFFSET :offset
             ) AS ids
-        """)
+        """),
+        replan=reads_rows,  # a rare word is best found by its token, and a common one by time
     )
