@@ -202,9 +202,9 @@ def _long_texts(box: Any, length: int, field: str = "") -> Iterator[tuple[Any, A
     for key, member in box.items() if is_object else enumerate(box):
         if isinstance(member, str):
             if len(member) > length:
-                yield box, key, key if is_object else field
+                yield box, key, str(key) if is_object else field
         elif isinstance(member, _CONTAINERS):
-            yield from _long_texts(member, length, key if is_object else field)
+            yield from _long_texts(member, length, str(key) if is_object else field)
 
 
 def _lists(value: Any) -> Iterator[list[Any]]:

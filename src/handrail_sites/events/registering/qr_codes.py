@@ -24,9 +24,8 @@ def as_png(url: str) -> bytes:
     from PIL import Image, ImageOps
 
     code = _code(url)
-    modules = Image.frombytes(
-        "L", code.symbol_size(border=0), b"".join(code.matrix).translate(_SHADES)
-    )
+    side = len(code.matrix)
+    modules = Image.frombytes("L", (side, side), b"".join(code.matrix).translate(_SHADES))
     framed = ImageOps.expand(modules, code.default_border_size, fill="white").convert("1")
     picture = io.BytesIO()
     ImageOps.scale(framed, _PIXELS, Image.Resampling.NEAREST).save(picture, "PNG")
