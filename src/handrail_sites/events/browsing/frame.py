@@ -11,7 +11,7 @@ from starlette.responses import HTMLResponse
 from handrail import Action, Offer, Widgets
 from handrail.ledgers.sqlalchemy import Query
 from handrail_sites import theme
-from handrail_sites.events import branding, demo, display, tables
+from handrail_sites.events import branding, display, tables
 from handrail_sites.events.accounts.addresses import ACTING_AS
 from handrail_sites.events.site import EventsCall, templates
 from handrail_sites.theme.assistants import absolute
@@ -70,7 +70,7 @@ def shared_page(
         "catalog": ui.offer(*tools, state=state),
         "other_language": escape(ui.in_language(theme.other_language(call))),
         "notices": ui.notices(),
-        "console": ui.console(demo.journeys(call)) if call.settings.demo else "",
+        "console": templates.render(call, "_console.html") if call.settings.demo else "",
         "timeline": ui.timeline(),
         **own,
     }
