@@ -56,7 +56,10 @@ def _set_up_apart(db: str, demo: bool) -> None:
     """In a process of its own, or the workers would inherit all that an upgrade loads."""
     import multiprocessing
 
-    context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "fork")
+    if sys.platform == "win32":
+        context = multiprocessing.get_context("spawn")
+    else:
+        context = multiprocessing.get_context("fork")
     failures, report = context.Pipe(duplex=False)
     process = context.Process(target=_set_up, args=(db, demo, report.send))
     process.start()
