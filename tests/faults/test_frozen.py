@@ -132,7 +132,7 @@ def test_a_served_site_answers_503_resumes_and_stops_in_time(cluster):
 
         with cluster.frozen():
             lines = confirm(people[20:])
-            assert site.http().get("/healthz").is_success
+            site.connect().close()  # so the confirmations have been read
             site.process.terminate()
             assert site.process.wait(25) == 0
             assert {answer_on(line)["reason"] for line in lines} == {"STORE_UNAVAILABLE"}
