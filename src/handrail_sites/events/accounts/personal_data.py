@@ -51,8 +51,8 @@ def data_page(call: EventsCall, request: Request) -> Response:
         bookings=own.EVERY.count(call),
         places=own_places.EVERY.count(call),
         saved=call.db.scalar(_SAVED.filter_by(person=call.person)),
-        answered_bookings=page_of(call, request, own.WITH_ANSWERS, "offset"),
-        answered_places=page_of(call, request, own_places.WITH_ANSWERS, "waiting"),
+        answered_bookings=page_of(call, request, own.WITH_ANSWERS.page, "offset"),
+        answered_places=page_of(call, request, own_places.WITH_ANSWERS.page, "waiting"),
         delete_my_data=delete_my_data,
     )
 

@@ -6,13 +6,13 @@ transaction, and one thread writes for all who wait.
 """
 
 import asyncio
-import gzip
 import logging
 import re
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from functools import partial
+from io import BytesIO
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -23,7 +23,14 @@ from handrail_sites.events import branding
 from handrail_sites.events.browsing.actions import id_for, public_event
 from handrail_sites.events.files.elsewhere import read_elsewhere
 from handrail_sites.events.files.exporting import Publisher, as_calendar
-from handrail_sites.events.files.exporting.feed import Feed, Heading, listing, tag_of, write_feed
+from handrail_sites.events.files.exporting.feed import (
+    PIECE,
+    Feed,
+    Heading,
+    listing,
+    tag_of,
+    write_feed,
+)
 from handrail_sites.events.site import EventsCall, download
 
 _TYPE = "text/calendar"
@@ -106,14 +113,17 @@ class _FeedResponse(Response):
             _log.exception("The calendar feed could not be written.")
             await Response(status_code=503, headers={"retry-after": "60"})(scope, receive, send)
             return
-        if self._takes_gzip:
-            self.body = feed.compressed
-            self.headers["content-encoding"] = "gzip"
-        else:
-            self.body = await asyncio.to_thread(gzip.decompress, feed.compressed)
         self.headers["etag"] = feed.tag
-        self.headers["content-length"] = str(len(self.body))
-        await super().__call__(scope, receive, send)
+        if self._takes_gzip:
+            self.headers["content-encoding"] = "gzip"
+        size = len(feed.compressed) if self._takes_gzip else feed.size
+        self.headers["content-length"] = str(size)
+        await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
+        with BytesIO(feed.compressed) if self._takes_gzip else feed.text() as content:
+            while piece := content.read(PIECE):
+                await send({"type": "http.response.body", "body": piece, "more_body": True})
+                await asyncio.sleep(0)  # sending waits only for a client that is slow
+        await send({"type": "http.response.body"})
 
 
 def _publisher(call: EventsCall) -> Publisher:

@@ -1,6 +1,7 @@
 """Long lists: searched, and a page at a time."""
 
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from collections.abc import Callable
+from typing import Generic, NamedTuple, TypeVar
 from urllib.parse import urlencode
 
 from starlette.requests import Request
@@ -19,24 +20,15 @@ class Paging(NamedTuple):
     next: str | None
 
 
-class Shelf(Protocol[T]):
-    """One of a visitor's own lists."""
-
-    def count(self, call: EventsCall) -> int: ...
-
-    def page(self, call: EventsCall, offset: int, size: int) -> list[T]: ...
-
-
 class OwnPage(NamedTuple, Generic[T]):
     shown: list[T]
-    total: int
     paging: Paging
 
 
 def paging_of(request: Request, total: int, size: int = PAGE, name: str = "offset") -> Paging:
     """`name` is the list's parameter in the address. An offset past the end gives the start."""
-    asked = request.query_params.get(name, "")[:9]
-    offset = int(asked) if asked.isdecimal() and int(asked) < total else 0
+    offset = _offset(request, name)
+    offset = offset if offset < total else 0
 
     def link(offset: int) -> str:
         return "?" + urlencode({**request.query_params, name: offset})
@@ -46,12 +38,22 @@ def paging_of(request: Request, total: int, size: int = PAGE, name: str = "offse
     return Paging(offset, previous, following)
 
 
-def page_of(call: EventsCall, request: Request, shelf: Shelf[T], name: str) -> OwnPage[T]:
-    total = shelf.count(call)
-    paging = paging_of(request, total, OWN_PAGE, name)
-    return OwnPage(shelf.page(call, paging.offset, OWN_PAGE) if total else [], total, paging)
+def page_of(
+    call: EventsCall, request: Request, read: Callable[[EventsCall, int, int], list[T]], name: str
+) -> OwnPage[T]:
+    """`read` takes an offset and a size. One more is read than shown, which spares a count."""
+    offset = _offset(request, name)
+    found = read(call, offset, OWN_PAGE + 1)
+    if offset and not found:
+        offset, found = 0, read(call, 0, OWN_PAGE + 1)
+    return OwnPage(found[:OWN_PAGE], paging_of(request, offset + len(found), OWN_PAGE, name))
 
 
 def words_of(request: Request) -> str:
     typed = " ".join(request.query_params.get("q", "")[:100].split())
     return "".join(filter(str.isprintable, typed))
+
+
+def _offset(request: Request, name: str) -> int:
+    asked = request.query_params.get(name, "")[:9]
+    return int(asked) if asked.isdecimal() else 0

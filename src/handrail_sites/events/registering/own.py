@@ -42,7 +42,7 @@ class Shelf:
             )
             for row in rows
         }
-        return _with_events(call, [found[id] for id in ids])
+        return _with_events(call, [found[id] for id in ids]) if ids else []
 
 
 _CAN_BE_CANCELLED = (table.c.status == "active") & (events.c.ends_at > bindparam("now"))

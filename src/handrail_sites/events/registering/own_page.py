@@ -11,12 +11,12 @@ from handrail_sites.events.waiting import own as own_places
 
 
 def registrations_page(call: EventsCall, request: Request) -> Response:
-    current = page_of(call, request, own_bookings.CURRENT, "offset")
+    current = page_of(call, request, own_bookings.CURRENT.page, "offset")
     return html(
         call,
         "registrations.html",
-        tools=catalogs.of_registrations(call, current.total),
+        tools=catalogs.of_registrations(call, current.paging.offset + len(current.shown)),
         current=current,
-        earlier=page_of(call, request, own_bookings.EARLIER, "earlier"),
-        places=page_of(call, request, own_places.IN_LINE, "waiting"),
+        earlier=page_of(call, request, own_bookings.EARLIER.page, "earlier"),
+        places=page_of(call, request, own_places.IN_LINE.page, "waiting"),
     )

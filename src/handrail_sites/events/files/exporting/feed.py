@@ -1,8 +1,10 @@
 """The feed of all events, written from what is still good of the last one."""
 
 import gzip
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 from hashlib import sha256
+from io import BufferedReader, BufferedWriter, BytesIO
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -13,6 +15,7 @@ from handrail_sites.events.files.versions import VERSIONS, id_in, versions_of
 from handrail_sites.events.tables import events
 
 MOST_ENTRIES = 5000
+PIECE = 64 * 1024  # bytes
 _KEPT = timedelta(days=90)  # a subscriber's calendar drops whatever leaves the feed
 
 
@@ -26,7 +29,12 @@ class Heading(NamedTuple):
 class Feed(NamedTuple):
     tag: str = ""
     compressed: bytes = gzip.compress(b"")
-    entries: dict[str, slice] = {}  # noqa: RUF012  # where each version of an event is in the text
+    size: int = 0  # of its text
+    entries: Mapping[str, range] = {}  # where each version of an event is in the text
+
+    def text(self) -> gzip.GzipFile:
+        """To be read in pieces: a whole text's megabytes would stay with the worker."""
+        return gzip.GzipFile(fileobj=BytesIO(self.compressed))
 
 
 def listing(db: Connection, now: datetime) -> list[str]:
@@ -53,17 +61,20 @@ def write_feed(db: Connection, heading: Heading, now: datetime, last: Feed) -> F
     versions = listing(db, now)
     missing = (id_in(version) for version in versions if version not in last.entries)
     found = event_store.get_many(db, missing)
-    last_text = memoryview(gzip.decompress(last.compressed))
-    entries = [
-        last_text[last.entries[version]]
-        if version in last.entries
-        else as_entry(found[id_in(version)], heading.publisher, now)
-        for version in versions
-    ]
     opening, ending = around_entries(heading.name)
-    places, start = {}, len(opening)
-    for version, entry in zip(versions, entries, strict=True):
-        places[version] = slice(start, start + len(entry))
-        start += len(entry)
-    compressed = gzip.compress(b"".join((opening, *entries, ending)), compresslevel=6)
-    return Feed(tag_of(heading, versions), compressed, places)
+    entries, size, compressed = {}, len(opening), BytesIO()
+    with (
+        BufferedReader(last.text(), PIECE) as last_text,
+        BufferedWriter(gzip.GzipFile(fileobj=compressed, mode="w", compresslevel=6), PIECE) as text,
+    ):
+        text.write(opening)
+        for version in versions:
+            if version in last.entries:
+                last_text.seek(last.entries[version].start)
+                entry = last_text.read(len(last.entries[version]))
+            else:
+                entry = as_entry(found[id_in(version)], heading.publisher, now)
+            entries[version] = range(size, size + len(entry))
+            size += text.write(entry)
+        size += text.write(ending)
+    return Feed(tag_of(heading, versions), compressed.getvalue(), size, entries)
