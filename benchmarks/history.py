@@ -4,7 +4,7 @@
 
 Two demos run side by side on SQLite. One has that many rows in each of the audit trail, receipts,
 intents, saves and (cancelled) registrations, spread over many people and the demo's events. New
-visitors then go to each in turn, one request at a time.
+visitors then go to each in turn, one request at a time, and the two take turns to be first.
 """
 
 import argparse
@@ -15,12 +15,13 @@ import sqlite3
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from statistics import median
 from urllib.parse import urlencode
 
-from rig import Server, handrail
+from rig import Row, Server, handrail
 
 from handrail.testing import Client
 
@@ -52,13 +53,16 @@ def measure(rows: int = 1_000_000) -> dict[str, tuple[float, float]]:
     """Each step's median milliseconds with no history, and with it."""
     with tempfile.TemporaryDirectory() as folder:
         new, old = Path(folder, "new.db"), Path(folder, "old.db")
-        with handrail(old):
+        # Both start again, so neither has a log file that has grown to its size already.
+        with handrail(new), handrail(old):
             pass
         _add_history(old, rows)
         with handrail(new) as fresh, handrail(old) as aged:
             times: dict[str, tuple[list[float], list[float]]] = defaultdict(lambda: ([], []))
+            sides = [(0, fresh), (1, aged)]
             for _ in range(VISITORS):
-                for side, server in enumerate((fresh, aged)):
+                sides.reverse()
+                for side, server in sides:
                     for step, milliseconds in _visit(server).items():
                         times[step][side].append(milliseconds)
     return {step: (median(none), median(many)) for step, (none, many) in times.items()}
@@ -91,6 +95,7 @@ def _visit(server: Server) -> dict[str, float]:
             "X-CSRF-Token": form.hidden["csrf"],
             "Idempotency-Key": secrets.token_hex(8),
             "Accept": "application/json",
+            "Host": f"localhost:{server.port}",
         }
 
         # The plainest client is the one that adds least to both sides.
@@ -113,6 +118,11 @@ def _connect(server: Server) -> http.client.HTTPConnection:
     connection = http.client.HTTPConnection("127.0.0.1", server.port)
     connection.connect()
     return connection
+
+
+def rows(medians: dict[str, tuple[float, float]]) -> Iterator[Row]:
+    for step, (none, many) in medians.items():
+        yield f"{step}, with history ÷ without", many / none, "≤", 1.2
 
 
 def show(medians: dict[str, tuple[float, float]]) -> None:

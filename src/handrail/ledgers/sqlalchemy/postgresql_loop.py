@@ -54,7 +54,7 @@ class _Lane:
             return await connection.run(job, patience)
         except Exception as error:
             if connection and is_locked(error):
-                raise _Blocked(connection.wire.blocked_on, error) from None
+                raise _Blocked(connection.wire.blocked_on or _key_of(error), error) from None
             self._outages.note(error)
             raise
         finally:
@@ -102,6 +102,11 @@ class _Blocked(Exception):
     def __init__(self, key: str, error: Exception) -> None:
         self.key = key
         self.error = error
+
+
+def _key_of(error: Exception) -> str:
+    """For a statement that went through SQLAlchemy, and not `Query`."""
+    return repr((getattr(error, "statement", ""), getattr(error, "params", ())))
 
 
 @dataclass
