@@ -100,7 +100,7 @@ def routes(database: Database, settings: EventsSettings) -> list[Route]:
         host.page("/events/{event_id}", browsing.event_page),
         host.page("/events/{event_id}/register", registering.register_page),
         host.page("/events/{event_id}/calendar.ics", calendars.event_file),
-        host.page("/events.ics", calendars.Feeds(database).page, slow=True),
+        host.page("/events.ics", calendars.Feeds(database).page),
         host.page("/past", past_page, slow=True),
         host.page("/saved", saved_page, slow=True),
         host.page("/registrations", registrations_page, slow=True),

@@ -1,18 +1,19 @@
 """One event's `.ics`, and the feed of all.
 
-Calendars poll, and writing a long feed takes seconds. So a poll only asks which versions of which
-events the feed would have. If that feed is yet to be written, the poll waits outside its
-transaction, and one thread writes for all who wait.
+Calendars poll, and writing a long feed takes seconds. So one thread answers every poll, and those
+who wait for it hold no connection. It asks which versions of which events the feed would have, and
+writes only if that feed is not the one that it has.
 """
 
 import asyncio
 import logging
 import re
-from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import datetime
 from functools import partial
 from io import BytesIO
+from typing import NamedTuple
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -48,76 +49,76 @@ def event_file(call: EventsCall, request: Request) -> Response:
     return download(content, _TYPE, f"{event.id}.ics")
 
 
+class _Found(NamedTuple):
+    tag: str
+    feed: Feed | None  # None if the caller has it
+
+
 class Feeds:
     """One site's feed, in each language."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._writer = ThreadPoolExecutor(1, "handrail-feed")
+        self._thread = ThreadPoolExecutor(1, "handrail-feed")
         self._kept: dict[Heading, Feed] = {}
-        self._awaited: dict[str, asyncio.Future[Feed]] = {}
 
     def page(self, call: EventsCall, request: Request) -> Response:
         heading = Heading(_publisher(call), branding.of(call).name)
-        tag = tag_of(heading, listing(call.db, call.now))
-        # A proxy may have made the tag strong, or sent several.
-        is_known = tag.removeprefix("W/") in request.headers.get("if-none-match", "")
-        if is_known:
-            response = Response(status_code=304)
-        else:
-            takes_gzip = bool(_TAKES_GZIP.search(request.headers.get("accept-encoding", "")))
-            response = _FeedResponse(partial(self._feed, heading, tag, call.now), takes_gzip)
-        response.headers["etag"] = tag
-        response.headers["cache-control"] = "private, no-cache"
-        response.headers["vary"] = "Accept-Encoding, Accept-Language, Cookie"
-        return response
+        known = request.headers.get("if-none-match", "")
+        find = partial(self._thread.submit, self._current, heading, call.now, known)
+        takes_gzip = bool(_TAKES_GZIP.search(request.headers.get("accept-encoding", "")))
+        return _FeedResponse(find, takes_gzip)
 
-    async def _feed(self, heading: Heading, tag: str, now: datetime) -> Feed:
-        """That feed, or a later one."""
-        kept = self._kept.get(heading)
-        if kept and kept.tag == tag:
-            return kept
-        if tag not in self._awaited:
-            loop = asyncio.get_running_loop()
-            self._awaited[tag] = loop.run_in_executor(self._writer, self._write, heading, now)
-            self._awaited[tag].add_done_callback(lambda _: self._awaited.pop(tag))
-        return await asyncio.shield(self._awaited[tag])
-
-    def _write(self, heading: Heading, now: datetime) -> Feed:
+    def _current(self, heading: Heading, now: datetime, known: str) -> _Found:
         last = self._kept.get(heading, Feed())
         write = partial(write_feed, heading=heading, now=now, last=last)
         with self._database.transaction(writes=False) as db:
-            missing = sum(version not in last.entries for version in listing(db, now))
+            versions = listing(db, now)
+            tag = tag_of(heading, versions)
+            # A proxy may have made the tag strong, or sent several.
+            if tag.removeprefix("W/") in known:
+                return _Found(tag, None)
+            if tag == last.tag:
+                return _Found(tag, last)
+            missing = sum(version not in last.entries for version in versions)
             feed = write(db) if missing <= _MOST_WRITTEN_HERE else None
         feed = feed or read_elsewhere(self._database.engine, write)
-        others = [each for each in self._kept.items() if each[0] != heading]
         if len(feed.compressed) <= _MOST_BYTES_KEPT:
+            others = [each for each in self._kept.items() if each[0] != heading]
             self._kept = dict([*others, (heading, feed)][-_FEEDS_KEPT:])
-        return feed
+        return _Found(feed.tag, feed)
 
 
 class _FeedResponse(Response):
-    """It gets its content as it is sent, by when the page's transaction is over."""
+    """It gets its status and content as it is sent, by when the page's transaction is over."""
 
-    media_type = _TYPE
-
-    def __init__(self, feed: Callable[[], Awaitable[Feed]], takes_gzip: bool) -> None:
-        super().__init__()
-        self._feed = feed
+    def __init__(self, find: Callable[[], Future[_Found]], takes_gzip: bool) -> None:
+        headers = {
+            "cache-control": "private, no-cache",
+            "vary": "Accept-Encoding, Accept-Language, Cookie",
+        }
+        super().__init__(status_code=304, headers=headers)
+        self._find = find
         self._takes_gzip = takes_gzip
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            feed = await self._feed()
+            self.headers["etag"], feed = await asyncio.wrap_future(self._find())
         except Exception:
             _log.exception("The calendar feed could not be written.")
             await Response(status_code=503, headers={"retry-after": "60"})(scope, receive, send)
             return
-        self.headers["etag"] = feed.tag
+        if feed is None:
+            await super().__call__(scope, receive, send)
+        else:
+            await self._send(feed, send)
+
+    async def _send(self, feed: Feed, send: Send) -> None:
         if self._takes_gzip:
             self.headers["content-encoding"] = "gzip"
         size = len(feed.compressed) if self._takes_gzip else feed.size
         self.headers["content-length"] = str(size)
+        self.headers["content-type"] = f"{_TYPE}; charset=utf-8"
         await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
         with BytesIO(feed.compressed) if self._takes_gzip else feed.text() as content:
             while piece := content.read(PIECE):

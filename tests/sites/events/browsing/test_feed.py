@@ -70,24 +70,24 @@ def test_only_a_changed_entry_is_written_again(site, written):
 
 
 def test_polls_share_one_writing_and_hold_no_thread_while_they_wait(site, monkeypatch):
-    checks, writings, go_on = [], [], threading.Event()
+    polls, writings, go_on = [], [], threading.Event()
 
     def held_up(*arguments, **named):
         writings.append(go_on.wait(30))
         return feed.write_feed(*arguments, **named)
 
-    def checked(*arguments):
-        checks.append(arguments)
-        return feed.tag_of(*arguments)
+    def polled(*arguments):
+        polls.append(arguments)
+        return feed.Heading(*arguments)
 
     monkeypatch.setattr(calendars, "write_feed", held_up)
-    monkeypatch.setattr(calendars, "tag_of", checked)
+    monkeypatch.setattr(calendars, "Heading", polled)
     add_event(site)
     pollers = [site.person().http for _ in range(12)]
     with ThreadPoolExecutor(len(pollers)) as threads:
         answers = threads.map(lambda http: http.get(FEED), pollers)
         try:
-            eventually(lambda: len(checks) == len(pollers), 10)
+            eventually(lambda: len(polls) == len(pollers), 10)
             assert site.person("/my-data.json").response.is_success
         finally:
             go_on.set()
