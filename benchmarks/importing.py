@@ -31,7 +31,7 @@ SENTENCES = [
 FIRST = datetime.fromisoformat("2031-01-01 09:00")
 
 
-def rows(count, numbered, corrected):
+def records_of(count, numbered, corrected):
     pick = random.Random(1)
     yield ["id", *HEADER] if numbered else HEADER
     for number in range(count):
@@ -52,7 +52,7 @@ def rows(count, numbered, corrected):
 
 
 def write(path, count, numbered=False, corrected=False):
-    records = rows(count, numbered, corrected)
+    records = records_of(count, numbered, corrected)
     if path.suffix == ".csv":
         with path.open("w", encoding="utf-8-sig", newline="") as file:
             csv.writer(file).writerows(records)
@@ -73,16 +73,39 @@ def write_elsewhere(*arguments):
     writer.join()
 
 
-def run_import(path, *options):
+def run_import(path, expected, *options):
     """Seconds on the clock, seconds of processor time, and peak megabytes."""
     command = ["handrail", "events", "import", path, "--db", f"{path}.db", *options]
     began = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-m", *command], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen([sys.executable, "-m", *command], stdout=subprocess.PIPE)
+    printed = process.stdout.read().decode()
     _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"The import of {path.name} failed.")
+    if status or expected not in printed:
+        sys.exit(f"The import of {path.name} failed. {printed}")
     megabytes = usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
     return time.perf_counter() - began, usage.ru_utime + usage.ru_stime, megabytes
+
+
+def measure(count=100_000):
+    """For the table of all benchmarks: a CSV file, and the same again."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "events.csv")
+        write_elsewhere(path, count)
+        return {
+            f"Importing {count:,} rows": run_import(path, f"{count} new"),
+            "Importing them again": run_import(path, f"{count} unchanged"),
+        }
+
+
+def rows(report):
+    for name, (seconds, _, megabytes) in report.items():
+        yield f"{name}, seconds", seconds, "≤", 60
+        yield f"{name}, peak MB", megabytes, "≤", 500
+
+
+def show(report):
+    for name, (seconds, used, megabytes) in report.items():
+        print(f"{name}: {seconds:.1f} s, {used:.1f} s of processor time, {megabytes:.0f} MB")
 
 
 def main():
@@ -102,7 +125,7 @@ def main():
                     if attempt != "again":
                         write_elsewhere(path, count, options.numbered, is_edited)
                     similar = ["--similar", "update"] if is_edited else []
-                    seconds, used, megabytes = run_import(path, *similar)
+                    seconds, used, megabytes = run_import(path, "Imported", *similar)
                     cpu.setdefault(count, used)
                     figures = f"{seconds:8.1f} {used:6.1f} {megabytes:8.0f}"
                     print(f"{kind:6} {count:8,} {attempt:6} {figures}", flush=True)
