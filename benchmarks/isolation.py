@@ -34,7 +34,7 @@ from typing import NamedTuple
 import bystander
 import importing
 from bystander import STEPS, Sample
-from rig import Cluster, Server, handrail
+from rig import Cluster, Row, Server, handrail
 from sqlalchemy import text
 
 from handrail.testing import Client
@@ -87,7 +87,7 @@ def measure(rows: int = 50_000, seconds: float = 6, only: tuple[str, ...] = PART
     return report
 
 
-def rows(report: Report) -> Iterator[tuple[str, float, str, float | None]]:
+def rows(report: Report) -> Iterator[Row]:
     for case, (idle, during) in report.cases.items():
         worst = max(during.p99[step] / idle.p99[step] for step in STEPS)
         yield f"{case}: a bystander's p99 ÷ idle, at worst", worst, "≤", 5

@@ -27,7 +27,7 @@ from urllib.parse import urlencode
 
 from against_release import check_out
 from aiosmtpd.controller import Controller
-from rig import ROOT, Cluster, Server, free_port, started
+from rig import ROOT, Cluster, Row, Server, free_port, started
 
 EARLIER = "4039067"
 CONNECTIONS = 32
@@ -183,7 +183,7 @@ def measure(commit: str = EARLIER, people: int = PEOPLE, rounds: int = ROUNDS) -
         }
 
 
-def rows(report: Report) -> Iterator[tuple[str, float, str, float | None]]:
+def rows(report: Report) -> Iterator[Row]:
     for kind, (before, after) in report.items():
         name = f"Whole registrations on {kind} ÷ the earlier commit's"
         yield name, after.answered / before.answered, "≥", 2

@@ -10,13 +10,14 @@ import json
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
-from rig import Cluster, Server, handrail
+from rig import Cluster, Row, Server, handrail
 
 from handrail.testing import Client
 
@@ -83,7 +84,11 @@ def milliseconds(server: Server, request: Request) -> float:
     return median(times) * 1000
 
 
-def measure(postgresql: str | None = None) -> Report:
+def measure(postgresql: str) -> dict[str, Report]:
+    return {"SQLite": _compare(None), "PostgreSQL": _compare(postgresql)}
+
+
+def _compare(postgresql: str | None) -> Report:
     rounds = defaultdict(list)
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -101,6 +106,12 @@ def measure(postgresql: str | None = None) -> Report:
     return {key: Cost(*map(median, zip(*all[1:], strict=True))) for key, all in rounds.items()}
 
 
+def rows(reports: dict[str, Report]) -> Iterator[Row]:
+    for database, report in reports.items():
+        worst = max(cost.ratio for cost in report.values())
+        yield f"A remote read on {database} ÷ the page's tool, at worst", worst, "≤", 2
+
+
 def show(reports: dict[str, Report]) -> None:
     print("| Read | Protocol | The page's, ms | Remote, ms | Remote ÷ the page's |")
     print("| --- | --- | --: | --: | --: |")
@@ -112,4 +123,4 @@ def show(reports: dict[str, Report]) -> None:
 
 if __name__ == "__main__":
     with Cluster() as cluster:
-        show({"SQLite": measure(), "PostgreSQL": measure(cluster.new_database())})
+        show(measure(cluster.new_database()))

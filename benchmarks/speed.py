@@ -1,68 +1,77 @@
-"""Every speed target beside what was measured, from one run. `scripts/bench` sets it up."""
+"""Every benchmark's figures, and then each target beside what was measured.
 
+    scripts/bench [NAME ...]
+
+Each benchmark has a process of its own, so that none inherits another's memory or settings.
+"""
+
+import argparse
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
+from multiprocessing import get_context
+from types import ModuleType
+from typing import Any
 
-import history
-import in_browser
-import remote
-import search
-import throughput
-from rig import Cluster
-from throughput import DETAILS, EXPRESS, OURS, SAVE, USUAL
+from rig import Cluster, Row
 
-Row = tuple[str, float, str, float]  # the measure, its value, "≥" or "≤", and the target
-
-
-def load_rows(report: throughput.Report) -> Iterator[Row]:
-    for tool, against_express in (DETAILS, 1.0), (SAVE, 0.6):
-        ours, express, usual = (report.medians[name, tool] for name in (OURS, EXPRESS, USUAL))
-        yield f"`{tool}` ÷ Express", ours.per_second / express.per_second, "≥", against_express
-        yield f"`{tool}` ÷ usual Python", ours.per_second / usual.per_second, "≥", 4
-        yield f"`{tool}`, p99 ÷ usual Python's", ours.p99 / usual.p99, "≤", 1
-    yield "Resident memory under load, MB", max(report.megabytes), "≤", 120
+BENCHMARKS = (
+    "throughput",
+    "registering",
+    "isolation",
+    "search",
+    "history",
+    "in_browser",
+    "whole_errand",
+    "on_django",
+    "remote",
+    "importing",
+)
 
 
-def search_rows(database: str, report: search.Report) -> Iterator[Row]:
-    yield f"Search on {database}, 100,000 events ÷ 10,000", report.mix.growth, "≤", 3
-    yield f"`LIKE` ÷ search on {database}", report.mix.gain, "≥", 5
+def run(name: str) -> list[Row]:
+    benchmark, rows = import_module(name), []
+    print(f"\n## {name}\n", flush=True)
+    for report in _reports(benchmark):
+        benchmark.show(report)
+        rows += benchmark.rows(report)
+    return rows
+
+
+def _reports(benchmark: ModuleType) -> Iterator[Any]:
+    match benchmark.__name__:
+        case "search":
+            yield benchmark.measure()
+            with Cluster() as cluster:
+                yield benchmark.measure(cluster.new_database())
+        case "throughput" | "on_django" | "remote":
+            with Cluster() as cluster:
+                yield benchmark.measure(cluster.new_database())
+        case _:
+            yield benchmark.measure()
+
+
+def show(rows: list[Row]) -> None:
+    print("\n| Measure | Measured | Target | Met |\n| --- | --: | --- | --- |")
+    for name, value, sign, target in rows:
+        if target is None:
+            print(f"| {name} | {value:.2f} | | |")
+            continue
+        met = value >= target if sign == "≥" else value <= target
+        print(f"| {name} | {value:.2f} | {sign} {target:g} | {'yes' if met else '**no**'} |")
 
 
 def main() -> None:
-    with Cluster() as cluster:
-        load = throughput.measure(cluster.new_database())
-        searches = {
-            "SQLite": search.measure(),
-            "PostgreSQL": search.measure(cluster.new_database()),
-        }
-        reads = {"SQLite": remote.measure(), "PostgreSQL": remote.measure(cluster.new_database())}
-    aged, calls = history.measure(), in_browser.measure()
-
-    rows = list(load_rows(load))
-    for database, report in searches.items():
-        rows += search_rows(database, report)
-    rows += [(f"{step}, with history ÷ without", b / a, "≤", 1.2) for step, (a, b) in aged.items()]
-    rows += [
-        (f"`{tool}` in Chromium ÷ an empty tool", a / b, "≤", 3) for tool, (a, b) in calls.items()
-    ]
-    for database, costs in reads.items():
-        worst = max(cost.ratio for cost in costs.values())
-        rows.append((f"A remote read on {database} ÷ the page's tool, at worst", worst, "≤", 2))
-    print("| Measure | Measured | Target | Met |\n| --- | --: | --- | --- |")
-    for name, value, sign, target in rows:
-        met = value >= target if sign == "≥" else value <= target
-        print(f"| {name} | {value:.2f} | {sign} {target} | {'yes' if met else '**no**'} |")
-
-    for show, figures in (throughput.show, load), (history.show, aged), (in_browser.show, calls):
-        print()
-        show(figures)
-    print()
-    remote.show(reads)
-    print("\n| Search, median ms | 10,000 events | 100,000 | `LIKE` |\n| --- | --: | --: | --: |")
-    for database, report in searches.items():
-        for row in report.mix, *report.worst:
-            print(
-                f"| {database}, {row.kind} | {row.small:.2f} | {row.large:.2f} | {row.like:.0f} |"
-            )
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+    names = parser.parse_args().names or BENCHMARKS
+    if unknown := set(names) - set(BENCHMARKS):
+        parser.error(f"no benchmark is called {', '.join(sorted(unknown))}")
+    rows = []
+    for name in names:
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            rows += process.submit(run, name).result()
+    show(rows)
 
 
 if __name__ == "__main__":
