@@ -79,7 +79,8 @@ def test_a_postgresql_crash_loses_only_what_was_never_answered():
             cluster.stop("immediate")
         assert outcome(answer_on(line)) == UNAVAILABLE
         assert outcome(late.confirm()) == UNAVAILABLE
-        assert site.person().response.status_code == 503
+        for path in ("/events", "/llms.txt", f"/pictures/{'0' * 32}"):
+            assert site.person(path).response.status_code == 503
 
         cluster.start()
         assert snapshot(site) == before

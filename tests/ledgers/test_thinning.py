@@ -69,6 +69,18 @@ def test_one_persons_repeats_are_thinned_at_once_and_their_timeline_goes_on(demo
     assert person.confirm(still_open)["ok"]
 
 
+def test_repeated_saves_and_requests_for_a_link_go_and_each_real_change_stays(demo, monkeypatch):
+    monkeypatch.setattr(thinning, "EACH", 1)
+    person = demo.person(f"/events/{INTRO}")
+    for _ in range(3):
+        assert person.call("save_event", {"event_id": INTRO})["ok"]
+    for _ in range(3):
+        person.open("/sign-in").submit("request_sign_in_link", {"email": "someone@example.com"})
+    clean(demo)
+    kept = demo.rows("SELECT action, reason FROM handrail_audit WHERE person != '' ORDER BY id")
+    assert list(map(tuple, kept)) == [("save_event", ""), ("request_sign_in_link", "UNCHANGED")]
+
+
 def test_only_a_write_that_says_so_is_recorded_as_unchanged(tmp_path):
     declared, lit = Site(catalog=["switch_on"]), []
 

@@ -91,7 +91,14 @@ def look(turn: Turn, page: Callable[[], T], *, slow: bool = False) -> Job[T]:
 
 
 def job(turn: Turn, work: Callable[[], T], *, writes: bool, slow: bool = False) -> Job[T]:
+    rewind: Callable[[], None] | None = None
+
     def in_transaction(ledger: Ledger) -> T:
+        # A job that met a lock may be run again, and what it said then was rolled back too.
+        nonlocal rewind
+        if rewind:
+            rewind()
+        rewind = turn.mark()
         turn.enter(ledger, writes=writes)
         return work()
 

@@ -4,6 +4,7 @@ import hashlib
 import inspect
 import time
 from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, cast
 
@@ -87,6 +88,16 @@ class Turn:
     def use(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self.call.db = ledger.db
+
+    def mark(self) -> Callable[[], None]:
+        """Gives a function that takes back whatever the call says or is told from now on."""
+        fields, remarks, reads = vars(self.call).copy(), replace(self.remarks), self.reads.copy()
+
+        def rewind() -> None:
+            vars(self.call).update(fields)
+            self.remarks, self.reads = remarks, reads
+
+        return rewind
 
     def enter(self, ledger: Ledger, *, writes: bool) -> None:
         """Start work in a transaction.

@@ -78,7 +78,9 @@ def is_unavailable(error: BaseException | None) -> bool:
 def is_locked(error: BaseException) -> bool:
     """Whether it gave up waiting for another transaction."""
     code = _code(error)
-    return code.startswith("SQLITE_BUSY") or code == "55P03"
+    if code.startswith("SQLITE_BUSY") or code == "55P03":
+        return True
+    return error.__cause__ is not None and is_locked(error.__cause__)
 
 
 def is_out_of_date(error: BaseException) -> bool:

@@ -6,11 +6,13 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, nullcontext
 from datetime import UTC, datetime
 
+from sqlalchemy.exc import SQLAlchemyError
 from starlette.applications import Starlette
+from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.routing import Route
 
-from handrail.ledgers.outages import is_locked
+from handrail.ledgers.outages import is_locked, is_unavailable
 from handrail.ledgers.sqlalchemy import Database, clean_batch
 from handrail_sites.chore import Chore, in_background
 from handrail_sites.events import app as events
@@ -79,7 +81,7 @@ def build(database: Database, settings: EventsSettings) -> Starlette:
             yield
         database.close()
 
-    app = Starlette(routes=routes, lifespan=lifespan)
+    app = Starlette(routes=routes, lifespan=lifespan, exception_handlers={SQLAlchemyError: _outage})
     if settings.base_url:
         app.add_middleware(OriginWatch, database, settings.base_url)
     return app
@@ -97,6 +99,13 @@ def cleaning(database: Database, settings: EventsSettings) -> Chore:
                 return
 
     return Chore(_CLEANING_INTERVAL, run)
+
+
+async def _outage(_: Request, error: Exception) -> PlainTextResponse:
+    """For pictures and the like, which read the database without the host."""
+    if not is_unavailable(error):
+        raise error
+    return PlainTextResponse("Service Unavailable", 503)
 
 
 def _patiently(step: Callable[[], None]) -> None:

@@ -89,6 +89,8 @@ def prepare_checkout(call: ShopCall, purchase: Purchase) -> PreviewReady:
 def discard_preview(call: ShopCall) -> None:
     preview = previews.latest(call.db, call.person)
     order = orders.of_preview(call.db, preview.id) if preview else None
+    if order or preview is None:
+        call.changed_nothing()
     if order and not order.paid:
         call.tell(call.say("This order is being paid for, so it cannot be discarded."))
     elif order:

@@ -28,6 +28,7 @@ def remove_from_favorites(call: ShopCall, choice: ProductChoice) -> Favorite:
     statement = delete(favorites).filter_by(person=call.person, product_id=product.id)
     changed = call.db.execute(statement).rowcount == 1
     if not changed:
+        call.changed_nothing()
         call.tell(call.say("That was not one of your favourites."), undo=False)
     return _state(call, product.id, changed)
 
@@ -46,6 +47,7 @@ def add_to_favorites(call: ShopCall, choice: ProductChoice) -> Favorite:
     statement = insert(favorites).on_conflict_do_nothing().returning(favorites.c.product_id)
     changed = call.db.scalar(statement, row) is not None
     if not changed:
+        call.changed_nothing()
         call.tell(call.say("That is one of your favourites already."), undo=False)
     return _state(call, product.id, changed)
 

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -57,7 +58,8 @@ class Database:
         Such a handler must then wait for nothing but the database, and change nothing else: if it
         meets a lock that stays held, it is rolled back and run again.
         """
-        if not (self._is_sqlite or self._postgresql):
+        # Windows' event loop cannot watch a socket that is not its own.
+        if not (self._is_sqlite or self._postgresql or sys.platform == "win32"):
             require_extra("postgres", "greenlet")
             from handrail.ledgers.sqlalchemy.postgresql_loop import PostgresqlOnLoop
 

@@ -6,8 +6,9 @@ runs, the part of the stack where libuv keeps its events may have been moved asi
 
 import asyncio
 import os
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from contextvars import copy_context
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -15,10 +16,36 @@ from greenlet import GreenletExit, getcurrent, greenlet  # type: ignore[import-u
 from sqlalchemy import Connection, Engine
 
 from handrail.core.ports import Job
+from handrail.ledgers.outages import is_locked
 from handrail.ledgers.sqlalchemy.deadlines import READ, TICK, WRITE, Silent, block
 from handrail.ledgers.sqlalchemy.postgresql import WireLedger
 
 T = TypeVar("T")
+
+
+class Blocked(BaseException):
+    """The job met a lock, and is to run again. No `except Exception` may take that for a fault."""
+
+    def __init__(self, key: str, error: Exception) -> None:
+        self.key = key  # the same for jobs that wait for the same lock
+        self.error = error
+
+
+class _ImpatientLedger(WireLedger):
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        try:
+            with super().savepoint():
+                yield
+        except Exception as error:
+            self.raise_if_blocked(error)
+            raise
+
+    def raise_if_blocked(self, error: Exception) -> None:
+        if is_locked(error):
+            # The wire knows only a `Query`. SQLAlchemy's own error names any other statement.
+            other = (getattr(error, "statement", ""), getattr(error, "params", ()))
+            raise Blocked(self.wire.blocked_on or repr(other), error) from None
 
 
 class _Ended(NamedTuple):
@@ -31,7 +58,7 @@ class OnLoop:
 
     def __init__(self, engine: Engine) -> None:
         self._db = engine.connect()
-        self._ledger = WireLedger(self._db)
+        self._ledger = _ImpatientLedger(self._db)
         self._holding = ExitStack()
         self._holding.enter_context(self._ledger.holding())
         self.wire = self._ledger.wire
@@ -71,7 +98,8 @@ class OnLoop:
 
         timer = loop.call_later(TICK, tick)
         loop.add_reader(socket, resume, READ)
-        resume(partial(self._transact, job, patience))
+        # The greenlet's own context would carry one visitor's variables into the next one's job.
+        resume(partial(copy_context().run, self._transact, job, patience))
         try:
             outcome, error = await answer
         finally:
@@ -95,7 +123,11 @@ class OnLoop:
             # call reaches the server.
             Connection.rollback(db)
             Connection.begin(db)
-        return self._ledger.transact(job, patience)
+        try:
+            return self._ledger.transact(job, patience)
+        except Exception as error:
+            self._ledger.raise_if_blocked(error)
+            raise
 
 
 def _work(task: Callable[[], object]) -> None:

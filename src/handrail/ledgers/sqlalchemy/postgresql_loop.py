@@ -9,17 +9,19 @@ once it is through, the rest run again in the order in which they came.
 
 import asyncio
 import heapq
+import math
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from sqlalchemy import Engine
 
 from handrail.core.ports import Job
-from handrail.ledgers.outages import Outages, is_locked
+from handrail.ledgers.outages import Outages
 from handrail.ledgers.sqlalchemy import engines
-from handrail.ledgers.sqlalchemy.greenlets import OnLoop
+from handrail.ledgers.sqlalchemy.greenlets import Blocked, OnLoop
 
 T = TypeVar("T")
 
@@ -42,19 +44,23 @@ class _Lane:
         self._queue: list[tuple[float, int, asyncio.Future[None]]] = []
 
     async def run(
-        self, job: Job[T], came_at: float, patience: float, avoided: Callable[[], set[str]] = set
+        self,
+        job: Job[T],
+        came_at: float,
+        patience: float,
+        deadline: float = math.inf,
+        avoided: Iterable[str] = (),
     ) -> T:
+        """A lock is waited for `patience` seconds, and never past the deadline."""
         queued_at = time.monotonic()
         await self._enter(came_at)
         connection = None
         try:
             self._outages.refuse_if_hopeless(queued_at)
             connection = self._take() or await asyncio.to_thread(OnLoop, self._engine)
-            connection.wire.avoided = avoided()
-            return await connection.run(job, patience)
+            connection.wire.avoided = set(avoided)
+            return await connection.run(job, min(patience, deadline - time.monotonic()))
         except Exception as error:
-            if connection and is_locked(error):
-                raise _Blocked(connection.wire.blocked_on or _key_of(error), error) from None
             self._outages.note(error)
             raise
         finally:
@@ -98,21 +104,11 @@ class _Lane:
         self._free += 1
 
 
-class _Blocked(Exception):
-    def __init__(self, key: str, error: Exception) -> None:
-        self.key = key
-        self.error = error
-
-
-def _key_of(error: Exception) -> str:
-    """For a statement that went through SQLAlchemy, and not `Query`."""
-    return repr((getattr(error, "statement", ""), getattr(error, "params", ())))
-
-
 @dataclass
 class _Line:
     front: asyncio.Lock = field(default_factory=asyncio.Lock)
     length: int = 0
+    has_moved: bool = False
 
 
 class PostgresqlOnLoop:
@@ -128,52 +124,55 @@ class PostgresqlOnLoop:
         while True:
             try:
                 return await self._readers.run(job, came_at, _MOMENT)
-            except _Blocked as blocked:
-                if time.monotonic() > came_at + engines.LOCK_TIMEOUT:
-                    raise blocked.error from None
+            except Blocked as blocked:
+                error = blocked.error
+            if time.monotonic() > came_at + engines.LOCK_TIMEOUT:
+                raise error
             await asyncio.sleep(_TURN)
 
     async def write(self, job: Job[T]) -> T:
-        came_at, deadline = time.monotonic(), 0.0
+        """It is refused once a lock has stood still for the time-out, however long a rush lasts."""
+        came_at, deadline = time.monotonic(), None
         while True:
             try:
-                return await self._writers.run(job, came_at, _MOMENT, lambda: set(self._lines))
-            except _Blocked as error:
+                return await self._writers.run(job, came_at, _MOMENT, avoided=self._lines)
+            except Blocked as error:
                 blocked = error
             deadline = deadline or time.monotonic() + engines.LOCK_TIMEOUT
-            done = await self._wait_in_line(job, blocked, deadline)
-            if done:
-                return done[0]
+            async with self._front_of_line(blocked.key) as line:
+                if self._lines.get(blocked.key) is line:
+                    with suppress(Blocked):
+                        return await self._lead(line, job, blocked, deadline)
+            if line.has_moved:
+                deadline = None
 
     def close(self) -> None:
         for lane in (self._readers, self._writers, self._waiters):
             lane.close()
 
-    async def _wait_in_line(
-        self, job: Job[T], blocked: _Blocked, deadline: float
-    ) -> tuple[T] | None:
-        """Gives the job's outcome, or None if the lock has gone and the job has yet to run."""
-        key = blocked.key
+    async def _lead(self, line: _Line, job: Job[T], blocked: Blocked, deadline: float) -> T:
+        """Wait at the server. The line breaks up when the job ends, or meets some other lock."""
+        while (now := time.monotonic()) < deadline:
+            try:
+                outcome = await self._waiters.run(job, now, _TURN, deadline)
+            except Blocked as again:
+                if again.key == blocked.key:
+                    continue
+                del self._lines[blocked.key]
+                raise
+            line.has_moved = True
+            del self._lines[blocked.key]
+            return outcome
+        raise blocked.error
+
+    @asynccontextmanager
+    async def _front_of_line(self, key: str) -> AsyncIterator[_Line]:
         line = self._lines.setdefault(key, _Line())
         line.length += 1
-        is_through = False
         try:
             async with line.front:
-                while self._lines.get(key) is line:
-                    now = time.monotonic()
-                    if now >= deadline:
-                        raise blocked.error
-                    try:
-                        outcome = await self._waiters.run(job, now, min(_TURN, deadline - now))
-                    except _Blocked as again:
-                        if again.key == key:
-                            continue
-                        is_through = True
-                        return None
-                    is_through = True
-                    return (outcome,)
-                return None
+                yield line
         finally:
             line.length -= 1
-            if (is_through or not line.length) and self._lines.get(key) is line:
+            if not line.length and self._lines.get(key) is line:
                 del self._lines[key]

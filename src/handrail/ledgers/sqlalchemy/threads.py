@@ -15,7 +15,7 @@ from handrail.ledgers.sqlalchemy.holding import HeldLedger, driver_of
 
 T = TypeVar("T")
 
-THREADS = 8  # of each kind
+THREADS, SLOW_THREADS = 8, 6  # for reads, and as many for writes
 _MOMENT = 0.05  # seconds
 
 
@@ -24,15 +24,16 @@ class InThreads:
         self._engine = engine
         self._outages = outages
         self._is_sqlite = engine.dialect.name == "sqlite"
-        kinds = ("reads", "writes", "slow")
-        self._threads = {kind: ThreadPoolExecutor(THREADS, f"handrail-{kind}") for kind in kinds}
+        self._threads = {
+            (is_slow, writes): ThreadPoolExecutor(SLOW_THREADS if is_slow else THREADS, "handrail")
+            for is_slow in (False, True)
+            for writes in (False, True)
+        }
         self._locked_out_at = 0.0
 
     def run(self, job: Job[T]) -> "asyncio.Future[T]":
-        # On SQLite only slow jobs come here.
-        kind = "slow" if job.slow and not self._is_sqlite else "writes" if job.writes else "reads"
-        loop = asyncio.get_running_loop()
-        return loop.run_in_executor(self._threads[kind], self._run, job, time.monotonic())
+        threads, loop = self._threads[job.slow, job.writes], asyncio.get_running_loop()
+        return loop.run_in_executor(threads, self._run, job, time.monotonic())
 
     def close(self) -> None:
         for threads in self._threads.values():

@@ -92,7 +92,9 @@ class Wire(Watched):
         if self._lost:
             raise self._lost
         self.put_off(check)
-        self.ask(Statement(b"COMMIT"))
+        # Not by `ask`: one commit that waits for a lock is no reason to avoid them all.
+        self.put_off(Statement(b"COMMIT"))
+        self._send(awaited=1)
 
     def let_go(self) -> None:
         """Roll back whatever is open. The answer is read when the connection is next used."""

@@ -58,6 +58,7 @@ def request_sign_in_link(call: EventsCall, address: LinkRequest) -> None:
         raise Refusal("CONFLICT", "MAIL_NOT_CONFIGURED", "This site sends no mail.")
     query = f"?next={address.way_back}" if returning.path_of(call, address.way_back) else ""
     queue_sign_in_link(call, address.email, query)
+    call.changed_nothing()  # anyone may ask for any address; signing in is the change
     link = returning.link_of(call, address.way_back)
     call.go(f"/sign-in?asked=1&next={link}" if link else "/sign-in?asked=1")
 

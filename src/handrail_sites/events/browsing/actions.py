@@ -138,6 +138,7 @@ def save_event(call: EventsCall, choice: EventChoice) -> SavedEvent:
     is_new = saves.add(call.db, call.person, event.id, call.now)
     if not is_new:
         public_event(call, event.id)  # refuses one that was deleted meanwhile
+        call.changed_nothing()
         call.tell(call.say("This event was saved already."))
     return SavedEvent(event_id=event.id, already_saved=not is_new)
 
@@ -158,5 +159,6 @@ def unsave_event(call: EventsCall, choice: EventChoice) -> dict[str, object]:
     event = public_event(call, choice.event_id)
     changed = saves.remove(call.db, call.person, event.id)
     if not changed:
+        call.changed_nothing()
         call.tell(call.say("This event was no longer among your saved events."))
     return {"eventId": event.id, "changed": changed}
