@@ -89,8 +89,13 @@ def every(db: Connection) -> Iterator[Event]:
 def put(db: Connection, changed: Sequence[Event]) -> None:
     """Add or replace events, and index them. A stored event keeps its own count of seats."""
     for start in range(0, len(changed), _CHUNK):
-        _PUT.run_many(db, map(_row, changed[start : start + _CHUNK]))
+        put_rows(db, map(as_row, changed[start : start + _CHUNK]))
     search.index(db, changed)
+
+
+def put_rows(db: Connection, rows: Iterable[dict[str, Any]]) -> None:
+    """For a caller that has made the rows before taking a lock, and indexes them itself."""
+    _PUT.run_many(db, rows)
 
 
 def take_seats(db: Connection, id: str, count: int) -> None:
@@ -131,7 +136,7 @@ def _event(row: Sequence[Any]) -> Event:
 from_row = lru_cache(maxsize=256)(_event)
 
 
-def _row(event: Event) -> dict[str, Any]:
+def as_row(event: Event) -> dict[str, Any]:
     row = {name: getattr(event, name) for name in FIELDS}
     for name in _TIMES:
         if row[name] is not None:

@@ -18,6 +18,7 @@ from handrail_sites.chore import Chore, in_background
 from handrail_sites.events import app as events
 from handrail_sites.events import tables as events_tables
 from handrail_sites.events.demo import add_samples
+from handrail_sites.events.files.elsewhere import stop_reading
 from handrail_sites.events.search import rebuilding
 from handrail_sites.events.settings import EventsSettings
 from handrail_sites.operations.origins import OriginWatch
@@ -79,6 +80,7 @@ def build(database: Database, settings: EventsSettings) -> Starlette:
         chores = [cleaning(database, settings), *events.chores(database, settings)]
         async with in_background(chores), shop_host.lifespan() if shop_host else nullcontext():
             yield
+        stop_reading(database.engine)
         database.close()
 
     app = Starlette(routes=routes, lifespan=lifespan, exception_handlers={SQLAlchemyError: _outage})

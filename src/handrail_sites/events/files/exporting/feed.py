@@ -45,7 +45,8 @@ def listing(db: Connection, now: datetime) -> list[str]:
     coming = versions_of(db, soonest.limit(MOST_ENTRIES))
 
     lately = events.c.ends_at > int((now - _KEPT).timestamp())
-    latest = public.where(ended, lately).order_by(events.c.starts_at.desc(), events.c.id)
+    # An event keeps its place when it ends, as the last feed is quick to read only forwards.
+    latest = public.where(ended, lately).order_by(events.c.starts_at.desc(), events.c.id.desc())
     past = versions_of(db, latest.limit(MOST_ENTRIES - len(coming)))
     return [*reversed(past), *coming]
 

@@ -3,6 +3,9 @@
 On SQLite the summary and the import hold the write lock, so they cannot wait for a plan, and may
 be on another worker than the preview. The file therefore lies beside the database. On PostgreSQL
 they can wait, so each worker keeps its own.
+
+A plan is a pickle, and others may be able to write where it lies. So its first line is the site's
+signature of the rest and of the task, and a file without the right one counts as no plan.
 """
 
 import os
@@ -17,30 +20,33 @@ from sqlalchemy import Engine, select
 
 from handrail.ledgers.sqlalchemy import Database
 from handrail_sites.events.organiser.importing.previews import ImportPreview, Task
+from handrail_sites.events.site import EventsCall
 from handrail_sites.events.tables import uploads
 
 
-def find(engine: Engine, task: Task) -> ImportPreview | None:
+def find(call: EventsCall, task: Task) -> ImportPreview | None:
     try:
-        preview: ImportPreview = pickle.loads(_path(engine, task).read_bytes())
+        signature, _, pickled = _path(call, task).read_bytes().partition(b"\n")
     except FileNotFoundError:
         return None
+    if call.unsign("plan", signature.decode("ascii", "ignore")) != _digest(task, pickled):
+        return None
+    preview: ImportPreview = pickle.loads(pickled)
     return preview
 
 
-def keep(engine: Engine, task: Task, preview: ImportPreview) -> None:
-    path = _path(engine, task)
-    for earlier in path.parent.glob(f"{task.file.id}.*.plan"):
-        earlier.unlink(missing_ok=True)
+def keep(call: EventsCall, task: Task, preview: ImportPreview) -> None:
+    path, pickled = _path(call, task), pickle.dumps(preview)
     path.parent.mkdir(mode=0o700, exist_ok=True)
     with NamedTemporaryFile(dir=path.parent, prefix=f"{task.file.id}.", delete=False) as file:
-        pickle.dump(preview, file)
-        file.flush()
-        os.fsync(file.fileno())  # or a power cut could leave half a plan under its name
+        file.write(f"{call.sign('plan', _digest(task, pickled))}\n".encode())
+        file.write(pickled)
     os.replace(file.name, path)
 
 
 def remove_unneeded(database: Database) -> None:
+    if database.engine.name != "sqlite" and not _own_folder.cache_info().currsize:
+        return  # or every worker would make a folder, and a killed one leave it behind
     paths = list(_folder(database.engine).glob("*"))
     if not paths:
         return
@@ -51,10 +57,13 @@ def remove_unneeded(database: Database) -> None:
             path.unlink(missing_ok=True)
 
 
-def _path(engine: Engine, task: Task) -> Path:
+def _digest(task: Task, pickled: bytes) -> str:
     # Another release may pickle a plan otherwise.
-    digest = sha256(repr((version("handrail"), task)).encode()).hexdigest()[:32]
-    return _folder(engine) / f"{task.file.id}.{digest}.plan"
+    return sha256(repr((version("handrail"), task, sha256(pickled).digest())).encode()).hexdigest()
+
+
+def _path(call: EventsCall, task: Task) -> Path:
+    return _folder(call.db.engine) / f"{task.file.id}.plan"
 
 
 def _folder(engine: Engine) -> Path:

@@ -91,7 +91,7 @@ class ReadyImport:
         modified = {"modified_at": int(now.timestamp())}
         for packed in self._batches:
             batch = packed.unpack()
-            event_store._PUT.run_many(db, (row | modified for row in batch.rows))  # noqa: SLF001
+            event_store.put_rows(db, (row | modified for row in batch.rows))
             search.index(db, [], prepared=batch.entries)
             slugs.keep(db, batch.with_new_slugs)
         remember_aliases(db, self._aliases.unpack())
@@ -132,7 +132,7 @@ def _batches(plan: ImportPlan) -> Iterator[_Batch]:
     for start in range(0, len(stored), _BATCH):
         batch = stored[start : start + _BATCH]
         yield _Batch(
-            [event_store._row(event) for event in batch],  # noqa: SLF001
+            [event_store.as_row(event) for event in batch],
             search.prepared(batch),
             [event for event in batch if event.slug and event.slug != slugs_before.get(event.id)],
         )

@@ -1,15 +1,15 @@
 """Importing a file: upload it, preview what it would change, and confirm."""
 
+import logging
+import threading
 from functools import partial
 from typing import Literal
 
 from pydantic import Field
 
 from handrail import Input, Refusal, Shown, Summary
-from handrail_sites.events.files.elsewhere import read_elsewhere
-from handrail_sites.events.files.importing import (
-    DayOrder,
-)
+from handrail_sites.events.files.elsewhere import Unfinished, read_elsewhere
+from handrail_sites.events.files.importing import DayOrder
 from handrail_sites.events.organiser.access import is_organiser
 from handrail_sites.events.organiser.changes import who_is_told
 from handrail_sites.events.organiser.importing import answering, kept_files, kept_plans, reviewing
@@ -21,6 +21,10 @@ READING_OPTIONS = ("timezone", "day_order", "encoding", "status")
 
 _SHORT = 16_000  # bytes, which are planned sooner than a process starts
 _TRIES = 3
+# Each takes a process with the whole file in memory, and a thread that visitors' pages need too.
+_PLANS_AT_ONCE = threading.BoundedSemaphore(2)
+
+_log = logging.getLogger("handrail")
 
 
 class ImportOptions(Input):
@@ -108,15 +112,36 @@ def _preview(call: EventsCall, options: ImportOptions, *, may_wait: bool) -> Imp
     # A calendar's short rule can make a thousand events.
     if file.size <= _SHORT and b"RRULE" not in kept_files.content_of(call.db, file).upper():
         return preview_of(call.db, task, call.now)
-    kept = kept_plans.find(call.db.engine, task)
+    kept = kept_plans.find(call, task)
     if kept and kept.plan and kept.plan.holds(call.db):
         return kept
     if not may_wait:
         raise _outdated()
-    preview = read_elsewhere(call.db.engine, partial(preview_of, task=task, now=call.now))
+    preview = _planned_elsewhere(call, task)
     if preview.plan:
-        kept_plans.keep(call.db.engine, task, preview)
+        kept_plans.keep(call, task, preview)
     return preview
+
+
+def _planned_elsewhere(call: EventsCall, task: Task) -> ImportPreview:
+    if not _PLANS_AT_ONCE.acquire(blocking=False):
+        raise Refusal(
+            "TEMPORARY_FAILURE",
+            "RATE_LIMITED",
+            "Long files are being read already. Reload the page in a minute.",
+        )
+    try:
+        return read_elsewhere(call.db.engine, partial(preview_of, task=task, now=call.now))
+    except Unfinished:
+        _log.exception("The process that read an uploaded file did not finish.")
+        raise Refusal(
+            "CONFLICT",
+            "IMPORT_REFUSED",
+            "Reading this file was cut short, perhaps for want of memory. Reload the page, or "
+            "split it into smaller files.",
+        ) from None
+    finally:
+        _PLANS_AT_ONCE.release()
 
 
 def _outdated() -> Refusal:

@@ -1,11 +1,14 @@
 """An import is planned with no lock held, and saved only if the plan still holds."""
 
+import pickle
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
 
-from handrail_sites.events.files import importing
+from handrail import Refusal
+from handrail_sites.events.files import elsewhere, importing
 from handrail_sites.events.organiser.importing import kept_plans, previews, saving, uploading
 from support.commands import run
 from support.events import ATTENDEE, outcome, register
@@ -107,6 +110,48 @@ def test_on_sqlite_a_long_upload_is_never_planned_under_the_lock(tmp_path, every
         change_event(site, title="Renamed")
         assert outcome(boss.confirm()) == ("CONFLICT", "IMPORT_REFUSED")
         assert (stored_event(site).title, stored_event(site).venue) == ("Renamed", "")
+
+
+def test_a_plan_that_the_site_did_not_write_is_not_unpickled(tmp_path, every_file_is_long):
+    with InProcess(tmp_path / "site.db", demo=False) as site:
+        add_event(site)
+        boss = upload(organiser(site), UPDATE)
+        (plan,) = (tmp_path / "site.db-plans").iterdir()
+        signature = plan.read_bytes().partition(b"\n")[0]
+        plan.write_bytes(signature + b"\n" + pickle.dumps("Not a plan"))
+        assert outcome(boss.submit("import_events")) == ("CONFLICT", "IMPORT_REFUSED")
+
+
+def test_a_reading_that_dies_or_finds_no_room_says_so(site, every_file_is_long, monkeypatch):
+    def killed(*_):
+        raise elsewhere.Unfinished
+
+    monkeypatch.setattr(uploading, "read_elsewhere", killed)
+    monkeypatch.setattr(uploading, "_PLANS_AT_ONCE", room := threading.BoundedSemaphore())
+    boss = upload(organiser(site), UPDATE)
+    assert "was cut short" in boss.text
+    assert room.acquire(blocking=False)
+    assert "being read already" in boss.open(boss.response.url.path).text
+
+
+def test_an_import_that_fails_in_a_later_batch_leaves_nothing(site, load, monkeypatch):
+    def taken(_db, events):
+        if events:
+            raise Refusal("INVALID_INPUT", "INVALID_FIELD", "Taken.")
+
+    monkeypatch.setattr(saving, "_BATCH", 1)
+    monkeypatch.setattr(saving.slugs, "keep", taken)
+    rows = "e1,One,2031-03-01 14:00,\ne2,Two,2031-03-02 14:00,two\n"
+    assert "Nothing was imported" in load(site, f"id,title,start,slug\n{rows}").failure
+    assert site.count("events WHERE id IN ('e1', 'e2')") == 0
+
+
+def test_of_two_imports_at_once_the_later_adds_no_twin(site, load, meanwhile):
+    rows = "title,start\nOrigami,2031-03-01 14:00\n"
+    meanwhile.append(lambda: load(site, rows))
+    load(site, rows)
+    assert site.count("handrail_audit WHERE action = 'import_events'") == 1
+    assert site.rows("SELECT revision FROM events WHERE title = 'Origami'") == [(0,)]
 
 
 def test_a_long_upload_asks_its_questions_and_is_planned_anew_for_other_options(
