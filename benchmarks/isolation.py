@@ -8,9 +8,9 @@ and then during each of these. A registration is its prepare and its confirm.
 - One visitor reloads `/registrations` with 1,500 seats, or `/saved` with 3,000 events.
 - Eight polls of `/events.ics` come at once: before any feed is written, and after each change.
 - On PostgreSQL, an event's row is locked for seven seconds while 20 people confirm for it.
-- On SQLite, a long file is uploaded, previewed and summarised; then imported by the command; then
-  imported again. A probe finds the longest time for which the write lock is held. Calls that meet
-  the lock of the import that does change the site are left out, and that time is reported.
+- On SQLite, a long file is uploaded, previewed and summarised, and then confirmed. On another site
+  the command imports it twice. A probe finds the longest time for which the write lock is held.
+  Where an import changes the site, writes that meet its lock are left out and that time is shown.
 
 One stall is a single sample, which a p99 may hide, so the slowest call is shown too.
 """
@@ -44,7 +44,9 @@ from support.sites import INTRO, Listening
 
 EVENTS, SEATS, SAVES = 5000, 1500, 3000
 PARTS = ("sqlite", "postgresql", "imports")
-_FIRST_IMPORT = "SQLite, an import"
+_IMPORT, _CONFIRMING = _SAVING = "SQLite, an import", "SQLite, confirming an upload"
+
+Cases = dict[str, Callable[[], None]]
 
 
 class Figures(NamedTuple):
@@ -82,8 +84,10 @@ def measure(rows: int = 50_000, seconds: float = 6, only: tuple[str, ...] = PART
                 _visitors(report, "PostgreSQL", site, file, seconds)
         if "imports" in only:
             importing.write_elsewhere(file, rows)
-            with _site(Path(folder, "imports.db")) as site:
-                _imports(report, site, file, seconds)
+            for name, cases_for in (("uploads", _uploads), ("imports", _imports)):
+                with _site(Path(folder, f"{name}.db")) as site:
+                    _with_locks(report, site, cases_for(site, file, rows), seconds)
+                    report.megabytes[f"with {name}"] = site.server.megabytes()
     return report
 
 
@@ -94,7 +98,7 @@ def rows(report: Report) -> Iterator[Row]:
     refusals = sum(during.refusals for _, during in report.cases.values())
     yield "Bystanders refused", refusals, "≤", 0
     for case, held in report.locks.items():
-        target = 5 * report.rows / 50_000 if case == _FIRST_IMPORT else None
+        target = 5 * report.rows / 50_000 if case in _SAVING else None
         yield f"{case}: seconds of the write lock", held, "≤", target
     yield "A worker afterwards, MB", max(report.megabytes.values()), "≤", 140
 
@@ -138,22 +142,33 @@ def _visitors(report: Report, name: str, site: Site, file: Path, seconds: float)
     report.megabytes[name] = site.server.megabytes()
 
 
-def _imports(report: Report, site: Site, file: Path, seconds: float) -> None:
+def _uploads(site: Site, file: Path, count: int) -> Cases:
+    def confirm() -> None:
+        time.sleep(1)  # so that the bystander makes calls of each kind outside the lock too
+        assert boss.confirm()["data"]["new"] == count
+        time.sleep(1)
+
     boss = organiser(site, "/organiser/import")
-    cases: dict[str, Callable[[], None]] = {
-        "SQLite, an upload up to its summary": partial(_summarise, boss, file, report.rows),
-        _FIRST_IMPORT: partial(_import, site, file, f"{report.rows} new"),
-        "SQLite, the same file again": partial(_import, site, file, f"{report.rows} unchanged"),
+    summarise = partial(_summarise, boss, file, count)
+    return {"SQLite, an upload up to its summary": summarise, _CONFIRMING: confirm}
+
+
+def _imports(site: Site, file: Path, count: int) -> Cases:
+    return {
+        _IMPORT: partial(_import, site, file, f"{count} new"),
+        "SQLite, the same file again": partial(_import, site, file, f"{count} unchanged"),
     }
+
+
+def _with_locks(report: Report, site: Site, cases: Cases, seconds: float) -> None:
     idle = _idle(site, seconds)
     for case, heavy in cases.items():
         with bystander.watching(site.server) as samples, _lock_probe(site) as holds:
             heavy()
         taken, freed = max(holds, key=lambda hold: hold[1] - hold[0], default=(0, 0))
-        if case == _FIRST_IMPORT:
-            samples = [each for each in samples if each.ended < taken or each.began > freed]
+        if case in _SAVING:
+            samples = [x for x in samples if x.step == "read" or x.ended < taken or x.began > freed]
         report.cases[case], report.locks[case] = (idle, _figures(samples)), freed - taken
-    report.megabytes["with imports"] = site.server.megabytes()
 
 
 def _idle(site: Site, seconds: float) -> Figures:
@@ -238,7 +253,7 @@ def _confirm_while_locked(site: Site, tabs: list[Client]) -> None:
 def _summarise(boss: Client, file: Path, count: int) -> None:
     boss.http.timeout = 300
     sent = boss.http.post(upload_url(boss), files={"file": (file.name, file.read_bytes())})
-    boss.open(sent.headers["location"]).submit("import_events")
+    boss.open(f"{sent.headers['location']}?status=published").submit("import_events")
     assert boss.summary is not None
     assert str(count) in boss.summary.text.replace(",", "")
 
