@@ -11,10 +11,11 @@ from handrail.ledgers.sqlalchemy import Query
 from handrail_sites.events.browsing import saves
 from handrail_sites.events.browsing.paging import OWN_PAGE
 from handrail_sites.events.questions import KeptAnswer
-from handrail_sites.events.registering import registrations
+from handrail_sites.events.registering import cancelling, registrations
 from handrail_sites.events.registering.registrations import Registration
 from handrail_sites.events.waiting import places
 from handrail_sites.events.waiting.places import Place
+from support.events import outcome
 from support.organising import add_event, sign_in
 from support.sites import InProcess
 
@@ -46,7 +47,8 @@ def through_pages(person, path, label, pattern):
         page = person.http.get(path + query).text
         found.append(re.findall(pattern, page))
         nav = re.search(rf'(?s)<nav class="row spread" aria-label="{label}">.*?</nav>', page)
-        link = re.search(r'href="([^"]+)" rel="next"', nav[0])
+        link = re.search(r'href="([^"#]+)#?(\w*)" rel="next"', nav[0])
+        assert not (link and link[2]) or f'id="{link[2]}"' in page
         query = link and unescape(link[1])
     return found
 
@@ -68,7 +70,25 @@ def test_each_list_comes_in_pages_that_hold_all_of_the_persons_and_nobody_elses(
         assert person.open("/registrations").text.count("Number 2 on the waiting list") == OWN_PAGE
         answers = through_pages(person, "/my-data", "Registrations", "Your answers")
         assert [len(page) for page in answers] == [OWN_PAGE, OWN_PAGE, 2 * MANY - 2 * OWN_PAGE]
+        whole = person.http.get("/my-data.json").json()
+        kinds = ("registrations", "waitingLists", "savedEvents")
+        assert [len(whole[kind]) for kind in kinds] == [2 * MANY, MANY, MANY]
         assert "e00" in person.http.get("/saved?offset=999").text
+
+
+def test_cancelling_reads_few_of_many_seats_and_reaches_any(database_url, monkeypatch):
+    monkeypatch.setattr(cancelling, "_MOST_CANDIDATES", 3)
+    monkeypatch.setattr(registrations, "of_person", None)
+    with InProcess(database_url, demo=False) as site:
+        person, tool = sign_in(site, EMAIL), "prepare_registration_cancellation"
+        hoard(site, range(5))
+        asked = person.call(tool)["data"]
+        assert [each["registrationId"] for each in asked["candidates"]] == ["re00", "re01", "re02"]
+        assert asked["omitted"] == 2
+        missing = person.call(tool, {"registration_id": "oe04"})
+        assert outcome(missing) == ("NOT_FOUND", "REGISTRATION_NOT_FOUND")
+        person.call(tool, {"event_id": "e04"})
+        assert person.confirm()["data"]["registrationId"] == "re04"
 
 
 @pytest.fixture

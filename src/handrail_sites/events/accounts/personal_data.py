@@ -89,7 +89,7 @@ def data_file(call: EventsCall, request: Request) -> Response:
     return download(content, "application/json", "my-data.json")
 
 
-@site.consequential(tool=False, label="Delete my data", done="Your data is deleted.")
+@site.consequential(tool=False, slow=True, label="Delete my data", done="Your data is deleted.")
 def delete_my_data(call: EventsCall) -> Summary:
     data = _locked(call)
     seats = [

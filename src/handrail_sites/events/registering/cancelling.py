@@ -9,7 +9,7 @@ from handrail_sites.events import display
 from handrail_sites.events.accounts import addresses
 from handrail_sites.events.browsing.actions import public_event
 from handrail_sites.events.mail.allowance import queue_receipt
-from handrail_sites.events.registering import registrations
+from handrail_sites.events.registering import own, registrations
 from handrail_sites.events.registering.bookings import (
     Booking,
     booking,
@@ -17,10 +17,11 @@ from handrail_sites.events.registering.bookings import (
     no_such_registration,
     seat_is_released,
 )
-from handrail_sites.events.registering.own import own_bookings
 from handrail_sites.events.registering.seats import about_event
 from handrail_sites.events.site import EventsCall, site
 from handrail_sites.events.waiting.offers import offer_seats
+
+_MOST_CANDIDATES = 20  # more than a result has room for
 
 
 class RegistrationChoice(Input):
@@ -130,9 +131,10 @@ def _ask_who_and_which(call: EventsCall, event_id: str) -> None:
 
 
 def _the_only_one(call: EventsCall, event_id: str | None) -> str:
-    active = [each for each in own_bookings(call) if each.can_be_cancelled(call)]
-    fitting = [each for each in active if event_id in (None, each.event.id)]
-    if not active:
+    shelf = own.CURRENT if event_id is None else own.current_for(event_id)
+    # The ID is the caller's text, which may hold what a database refuses.
+    fitting = shelf.page(call, 0, _MOST_CANDIDATES) if (event_id or "").isprintable() else []
+    if not fitting and not registrations.has_any_to_cancel(call.db, call.person, call.now):
         raise Refusal(
             "NOT_FOUND",
             "REGISTRATION_NOT_FOUND",
@@ -147,13 +149,14 @@ def _the_only_one(call: EventsCall, event_id: str | None) -> str:
             "Tell the person that they have no upcoming registration for that event.",
         )
     if len(fitting) > 1:
+        omitted = shelf.count(call) - len(fitting)
         raise Refusal(
             "INVALID_INPUT",
             "AMBIGUOUS_TARGET",
             "There are several registrations, so registration_id is required.",
             "Ask the person which one they mean, unless they have named it; then call again with "
             "its registrationId.",
-            data={"candidates": _candidates(fitting)},
+            data={"candidates": _candidates(fitting), **({"omitted": omitted} if omitted else {})},
             form="prepare_registration_cancellation",
         )
     return fitting[0].registration.id

@@ -42,7 +42,8 @@ class Shelf:
             )
             for row in rows
         }
-        return _with_events(call, [found[id] for id in ids]) if ids else []
+        # Their holder may just have erased some, in another browser.
+        return _with_events(call, [found[id] for id in ids if id in found]) if ids else []
 
 
 _CAN_BE_CANCELLED = (table.c.status == "active") & (events.c.ends_at > bindparam("now"))
@@ -51,6 +52,10 @@ EVERY = Shelf(table.c.id.is_not(None))
 CURRENT = Shelf(_CAN_BE_CANCELLED)
 EARLIER = Shelf(~_CAN_BE_CANCELLED, latest_first=True)
 WITH_ANSWERS = Shelf(table.c.answers != "")
+
+
+def current_for(event_id: str) -> Shelf:
+    return Shelf(_CAN_BE_CANCELLED & (table.c.event_id == event_id))
 
 
 def own_bookings(call: EventsCall) -> list[Booking]:

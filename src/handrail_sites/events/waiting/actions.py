@@ -140,8 +140,7 @@ def give_up_place(call: EventsCall, choice: PlaceChoice) -> dict[str, str]:
 def _locked(call: EventsCall, choice: PlaceChoice) -> PlaceWithEvent:
     """The person's own place, or the one whose private link they opened."""
     id = choice.place_id
-    own = (place.id for place in places.of_person(call.db, call.person))
-    allowed = call.state.get("managed") == id or id in own
+    allowed = call.state.get("managed") == id or places.is_theirs(call.db, call.person, id)
     found = places.get(call.db, id, lock=True) if allowed else None
     if found is None:
         raise no_such_place()

@@ -110,6 +110,11 @@ def of_person(db: Connection, person: str) -> list[Place]:
     return _where(db, _is_theirs(db, person))
 
 
+def is_theirs(db: Connection, person: str, id: str) -> bool:
+    """`id` is the caller's text, which may hold what a database refuses."""
+    return id.isprintable() and bool(_where(db, _is_theirs(db, person), table.c.id == id))
+
+
 def held(db: Connection, person: str, event_id: str) -> list[Place]:
     """Those of them that are in one event's line."""
     return _where(db, _is_theirs(db, person), table.c.event_id == event_id, _IN_LINE)
