@@ -133,19 +133,22 @@ def test_those_who_wait_for_many_locks_do_not_each_wait_out_a_turn(database, mon
     assert waits.count("1ms") >= 4
 
 
-def test_a_line_that_moves_refuses_nobody_however_long_it_takes(database, monkeypatch):
-    monkeypatch.setattr(engines, "LOCK_TIMEOUT", 0.6)
+def test_a_line_that_moves_refuses_nobody_and_tries_each_only_once_more(database, monkeypatch):
+    monkeypatch.setattr(engines, "LOCK_TIMEOUT", 0.8)
+    runs = []
 
     def work(ledger):
+        runs.append(1)
         taken = TAKE.value(ledger.db, id=1)
         ledger.db.execute(text("SELECT pg_sleep(0.1)"))
         return taken
 
     async def scene():
-        return await asyncio.gather(*(database.run(Job(work, writes=True)) for _ in range(12)))
+        return await asyncio.gather(*(database.run(Job(work, writes=True)) for _ in range(14)))
 
     database.use_loop()
-    assert sorted(asyncio.run(scene())) == list(range(1, 13))
+    assert sorted(asyncio.run(scene())) == list(range(1, 15))
+    assert len(runs) <= 2 * 14 + 3  # the first in line may need several turns
 
 
 @pytest.mark.parametrize("handling", ["swallowed", "wrapped"])

@@ -34,12 +34,12 @@ class Blocked(BaseException):
 class _ImpatientLedger(WireLedger):
     @contextmanager
     def savepoint(self) -> Iterator[None]:
-        try:
-            with super().savepoint():
+        with super().savepoint():
+            try:
                 yield
-        except Exception as error:
-            self.raise_if_blocked(error)
-            raise
+            except Exception as error:
+                self.raise_if_blocked(error)
+                raise
 
     def raise_if_blocked(self, error: Exception) -> None:
         if is_locked(error):

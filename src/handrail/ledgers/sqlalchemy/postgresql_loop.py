@@ -3,16 +3,16 @@
 Reads and writes have connections of their own, so no read waits for a write.
 
 Nor does a write keep its connection while somebody holds a lock that it needs. After a moment it
-is rolled back, and joins a line for that lock. Only the first in each line waits at the server;
-once it is through, the rest run again in the order in which they came.
+is rolled back, and joins a line for that lock. Only the first in each line runs again, and waits at
+the server. The rest follow one by one: let go together, they would only block each other anew.
 """
 
 import asyncio
 import heapq
 import math
 import time
-from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -49,7 +49,7 @@ class _Lane:
         came_at: float,
         patience: float,
         deadline: float = math.inf,
-        avoided: Iterable[str] = (),
+        avoided: Collection[str] = (),
     ) -> T:
         """A lock is waited for `patience` seconds, and never past the deadline."""
         queued_at = time.monotonic()
@@ -58,7 +58,7 @@ class _Lane:
         try:
             self._outages.refuse_if_hopeless(queued_at)
             connection = self._take() or await asyncio.to_thread(OnLoop, self._engine)
-            connection.wire.avoided = set(avoided)
+            connection.wire.avoided = avoided
             return await connection.run(job, min(patience, deadline - time.monotonic()))
         except Exception as error:
             self._outages.note(error)
@@ -106,9 +106,11 @@ class _Lane:
 
 @dataclass
 class _Line:
+    key: str
     front: asyncio.Lock = field(default_factory=asyncio.Lock)
     length: int = 0
-    has_moved: bool = False
+    is_moving: bool = False
+    moved_at: float = -math.inf
 
 
 class PostgresqlOnLoop:
@@ -131,48 +133,45 @@ class PostgresqlOnLoop:
             await asyncio.sleep(_TURN)
 
     async def write(self, job: Job[T]) -> T:
-        """It is refused once a lock has stood still for the time-out, however long a rush lasts."""
-        came_at, deadline = time.monotonic(), None
+        """It is refused once its line has stood still for the time-out, and not for its length."""
+        came_at = time.monotonic()
+        try:
+            return await self._writers.run(job, came_at, _MOMENT, avoided=self._lines)
+        except Blocked as first:
+            blocked, deadline = first, time.monotonic() + engines.LOCK_TIMEOUT
         while True:
-            try:
-                return await self._writers.run(job, came_at, _MOMENT, avoided=self._lines)
-            except Blocked as error:
-                blocked = error
-            deadline = deadline or time.monotonic() + engines.LOCK_TIMEOUT
             async with self._front_of_line(blocked.key) as line:
-                if self._lines.get(blocked.key) is line:
-                    with suppress(Blocked):
-                        return await self._lead(line, job, blocked, deadline)
-            if line.has_moved:
-                deadline = None
+                deadline = max(deadline, line.moved_at + engines.LOCK_TIMEOUT)
+                while blocked.key == line.key:
+                    if time.monotonic() >= deadline:
+                        raise blocked.error
+                    try:
+                        return await self._lead(line, job, came_at, deadline)
+                    except Blocked as again:
+                        blocked = again
 
     def close(self) -> None:
         for lane in (self._readers, self._writers, self._waiters):
             lane.close()
 
-    async def _lead(self, line: _Line, job: Job[T], blocked: Blocked, deadline: float) -> T:
-        """Wait at the server. The line breaks up when the job ends, or meets some other lock."""
-        while (now := time.monotonic()) < deadline:
-            try:
-                outcome = await self._waiters.run(job, now, _TURN, deadline)
-            except Blocked as again:
-                if again.key == blocked.key:
-                    continue
-                del self._lines[blocked.key]
-                raise
-            line.has_moved = True
-            del self._lines[blocked.key]
-            return outcome
-        raise blocked.error
+    async def _lead(self, line: _Line, job: Job[T], came_at: float, deadline: float) -> T:
+        """One try. A line that moves stays clear of the connections where stuck ones take turns."""
+        was_moving, line.is_moving = line.is_moving, False
+        if was_moving:
+            outcome = await self._writers.run(job, came_at, _MOMENT)
+        else:
+            outcome = await self._waiters.run(job, time.monotonic(), _TURN, deadline)
+        line.is_moving, line.moved_at = True, time.monotonic()
+        return outcome
 
     @asynccontextmanager
     async def _front_of_line(self, key: str) -> AsyncIterator[_Line]:
-        line = self._lines.setdefault(key, _Line())
+        line = self._lines.setdefault(key, _Line(key))
         line.length += 1
         try:
             async with line.front:
                 yield line
         finally:
             line.length -= 1
-            if not line.length and self._lines.get(key) is line:
+            if not line.length:
                 del self._lines[key]
