@@ -2,16 +2,17 @@
 
 import os
 import socket
-import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from handrail import SetupError
 from handrail_sites.cli.data import DEMO_DB, SITE_DB, Db, open_database
 from handrail_sites.cli.errors import CommandError
+
+_CAN_FORK = hasattr(os, "fork")
 
 commands = typer.Typer()
 
@@ -37,7 +38,12 @@ def serve(
 
 
 def _run(db: str, host: str, port: int, workers: int, *, demo: bool) -> None:
-    from handrail_sites.operations.workers import ServerSettings, run
+    from handrail_sites.operations.workers import ServerSettings
+
+    if _CAN_FORK:
+        from handrail_sites.operations.workers import run
+    else:
+        from handrail_sites.operations.windows import run
 
     settings = ServerSettings(demo=demo)
     name = f"[{host}]" if ":" in host else host
@@ -56,10 +62,7 @@ def _set_up_apart(db: str, demo: bool) -> None:
     """In a process of its own, or the workers would inherit all that an upgrade loads."""
     import multiprocessing
 
-    if sys.platform == "win32":
-        context = multiprocessing.get_context("spawn")
-    else:
-        context = multiprocessing.get_context("fork")
+    context: Any = multiprocessing.get_context("fork" if _CAN_FORK else "spawn")
     failures, report = context.Pipe(duplex=False)
     process = context.Process(target=_set_up, args=(db, demo, report.send))
     process.start()

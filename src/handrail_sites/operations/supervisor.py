@@ -130,7 +130,8 @@ def _keep(workers: list[_Worker], command: list[str], listener: int, pause: floa
             worker.check()
             has_served |= worker.has_served
             if worker.has_ended():
-                if worker.status == 1 and not has_served:
+                was_killed = (worker.status or 0) < 0
+                if not (has_served or was_killed):
                     sys.exit(1)  # the site cannot start at all, and the worker has said why
                 log.warning("Worker %d ended with status %d.", worker.pid, worker.status)
                 workers.remove(worker)

@@ -7,10 +7,10 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from ipaddress import ip_network
+from typing import Any
 
 import uvicorn
 from pydantic import field_validator
@@ -47,15 +47,9 @@ def run(host: str, port: int, workers: int, settings: ServerSettings) -> None:
     """Serve until Ctrl+C or SIGTERM."""
     # It only binds, so connections are refused until a worker is ready for them.
     listener = uvicorn.Config("", host=host, port=port, log_config=None).bind_socket()
-    if sys.platform == "win32":
-        if workers > 1:
-            raise SetupError("Windows runs one worker. Leave out --workers.")
-        with suppress(KeyboardInterrupt):
-            _serve(settings, listener, Connections(), beat=lambda: None)
-    else:
-        mode = "demo" if settings.demo else "serve"
-        replacement = [sys.executable, "-P", "-m", __name__, mode]
-        _work(settings, listener, supervisor.fork_workers(workers, listener, replacement))
+    mode = "demo" if settings.demo else "serve"
+    replacement = [sys.executable, "-P", "-m", __name__, mode]
+    _work(settings, listener, supervisor.fork_workers(workers, listener, replacement))
 
 
 def _work(settings: ServerSettings, listener: socket.socket, line: socket.socket) -> None:
@@ -68,12 +62,17 @@ def _work(settings: ServerSettings, listener: socket.socket, line: socket.socket
     with suppress(KeyboardInterrupt):
         supervisor.stop_with_parent(line)
         connections = Connections(_room_for_connections())
-        _serve(settings, listener, connections, partial(supervisor.beat, line))
+        config = uvicorn.Config(
+            partial(start, demo=settings.demo),
+            http=connections.open,  # type: ignore[arg-type]
+            **uvicorn_options(settings),
+        )
+        _Server(config, connections, line).run([listener])
 
 
 def _room_for_connections() -> int:
     """Takes all the descriptors that the system allows, and leaves some for other uses."""
-    import resource
+    import resource  # Windows has none
 
     _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     allowed = 2 * MOST_CONNECTIONS if hard == resource.RLIM_INFINITY else hard
@@ -81,37 +80,28 @@ def _room_for_connections() -> int:
     return min(MOST_CONNECTIONS, allowed * 3 // 4)
 
 
-def _serve(
-    settings: ServerSettings,
-    listener: socket.socket,
-    connections: Connections,
-    beat: Callable[[], None],
-) -> None:
-    config = uvicorn.Config(
-        partial(_start, demo=settings.demo),
-        factory=True,
-        http=connections.open,  # type: ignore[arg-type]
-        proxy_headers=bool(settings.trusted_proxies),
-        forwarded_allow_ips=settings.trusted_proxies,
-        timeout_graceful_shutdown=_GRACE,
-        timeout_keep_alive=Wait.NEXT_REQUEST.value,
-        log_config=log_config(),
+def uvicorn_options(settings: ServerSettings) -> dict[str, Any]:
+    return {
+        "factory": True,
+        "proxy_headers": bool(settings.trusted_proxies),
+        "forwarded_allow_ips": settings.trusted_proxies,
+        "timeout_graceful_shutdown": _GRACE,
+        "timeout_keep_alive": Wait.NEXT_REQUEST.value,
+        "log_config": log_config(),
         # Addresses hold private links, so requests are not logged.
-        access_log=False,
-        server_header=False,
-        ws="none",
-    )
-    logging.captureWarnings(True)
-    _Server(config, connections, beat).run([listener])
+        "access_log": False,
+        "server_header": False,
+        "ws": "none",
+    }
 
 
 class _Server(uvicorn.Server):
     def __init__(
-        self, config: uvicorn.Config, connections: Connections, beat: Callable[[], None]
+        self, config: uvicorn.Config, connections: Connections, line: socket.socket
     ) -> None:
         super().__init__(config)
         self._connections = connections
-        self._beat = beat
+        self._line = line
 
     async def main_loop(self) -> None:
         self._every_second()
@@ -120,11 +110,12 @@ class _Server(uvicorn.Server):
     def _every_second(self) -> None:
         """On the event loop, which waits for no database: an outage is not taken for a hang."""
         asyncio.get_running_loop().call_later(supervisor.ROUND, self._every_second)
-        self._beat()
+        supervisor.beat(self._line)
         self._connections.sweep()
 
 
-def _start(*, demo: bool) -> Starlette:
+def start(*, demo: bool) -> Starlette:
+    logging.captureWarnings(True)
     try:
         app = build(Database(os.environ["HANDRAIL_DB"]), EventsSettings(demo=demo))
         tune()

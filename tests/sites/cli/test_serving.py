@@ -4,6 +4,8 @@ import os
 import resource
 import signal
 import socket
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -138,6 +140,36 @@ def test_the_only_worker_is_replaced_when_it_hangs_but_not_for_a_locked_database
         site.process.kill()
         eventually(lambda: not site.workers())
         assert refuses_connections(site)
+
+
+def test_a_site_that_fails_as_it_starts_ends_the_command(tmp_path):
+    program = (
+        "from handrail_sites import cli; from handrail_sites.operations import apps;"
+        "apps.in_background = None; cli.main()"
+    )
+    arguments = ["serve", "--db", tmp_path / "site.db", "--port", str(free_port())]
+    done = subprocess.run(
+        [sys.executable, "-c", program, *arguments], capture_output=True, text=True, timeout=60
+    )
+    assert done.returncode == 1
+    assert "startup failed" in done.stderr
+
+
+class AsOnWindows(Server):
+    program = ("-c", "from handrail_sites import cli; cli.serving._CAN_FORK = False; cli.main()")
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("workers", [1, 2])
+def test_workers_serve_within_their_limits_where_none_can_be_forked(workers, tmp_path):
+    with AsOnWindows(tmp_path / "site.db", workers=workers) as site:
+        assert site.person().response.status_code == 200
+        with socket.create_connection(("127.0.0.1", site.port), timeout=60) as client:
+            client.sendall(b"GET /")
+            assert client.recv(100).startswith(b"HTTP/1.1 408")
+        site.process.send_signal(signal.SIGINT)
+        assert site.process.wait(60) == 0
+        assert len(site.log.splitlines()) == 1
 
 
 class FewDescriptors(Server):
