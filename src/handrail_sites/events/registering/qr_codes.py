@@ -1,6 +1,7 @@
 """A ticket's QR code, for a page and for a mail. Always dark on white, which scanners expect."""
 
 import io
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from markupsafe import Markup
@@ -32,6 +33,8 @@ def as_png(url: str) -> bytes:
     return picture.getvalue()
 
 
+# A new ticket is drawn for its page, and soon afterwards for its mail. Each takes about 7 KB.
+@lru_cache(maxsize=256)
 def _code(url: str) -> "QRCode":
     import segno  # at first need, since most calls show no ticket
 

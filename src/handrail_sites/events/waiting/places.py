@@ -5,10 +5,22 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    bindparam,
+    delete,
+    func,
+    insert,
+    literal_column,
+    select,
+    union,
+    update,
+)
 
+from handrail.ledgers.sqlalchemy import Query
 from handrail_sites.events import display, event_store
-from handrail_sites.events.accounts.addresses import email_key, proven_by
+from handrail_sites.events.accounts.addresses import PROVEN, email_key, proven_by
 from handrail_sites.events.event import Event
 from handrail_sites.events.mail import outbox
 from handrail_sites.events.questions import KeptAnswer, as_stored, stored_answers
@@ -84,7 +96,16 @@ class PlaceWithEvent(NamedTuple):
 
 
 _ALL = select(*(table.c[name] for name in Place._fields)).order_by(table.c.number)
-_IN_LINE = table.c.status.in_(("waiting", "offered"))
+# Written out, since a partial index serves only a condition that it can see.
+_IN_LINE = table.c.status.in_([literal_column("'waiting'"), literal_column("'offered'")])
+_IN_ITS_LINE = _ALL.order_by(None).where(table.c.event_id == bindparam("event_id"), _IN_LINE)
+# A union, so that each part has its own index and neither reads through the line.
+_HELD = Query(
+    union(
+        _IN_ITS_LINE.where(table.c.person == bindparam("person")),
+        _IN_ITS_LINE.where(table.c.email_key.in_(PROVEN)),
+    )
+)
 
 
 def new_id() -> str:
@@ -117,7 +138,8 @@ def is_theirs(db: Connection, person: str, id: str) -> bool:
 
 def held(db: Connection, person: str, event_id: str) -> list[Place]:
     """Those of them that are in one event's line."""
-    return _where(db, _is_theirs(db, person), table.c.event_id == event_id, _IN_LINE)
+    found = map(_place, _HELD.all(db, person=person, event_id=event_id))
+    return sorted(found, key=lambda place: place.number)
 
 
 def with_event(call: EventsCall, place: Place) -> PlaceWithEvent:
