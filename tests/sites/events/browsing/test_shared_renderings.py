@@ -186,6 +186,11 @@ class TestTemplates:
         self.call.now += timedelta(seconds=1)
         assert both() == ["0||None", "2||None"]
 
+    def test_hosts_that_share_templates_share_no_rendering(self, site):
+        other = Host(events_site, site.database, base="/other").background_call(None, "en")
+        htmls = [self.templates.render_cached(call, "part.html") for call in (self.call, other)]
+        assert htmls == ["0||None", "1||None"]
+
     def test_renderings_are_bounded_in_bytes_with_their_keys(self, monkeypatch):
         monkeypatch.setattr(renderings, "MAX_BYTES", 10_000)
 
