@@ -87,6 +87,7 @@ def measure(rows: int = 50_000, seconds: float = 6, only: tuple[str, ...] = PART
             for name, cases_for in (("uploads", _uploads), ("imports", _imports)):
                 with _site(Path(folder, f"{name}.db")) as site:
                     _with_locks(report, site, cases_for(site, file, rows), seconds)
+                    time.sleep(5)  # within which a worker gives back what it has freed
                     report.megabytes[f"with {name}"] = site.server.megabytes()
     return report
 

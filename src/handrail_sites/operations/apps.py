@@ -22,6 +22,7 @@ from handrail_sites.events.files.elsewhere import stop_reading
 from handrail_sites.events.search import rebuilding
 from handrail_sites.events.settings import EventsSettings
 from handrail_sites.operations.origins import OriginWatch
+from handrail_sites.operations.tuning import give_back_memory
 from handrail_sites.shop import app as shop
 from handrail_sites.shop import tables as shop_tables
 
@@ -30,6 +31,7 @@ HISTORIES = (events_tables.MIGRATIONS, shop_tables.MIGRATIONS)
 
 # In seconds.
 _CLEANING_INTERVAL = 60
+_TRIMMING_INTERVAL = 5
 _UPGRADE_WAIT = 120
 
 
@@ -77,7 +79,8 @@ def build(database: Database, settings: EventsSettings) -> Starlette:
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
-        chores = [cleaning(database, settings), *events.chores(database, settings)]
+        trimming = Chore(_TRIMMING_INTERVAL, lambda _: give_back_memory())
+        chores = [cleaning(database, settings), trimming, *events.chores(database, settings)]
         async with in_background(chores), shop_host.lifespan() if shop_host else nullcontext():
             yield
         stop_reading(database.engine)

@@ -23,3 +23,9 @@ def tune() -> None:
         set_option(_MMAP_THRESHOLD, 1 << 20)
         set_option(_TRIM_THRESHOLD, 1 << 20)
         set_option(_ARENA_MAX, 1)
+
+
+def give_back_memory() -> None:
+    """By itself glibc frees only the end of its heap, and a large import leaves holes before it."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

@@ -33,6 +33,7 @@ def hoard(site, numbers):
         place = Place(f"w{id}", id, person, "Friend", "friend@example.com", "en", 0, "made")
         with site.database.transaction() as db:
             saves.add(db, person, id, datetime.now(UTC))
+            saves.add(db, "other", id, datetime.now(UTC))
             registrations.add(db, seat._replace(id=f"c{id}"))
             registrations.cancel(db, seat._replace(id=f"c{id}"), None)
             registrations.add(db, seat)

@@ -33,8 +33,9 @@ class Unfinished(Exception):
 
 def read_elsewhere(engine: Engine, work: Callable[[Connection], T]) -> T:
     """Wait for `work`, which reads what is committed to that database. It must pickle."""
+    location = engine.url.render_as_string(hide_password=False)
     # By the pipe, since anyone can list a command's arguments.
-    task = pickle.dumps((_location_of(engine), pickle.dumps(work)))
+    task = pickle.dumps((location, pickle.dumps(work)))
     command = [sys.executable, "-P", "-m", __name__]
     process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     assert process.stdin and process.stdout
@@ -58,14 +59,6 @@ def stop_reading(engine: Engine) -> None:
     for process, reads in _running.copy().items():
         if reads is engine:
             process.kill()
-
-
-def _location_of(engine: Engine) -> str:
-    url = engine.url
-    # A file's name may hold what a URL reads otherwise, such as a question mark.
-    if engine.name == "sqlite" and not url.query:
-        return str(url.database)
-    return url.render_as_string(hide_password=False)
 
 
 def _main() -> None:

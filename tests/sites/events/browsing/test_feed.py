@@ -44,8 +44,14 @@ def test_the_tag_holds_on_any_worker_until_the_feed_would_differ(site, monkeypat
     assert not is_news()
     with InProcess(site.database_url, demo=False) as other:
         assert other.person(FEED).response.headers["etag"] == tags[-1]
+    ((made,),) = site.rows("SELECT modified_at FROM events WHERE id = :id", id=MEETUP)
     change_event(site, title="Renamed")
+    # As if in the second in which it was made.
+    site.rows("UPDATE events SET modified_at = :made WHERE id = :id", made=made, id=MEETUP)
     assert is_news()
+    for status in ("cancelled", "draft", "published"):
+        change_event(site, status=status)
+        assert is_news()
     with site.database.transaction() as db:
         branding.store(db, name="Our club")
     assert is_news()

@@ -24,7 +24,7 @@ from handrail_sites.events.waiting import places
 
 T = TypeVar("T")
 
-_BATCH = 5000  # events, which bounds what a worker unpacks at once
+_BATCH = 2000  # events, which bounds what a worker unpacks at once
 _LOCKED_AT_ONCE = 2000
 
 

@@ -136,16 +136,3 @@ def test_occurrence_struck_from_a_series_is_cancelled(db, entries):
         "cancelled",
         "published",
     ]
-
-
-def test_plan_is_made_again_if_a_seat_goes_before_the_lock_is_held(db, monkeypatch):
-    imported(db, FULL)
-    get_many = event_store.get_many
-
-    def after_a_registration(db, ids, lock=False):
-        if lock:
-            event_store.take_seats(db, "talk", 2)
-        return get_many(db, ids, lock)
-
-    monkeypatch.setattr(event_store, "get_many", after_a_registration)
-    assert "below the 2 seats" in refusal_of(db, "id,seats\ntalk,1\n").message

@@ -6,6 +6,7 @@ import threading
 from contextlib import closing
 
 import pytest
+from sqlalchemy import text
 
 from handrail import Refusal
 from handrail_sites.events.files import elsewhere, importing
@@ -66,6 +67,26 @@ def test_whoever_registers_while_the_command_plans_is_told_and_counted(site, loa
     change_event(site, capacity=5)
     meanwhile.append(lambda: register(site.person(), MEETUP, email="second@example.com"))
     assert "A capacity of 1" in load(site, UPDATE).failure
+
+
+def test_on_postgresql_saving_locks_other_imports_out_and_only_the_events_it_changes(
+    postgres, load, monkeypatch
+):
+    found = {}
+
+    def look(*_):
+        with site.database.transaction() as db:
+            found["free"] = list(db.scalars(text("SELECT id FROM events FOR UPDATE SKIP LOCKED")))
+            found["named"] = db.scalar(
+                text("SELECT count(*) FROM pg_locks WHERE locktype = :kind"), {"kind": "advisory"}
+            )
+
+    monkeypatch.setattr(saving.ReadyImport, "save", look)
+    with InProcess(postgres.new_database(), demo=False) as site:
+        add_event(site)
+        add_event(site, "other")
+        load(site, UPDATE)
+    assert found["free"] == ["other"] and found["named"]
 
 
 def test_the_same_file_again_needs_no_write_lock(tmp_path, load):
