@@ -5,7 +5,7 @@ and travels in libpq's pipeline with the next. Whatever else uses the connection
 `wait`, which first sends what was put off, so the server sees everything in its order.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from itertools import count, islice
 from typing import Any, NamedTuple, TypeVar
 
@@ -17,6 +17,7 @@ from handrail.ledgers.sqlalchemy.deadlines import READ, WRITE, Steps, Watched
 from handrail.ledgers.sqlalchemy.statements import Statement
 
 T = TypeVar("T")
+_Dumped = tuple[Any, Any, Any]  # a statement's values as bytes, their types, and their formats
 
 _MAX_PREPARED = 200
 _MAX_TOGETHER = 500
@@ -131,16 +132,11 @@ class Wire(Watched):
     def _send(self, awaited: int) -> PGresult:
         """Send all that was put off, and give the last result. The caller awaits the last few."""
         batch, self._put_off = self._put_off, []
-        values, first_awaited = self._transformer(), len(batch) - awaited
-        dumped = []
+        first_awaited = len(batch) - awaited
+        dumped: list[_Dumped] = []
         try:
             for statement in batch:
-                given = statement.values
-                if given:
-                    data = values.dump_sequence(given, [PyFormat.AUTO] * len(given))
-                    dumped.append((data, values.types, values.formats))
-                else:
-                    dumped.append((None, None, None))
+                dumped.append(self._dump(statement.values))
         except Exception as error:
             # As with a cursor, a value that cannot be sent harms only its own statement.
             if len(dumped) < first_awaited:
@@ -162,7 +158,14 @@ class Wire(Watched):
                 self._names[prepares[0]] = prepares[1]
         return results[-1]
 
-    def _write(self, batch: list[Statement], dumped: list[Any]) -> list[tuple[int, Any]]:
+    def _dump(self, given: Sequence[Any]) -> _Dumped:
+        if not given:
+            return None, None, None
+        values = self._transformer()
+        data = values.dump_sequence(given, [PyFormat.AUTO] * len(given))
+        return data, values.types, values.formats
+
+    def _write(self, batch: list[Statement], dumped: list[_Dumped]) -> list[tuple[int, Any]]:
         """For each result to come, its statement's place, and the key and name that it prepares."""
         pgconn, names = self.pgconn, self._names
         new: dict[object, bytes] = {}
