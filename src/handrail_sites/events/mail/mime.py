@@ -1,21 +1,35 @@
-"""A letter as a MIME message: text, HTML, the ticket and the calendar entry."""
+"""A letter as a MIME message: text, HTML, the ticket and the calendar entry.
+
+The parts are `email.mime`'s. `EmailMessage` parses each header at every look, and takes three times
+as long.
+"""
 
 import re
 from email import policy
+from email.charset import BASE64, QP, Charset
+from email.encoders import encode_base64
 from email.header import Header
-from email.message import EmailMessage
+from email.mime.base import MIMEBase
+from email.mime.image import MIMEImage
+from email.mime.multipart import MIMEMultipart
+from email.mime.nonmultipart import MIMENonMultipart
 from email.utils import format_datetime, formataddr
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from handrail_sites.events import descriptions
 from handrail_sites.events.branding import Branding, colours
 from handrail_sites.events.mail import prose
+from handrail_sites.events.mail.entries import MailedEntry
 from handrail_sites.events.mail.letters import Letter
 from handrail_sites.events.mail.outbox import Mail
 from handrail_sites.events.registering.bookings import ticket_png
 from handrail_sites.events.site import EventsCall, templates
 
-_POLICY = policy.SMTPUTF8.clone(cte_type="7bit", refold_source="none")
+# Headers go as they are, because the parser would decode an =?…?= that someone typed, line breaks
+# and all.
+_HEADERS = policy.SMTPUTF8.clone(refold_source="none")
+_BODY = policy.compat32.clone(linesep="\r\n")
+_LINE_END = re.compile(r"\r\n?|\n")
 _BARE_ADDRESS = re.compile(r"[\w.+-]+@[\w.-]+", re.ASCII)
 
 
@@ -26,7 +40,6 @@ class Message(NamedTuple):
 
 
 def compose(call: EventsCall, mail: Mail, letter: Letter, brand: Branding) -> Message:
-    base_url = call.settings.base_url or ""
     sender, recipient = call.settings.sender, _deliverable(mail.email)
     domain = sender.rpartition("@")[2]
     headers = {
@@ -37,16 +50,18 @@ def compose(call: EventsCall, mail: Mail, letter: Letter, brand: Branding) -> Me
         # The same on every attempt, so that a mailbox can tell a repeat.
         "Message-ID": f"<{mail.id}@{domain}>",
         "Auto-Submitted": "auto-generated",
+        "Content-Language": call.language,
     }
     if _BARE_ADDRESS.fullmatch(letter.contact):
         headers["Reply-To"] = letter.contact
-    message = EmailMessage(_POLICY)
-    for name, value in headers.items():
-        # Raw, because the parser would decode an =?…?= that someone typed, line breaks and all.
-        message.set_raw(name, value)
+    head = b"".join(_HEADERS.fold_binary(name, value) for name, value in headers.items())
+    body = _body(call, letter, brand, ticket_id=f"ticket.{mail.id}@{domain}")
+    return Message(sender, recipient, head + body.as_bytes(policy=_BODY))
 
+
+def _body(call: EventsCall, letter: Letter, brand: Branding, ticket_id: str) -> MIMEBase:
+    base_url = call.settings.base_url or ""
     links = {label: base_url + path for label, path in letter.links.items()}
-    ticket_id = f"ticket.{mail.id}@{domain}"
     context = {
         "letter": letter,
         "written": letter.markdown and prose.as_html(letter.markdown, base_url),
@@ -56,23 +71,39 @@ def compose(call: EventsCall, mail: Mail, letter: Letter, brand: Branding) -> Me
         "colour": colours.readable(brand.colour),
         "ticket_id": ticket_id,
     }
-    message.set_content(_plain(call, letter, links, brand.name))
-    message.add_alternative(str(templates.render(call, "letter.html", **context)), "html")
+    plain = _text("plain", _plain(call, letter, links, brand.name))
+    html = _text("html", templates.render(call, "letter.html", **context))
     if letter.ticket:
-        cast(EmailMessage, message.get_body(("html",))).add_related(
-            ticket_png(base_url + letter.ticket),
-            "image",
-            "png",
-            cid=f"<{ticket_id}>",
-            filename="ticket.png",
-            disposition="inline",
-        )
+        ticket = _ticket(base_url + letter.ticket, ticket_id)
+        html = MIMEMultipart("related", _subparts=[html, ticket])
+    either = MIMEMultipart("alternative", _subparts=[plain, html])
     if letter.calendar:
-        method, entry = letter.calendar
-        kind = {"method": method, "charset": "utf-8"}
-        message.add_attachment(entry, "text", "calendar", filename="event.ics", params=kind)
-    message["Content-Language"] = call.language
-    return Message(sender, recipient, message.as_bytes())
+        return MIMEMultipart("mixed", _subparts=[either, _calendar(letter.calendar)])
+    return either
+
+
+def _text(subtype: str, text: str) -> MIMEBase:
+    """Quoted-printable, which can be read raw, unless base64 is shorter, as for Chinese."""
+    charset = Charset("utf-8")
+    charset.body_encoding = QP if len(text.encode()) < 1.15 * len(text) else BASE64
+    part = MIMENonMultipart("text", subtype)
+    part.set_payload(_LINE_END.sub("\r\n", text + "\n"), charset)
+    return part
+
+
+def _ticket(url: str, id: str) -> MIMEBase:
+    part = MIMEImage(ticket_png(url), "png")
+    part.add_header("Content-Disposition", "inline", filename="ticket.png")
+    part["Content-ID"] = f"<{id}>"
+    return part
+
+
+def _calendar(entry: MailedEntry) -> MIMEBase:
+    part = MIMENonMultipart("text", "calendar", method=entry.method, charset="utf-8")
+    part.add_header("Content-Disposition", "attachment", filename="event.ics")
+    part.set_payload(entry.content)
+    encode_base64(part)
+    return part
 
 
 def _plain(call: EventsCall, letter: Letter, links: dict[str, str], site_name: str) -> str:
