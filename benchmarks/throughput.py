@@ -151,7 +151,8 @@ def _tool_requests(server: Server, targets: list[Target], is_ours: bool) -> list
 
 def _wrk(server: Server, requests: list[str], seconds: int, folder: Path) -> Load:
     file = folder / "requests"
-    file.write_bytes("".join(f"{request}@END@" for request in requests).encode())
+    written = "".join(f"{request}@END@" for request in requests)
+    file.write_bytes(written.replace("Host: localhost", f"Host: localhost:{server.port}").encode())
     options = ["-t1", "-c32", f"-d{seconds}s", "--timeout=30s", "-s", ROOT / "benchmarks/load.lua"]
     command = ["wrk", *options, f"http://127.0.0.1:{server.port}", "--", file, secrets.token_hex(8)]
     before = server.cpu_seconds()

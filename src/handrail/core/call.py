@@ -20,7 +20,7 @@ Db = TypeVar("Db", default=Any)
 Config = TypeVar("Config", default=Any)
 
 
-@dataclass(slots=True)
+@dataclass
 class Remarks:
     """What a handler has said about its call, with `about`, `tell`, `go` and the like."""
 

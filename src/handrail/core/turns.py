@@ -4,7 +4,6 @@ import hashlib
 import inspect
 import time
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, cast
 
@@ -91,11 +90,11 @@ class Turn:
 
     def mark(self) -> Callable[[], None]:
         """Gives a function that takes back whatever the call says or is told from now on."""
-        fields, remarks, reads = vars(self.call).copy(), replace(self.remarks), self.reads.copy()
+        fields, said, reads = vars(self.call).copy(), vars(self.remarks).copy(), self.reads.copy()
 
         def rewind() -> None:
             vars(self.call).update(fields)
-            self.remarks, self.reads = remarks, reads
+            self.remarks, self.reads = Remarks(**said), reads
 
         return rewind
 
@@ -141,7 +140,7 @@ class Turn:
         """Run a function of the site's to its end, async or not. Its ways of saying no refuse."""
         try:
             outcome = call_with(function, (self.call, *arguments), supplied)
-            return self._wait(outcome) if inspect.isawaitable(outcome) else outcome
+            return self._wait(outcome) if isinstance(outcome, Awaitable) else outcome
         except Exception as error:
             self._raise_if_refusal(error)
             raise

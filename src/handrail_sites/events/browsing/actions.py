@@ -137,7 +137,8 @@ def save_event(call: EventsCall, choice: EventChoice) -> SavedEvent:
     event = public_event(call, choice.event_id)
     is_new = saves.add(call.db, call.person, event.id, call.now)
     if not is_new:
-        public_event(call, event.id)  # refuses one that was deleted meanwhile
+        if not saves.has(call.db, call.person, event.id):
+            public_event(call, event.id)  # refuses one that was deleted meanwhile
         call.changed_nothing()
         call.tell(call.say("This event was saved already."))
     return SavedEvent(event_id=event.id, already_saved=not is_new)

@@ -13,12 +13,12 @@ _BUTTONS_PLACE = "<!--save-->"
 def for_page(call: EventsCall, standing: Standing, *, in_list: bool) -> Markup:
     """A page's form may be posted without the runtime, so it holds the person's token."""
     button = templates.render(call, "_save.html", event_id=standing.event.id, saved=standing.saved)
-    return _with_button(call, standing, in_list, button)
+    shared = _shared(call, standing, in_list, saved=None)
+    return Markup(str(shared).replace(_BUTTONS_PLACE, button, 1))
 
 
 def for_view(call: EventsCall, standing: Standing, *, in_list: bool) -> Markup:
-    button = save_button(call, standing.event.id, saved=standing.saved)
-    return _with_button(call, standing, in_list, button)
+    return _shared(call, standing, in_list, standing.saved)
 
 
 def save_button(call: EventsCall, event_id: str, *, saved: bool) -> Markup:
@@ -26,8 +26,9 @@ def save_button(call: EventsCall, event_id: str, *, saved: bool) -> Markup:
     return templates.render_cached(call, "_save.html", event_id=event_id, saved=saved)
 
 
-def _with_button(call: EventsCall, standing: Standing, in_list: bool, button: Markup) -> Markup:
-    shared = display.part(
-        call, "_details.html", standing.event, in_list=in_list, registered=standing.registered
+def _shared(call: EventsCall, standing: Standing, in_list: bool, saved: bool | None) -> Markup:
+    """With None for `saved`, it has a gap in place of the button."""
+    event, registered = standing.event, standing.registered
+    return display.part(
+        call, "_details.html", event, in_list=in_list, registered=registered, saved=saved
     )
-    return Markup(str(shared).replace(_BUTTONS_PLACE, button, 1))

@@ -21,6 +21,7 @@ _ADD = Query(
     )
     .on_conflict_do_nothing()
 )
+_HAS = Query(select(saves.c.event_id).where(_THIS_ONE))
 _REMOVE = Query(delete(saves).where(_THIS_ONE))
 _EVENT_IDS = Query(select(saves.c.event_id).where(_THEIRS))
 
@@ -28,6 +29,10 @@ _EVENT_IDS = Query(select(saves.c.event_id).where(_THEIRS))
 def add(db: Connection, person: str, event_id: str, now: datetime) -> bool:
     """Says whether it was added: not if it was there, or if the event has just been deleted."""
     return _ADD.run(db, person=person, event_id=event_id, saved_at=now.timestamp()) == 1
+
+
+def has(db: Connection, person: str, event_id: str) -> bool:
+    return _HAS.value(db, person=person, event_id=event_id) is not None
 
 
 def remove(db: Connection, person: str, event_id: str) -> bool:
