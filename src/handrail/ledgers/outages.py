@@ -99,7 +99,8 @@ def as_refusal(error: Exception) -> Exception:
     """`STORE_UNAVAILABLE` for an outage, and any other error as it is."""
     if not is_unavailable(error):
         return error
-    log.warning("The database is unavailable: %s", describe(error))
+    trouble = "A lock was not freed in time" if is_locked(error) else "The database is unavailable"
+    log.warning("%s: %s", trouble, describe(error))
     if isinstance(error, CommitCutOff):
         return Refusal(
             "TEMPORARY_FAILURE",
