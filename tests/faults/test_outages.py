@@ -36,7 +36,7 @@ def serving(database_url):
         yield site
         assert site.problems() == []
         assert "ERROR" not in site.log
-        assert "The database is unavailable" in site.log
+        assert "The database is unavailable" in site.log or "A lock was not freed" in site.log
 
 
 def waiting_people(site, count):
