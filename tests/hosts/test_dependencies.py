@@ -1,5 +1,6 @@
 """`Depends` in a handler, and async handlers with the site's own `AsyncSession`."""
 
+import time
 from types import SimpleNamespace
 from typing import Annotated
 
@@ -89,6 +90,10 @@ def person(deployment):
 def settled(person):
     """The connection's next request is read only when the last one's tasks are done."""
     person.http.get("/")
+    # A dependency may be closed in a thread, later still.
+    deadline = time.monotonic() + 5
+    while log.count("closed") < log.count("opened") and time.monotonic() < deadline:
+        time.sleep(0.01)
     return log
 
 

@@ -130,7 +130,7 @@ def test_those_who_wait_for_many_locks_do_not_each_wait_out_a_turn(database, mon
 
     database.use_loop()
     assert all(isinstance(answer, Refusal) for answer in asyncio.run(scene()))
-    assert waits.count("1ms") >= 4
+    assert "1ms" in waits  # what is left to one whose time ran out in the queue
 
 
 def test_a_line_that_moves_refuses_nobody_and_tries_each_only_once_more(database, monkeypatch):

@@ -49,7 +49,7 @@ from handrail_sites.events.waiting.actions import (
     leave_waiting_list,
 )
 from handrail_sites.events.waiting.offers import pass_on_overdue_offers
-from handrail_sites.theme import assistants
+from handrail_sites.theme import assistants, template_globals
 
 # For the frame and the parts that several pages share. A page passes whatever else it needs.
 _TEMPLATE_GLOBALS = {
@@ -83,7 +83,7 @@ _TEMPLATE_GLOBALS = {
 
 def routes(database: Database, settings: EventsSettings) -> list[Route]:
     """The last route takes whatever is left, so other sites' routes go before it."""
-    templates.environment.globals.update(_TEMPLATE_GLOBALS)
+    templates.environment.globals.update(_TEMPLATE_GLOBALS, **template_globals(templates))
     search_events.view(search.show_results)
     get_event_details.view(browsing.show_details)
     save_event.view(browsing.show_saved)

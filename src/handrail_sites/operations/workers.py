@@ -67,7 +67,7 @@ def _work(settings: ServerSettings, listener: socket.socket, line: socket.socket
             http=connections.open,  # type: ignore[arg-type]
             **uvicorn_options(settings),
         )
-        _Server(config, connections, line).run([listener])
+        _BeatingServer(config, connections, line).run([listener])
 
 
 def _room_for_connections() -> int:
@@ -95,7 +95,7 @@ def uvicorn_options(settings: ServerSettings) -> dict[str, Any]:
     }
 
 
-class _Server(uvicorn.Server):
+class _BeatingServer(uvicorn.Server):
     def __init__(
         self, config: uvicorn.Config, connections: Connections, line: socket.socket
     ) -> None:

@@ -18,7 +18,7 @@ from handrail_sites.shop.search import search_products
 from handrail_sites.shop.settings import ShopSettings
 from handrail_sites.shop.site import HOME, ShopCall, site, templates
 from handrail_sites.shop.tables import MIGRATIONS
-from handrail_sites.theme import assistants
+from handrail_sites.theme import assistants, template_globals
 
 # For this long, a caller is told that a preview expired, and not that it never existed.
 _REMEMBERED = timedelta(days=1)
@@ -34,6 +34,7 @@ def set_up(database: Database) -> None:
 def host_for(database: Database, settings: Settings) -> Host:
     """`settings` are those that the sites share. The shop's own come from the environment."""
     templates.environment.globals.update(
+        template_globals(templates),
         absolute=assistants.absolute,
         actions=site.actions,
         passkeys=accounts.passkeys,

@@ -13,6 +13,11 @@ def other_language(call: Call) -> str:
     return "zh-TW" if call.language == "en" else "en"
 
 
+def template_globals(templates: Templates) -> dict[str, object]:
+    """What the theme's own templates use."""
+    return {"cached": templates.render_cached, "other_language": other_language}
+
+
 def themed_templates(site_folder: Path) -> Templates:
     """A site's templates and static files, over the theme's. The site supplies `base.html`.
 
@@ -22,7 +27,6 @@ def themed_templates(site_folder: Path) -> Templates:
     static = [site_folder / "static", FOLDER / "static"]
     templates = Templates(*folders, FOLDER / "templates", static=static)
     shared = templates.environment.globals
-    shared.update(cached=templates.render_cached, other_language=other_language)
     # No template here has globals of its own. Jinja's ChainMap for them is walked at every import
     # and include, which took a sixth of a page's time.
     templates.environment.make_globals = lambda d: shared  # type: ignore[method-assign]

@@ -7,6 +7,7 @@ import sqlite3
 import pytest
 
 from handrail_sites.events import event_store, search
+from handrail_sites.events.browsing import standing
 from handrail_sites.events.registering import registrations
 from support.events import ATTENDEE, CANCEL, FULL, OTHER, PREPARE, outcome, register
 from support.sites import INTRO, InProcess, Live
@@ -49,6 +50,7 @@ def lock_the_database(monkeypatch):
         raise error
 
     monkeypatch.setattr(event_store, "get", locked)
+    monkeypatch.setattr(standing, "with_event", locked)
     monkeypatch.setattr(registrations, "get", locked)
     monkeypatch.setattr(search, "find", locked)
 

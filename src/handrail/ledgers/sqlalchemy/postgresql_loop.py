@@ -105,7 +105,7 @@ class _Lane:
 
 
 @dataclass
-class _Line:
+class _LockLine:
     key: str
     front: asyncio.Lock = field(default_factory=asyncio.Lock)
     length: int = 0
@@ -118,7 +118,7 @@ class PostgresqlOnLoop:
         self._readers = _Lane(engine, READERS, outages)
         self._writers = _Lane(engine, WRITERS, outages)
         self._waiters = _Lane(engine, WAITERS, outages)
-        self._lines: dict[str, _Line] = {}
+        self._lines: dict[str, _LockLine] = {}
 
     async def read(self, job: Job[T]) -> T:
         """Only a lock on a whole table stops a read. Its time in the queue counts as waiting."""
@@ -154,7 +154,7 @@ class PostgresqlOnLoop:
         for lane in (self._readers, self._writers, self._waiters):
             lane.close()
 
-    async def _lead(self, line: _Line, job: Job[T], came_at: float, deadline: float) -> T:
+    async def _lead(self, line: _LockLine, job: Job[T], came_at: float, deadline: float) -> T:
         """One try. A line that moves stays clear of the connections where stuck ones take turns."""
         was_moving, line.is_moving = line.is_moving, False
         if was_moving:
@@ -165,8 +165,8 @@ class PostgresqlOnLoop:
         return outcome
 
     @asynccontextmanager
-    async def _front_of_line(self, key: str) -> AsyncIterator[_Line]:
-        line = self._lines.setdefault(key, _Line(key))
+    async def _front_of_line(self, key: str) -> AsyncIterator[_LockLine]:
+        line = self._lines.setdefault(key, _LockLine(key))
         line.length += 1
         try:
             async with line.front:

@@ -28,7 +28,7 @@ _FAILED, _END = pq.ExecStatus.FATAL_ERROR, pq.ExecStatus.PIPELINE_SYNC
 _IDLE = pq.TransactionStatus.IDLE
 
 
-class Answer(NamedTuple):
+class BareCursor(NamedTuple):
     """As much of a cursor as `Query` uses."""
 
     result: PGresult
@@ -74,12 +74,12 @@ class Wire(Watched):
             self._put_off.append(_BEGIN_READING)
         self._put_off.append(statement)
 
-    def ask(self, statement: Statement) -> Answer:
+    def ask(self, statement: Statement) -> BareCursor:
         if self.avoided and statement.key() in self.avoided:
             self.blocked_on = statement.key()
             raise errors.LockNotAvailable("others are waiting for this lock already")
         self.put_off(statement)
-        return Answer(self._send(awaited=1), self._transformer())
+        return BareCursor(self._send(awaited=1), self._transformer())
 
     def ask_each(self, statements: Iterable[Statement]) -> None:
         remaining = iter(statements)

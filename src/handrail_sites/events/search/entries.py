@@ -13,7 +13,7 @@ BATCH = 2000
 Item = TypeVar("Item")
 
 
-class Entry(NamedTuple):
+class IndexEntry(NamedTuple):
     id: str
     span: Span
     tokens: str  # these three as in `tokens.py`
@@ -29,7 +29,7 @@ class Entry(NamedTuple):
 class Prepared(NamedTuple):
     """All that the index stores for some events. It can be pickled."""
 
-    entries: list[Entry]  # soonest first
+    entries: list[IndexEntry]  # soonest first
     drafts: list[str]
     spellings: list[str]
 
@@ -38,7 +38,7 @@ class Prepared(NamedTuple):
         latest = {event.id: event for event in events}.values()
         public = [event for event in latest if event.status != "draft"]
         return cls(
-            sorted(map(Entry.of, public), key=lambda entry: (entry.span, entry.id)),
+            sorted(map(IndexEntry.of, public), key=lambda entry: (entry.span, entry.id)),
             [event.id for event in latest if event.status == "draft"],
             spellings.used_by(public),
         )

@@ -12,7 +12,7 @@ from functools import lru_cache
 from sqlalchemy import Connection, text
 
 from handrail.ledgers.sqlalchemy import Query
-from handrail_sites.events.search.entries import BATCH, Entry, batches
+from handrail_sites.events.search.entries import BATCH, IndexEntry, batches
 from handrail_sites.events.search.filters import Criteria, Matches
 from handrail_sites.events.search.tokens import is_phrase, token_of
 from handrail_sites.text.conditions import Condition, all_of, any_of, terms_in, written
@@ -37,7 +37,7 @@ _PUT = Query(
 )
 
 
-def write(db: Connection, entries: Sequence[Entry], drafts: Sequence[str]) -> None:
+def write(db: Connection, entries: Sequence[IndexEntry], drafts: Sequence[str]) -> None:
     if drafts:
         _DROP.run(db, ids=list(drafts))
     # Two imports cannot deadlock here: each has locked its events already.
@@ -65,7 +65,7 @@ def first(db: Connection, criteria: Criteria, limit: int) -> list[str]:
     return [row.id for row in _listing(conditions).all(db, **values, limit=limit)]
 
 
-def _encode(entries: Sequence[Entry]) -> str:
+def _encode(entries: Sequence[IndexEntry]) -> str:
     rows = [
         {"id": entry.id, **entry.span._asdict(), "tokens": entry.tokens, "runs": entry.runs}
         for entry in entries

@@ -14,7 +14,7 @@ from typing import Any
 from sqlalchemy import Connection, text
 
 from handrail.ledgers.sqlalchemy import Query
-from handrail_sites.events.search.entries import BATCH, Entry, batches
+from handrail_sites.events.search.entries import BATCH, IndexEntry, batches
 from handrail_sites.events.search.filters import Criteria, Matches, Window
 from handrail_sites.events.search.tokens import facet, is_phrase, pairs_of, token_of
 from handrail_sites.text.conditions import Condition, all_of, written
@@ -90,7 +90,7 @@ _MATCHING_NUMBERS = Query(
 )
 
 
-def write(db: Connection, entries: Sequence[Entry], drafts: Sequence[str]) -> None:
+def write(db: Connection, entries: Sequence[IndexEntry], drafts: Sequence[str]) -> None:
     # FTS5 writes a new segment whenever a number is lower than the last, so they go in order.
     ids = [*drafts, *(entry.id for entry in entries)]
     old = [{"number": number} for (number,) in _NUMBERS.all(db, ids=json.dumps(ids))]
@@ -229,7 +229,7 @@ def _completions(db: Connection, prefix: str) -> list[str]:
     return [f'"{prefix}"*']
 
 
-def _numbered(db: Connection, entries: Sequence[Entry]) -> Iterator[tuple[int, Entry]]:
+def _numbered(db: Connection, entries: Sequence[IndexEntry]) -> Iterator[tuple[int, IndexEntry]]:
     free: dict[int, Iterator[int]] = {}
     for entry in entries:
         lowest = _first_number(entry.span.starts_at)
@@ -239,7 +239,7 @@ def _numbered(db: Connection, entries: Sequence[Entry]) -> Iterator[tuple[int, E
         yield next(free[lowest]), entry
 
 
-def _tokens(entry: Entry) -> str:
+def _tokens(entry: IndexEntry) -> str:
     """The event's own tokens, and one for each UTC midnight at which it is running."""
     midnights = range(entry.span.starts_at // _DAY + 1, entry.span.ends_at // _DAY + 1)
     is_long = len(midnights) > _MOST_MIDNIGHTS

@@ -26,7 +26,7 @@ _POSITION = select(func.count()).where(
 _POSITIONS = select(table.c.id, _POSITION.scalar_subquery()).where(table.c.id.in_(bindparam("ids")))
 
 
-class _Listed(PlaceWithEvent):
+class _PlaceInList(PlaceWithEvent):
     """A place that has what it would otherwise ask the database for."""
 
     number_in_line: int
@@ -39,7 +39,7 @@ class _Listed(PlaceWithEvent):
         return self.offer_unsent_since
 
 
-class Shelf:
+class OwnPlaces:
     """Those of a person's places that meet a condition, soonest first."""
 
     def __init__(self, condition: ColumnElement[bool]) -> None:
@@ -60,10 +60,10 @@ _NOT_ENDED = events.c.ends_at > bindparam("now")
 _NOT_CLOSED = func.coalesce(events.c.deadline, events.c.starts_at) >= bindparam("now")
 _WAITS = (table.c.status == "waiting") & (events.c.status != "cancelled") & _NOT_CLOSED
 
-EVERY = Shelf(table.c.id.is_not(None))
+EVERY = OwnPlaces(table.c.id.is_not(None))
 # With an offer that has just run out, until the timer passes it on.
-IN_LINE = Shelf(_NOT_ENDED & (_WAITS | (table.c.status == "offered")))
-WITH_ANSWERS = Shelf(table.c.answers != "")
+IN_LINE = OwnPlaces(_NOT_ENDED & (_WAITS | (table.c.status == "offered")))
+WITH_ANSWERS = OwnPlaces(table.c.answers != "")
 
 
 def listed(call: EventsCall, shown: Sequence[Place]) -> list[PlaceWithEvent]:
@@ -76,7 +76,7 @@ def listed(call: EventsCall, shown: Sequence[Place]) -> list[PlaceWithEvent]:
     unsent = outbox.unsent_offers(call.db, offered if call.settings.smtp_url else [])
     entries: list[PlaceWithEvent] = []
     for place in shown:
-        entry = _Listed(place, found[place.event_id])
+        entry = _PlaceInList(place, found[place.event_id])
         entry.number_in_line, entry.offer_unsent_since = positions[place.id], unsent.get(place.id)
         entries.append(entry)
     return entries
