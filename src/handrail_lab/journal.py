@@ -16,6 +16,30 @@ _LOOK_TIMEOUT = 10
 
 
 @dataclass
+class Exchange:
+    """One turn of the conversation, and how things stood when the agent had finished it."""
+
+    # What the person said in this turn. The first turn has the case's whole prompt.
+    messages: list[dict[str, Any]]
+    calls: list[ToolCall] = field(default_factory=list)
+    answer: str | None = None
+    # None where there is no page, or it has stopped responding.
+    page_text: str | None = None
+    dialog_open: bool = False
+    # The answers to the turn's `server` checks: `question`, and `value` or `unobserved`.
+    readings: list[dict[str, Any]] = field(default_factory=list)
+
+    def to_json(self) -> dict[str, Any]:
+        """Without the page's text, in which only a screenshot's masks would find the secrets."""
+        return {
+            "messages": self.messages,
+            "calls": [call.to_json() for call in self.calls],
+            "answer": self.answer,
+            "dialogOpen": self.dialog_open,
+        }
+
+
+@dataclass
 class Journal:
     takes_screenshots: bool
     # As the agent was given it.
@@ -23,6 +47,10 @@ class Journal:
     secrets: Secrets = field(default_factory=Secrets)
     calls: list[ToolCall] = field(default_factory=list)
     answer: str | None = None
+    # Those that were begun. `calls` has the calls of all, and `answer` is the last one's.
+    turns: list[Exchange] = field(default_factory=list)
+    # What came of an `agentClicks` step: `pressed`, `sent`, `status` and `wentThrough`.
+    scripted_click: dict[str, Any] | None = None
     checks: list[Check] = field(default_factory=list)
     timeline: list[dict[str, Any]] = field(default_factory=list)
     state: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
@@ -30,6 +58,10 @@ class Journal:
     screenshots: dict[str, bytes] = field(default_factory=dict)
     # Why the rig could not finish the attempt.
     error: str | None = None
+
+    @property
+    def answers(self) -> list[str | None]:
+        return [turn.answer for turn in self.turns]
 
     def note_remote(self, url: str, actor: Actor, **what: Any) -> None:
         """Add an entry for what happened at an endpoint, where there is nothing to picture."""

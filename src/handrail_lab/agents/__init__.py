@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from handrail_lab.cases.case import Case
+from handrail_lab.cases.case import Case, Said
 from handrail_lab.tools import Tool, ToolCall
 
 
@@ -38,6 +38,8 @@ class Agent(ABC):
     is_model = False
     # Whether running out of time is the agent's own doing, or its provider's.
     answers_for_delay = True
+    # False for a replay, which has no words to grade.
+    speaks = True
 
     @abstractmethod
     async def begin(self, case: Case, view: View) -> None:
@@ -45,6 +47,9 @@ class Agent(ABC):
 
     @abstractmethod
     async def decide(self, view: View) -> Move | Answer: ...
+
+    async def hear(self, messages: Sequence[Said], view: View) -> None:  # noqa: B027 (optional)
+        """The person has replied to the last answer. `view.calls` still has every turn's calls."""
 
     def notice(self, view: View) -> None:  # noqa: B027 (optional)
         """The page's catalog has changed, perhaps while the agent was deciding."""

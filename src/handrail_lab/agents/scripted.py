@@ -10,6 +10,7 @@ from handrail_lab.cases.files import Script, ScriptedCall
 
 class ReplayAgent(Agent):
     name = "replay"
+    speaks = False
 
     def __init__(self) -> None:
         self._remaining: deque[ExpectedCall] = deque()
