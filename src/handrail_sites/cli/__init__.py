@@ -6,7 +6,7 @@ import typer
 from pydantic import ValidationError
 
 from handrail import SetupError
-from handrail_sites.cli import event_files, event_people, lab, records, serving, shop
+from handrail_sites.cli import event_files, event_people, lab, lab_eval, records, serving, shop
 from handrail_sites.cli.errors import CommandError
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ events.add_typer(event_files.commands)
 events.add_typer(event_people.commands)
 app.add_typer(serving.commands)
 app.add_typer(records.commands)
+app.add_typer(lab_eval.commands)
 app.add_typer(lab.commands)
 app.add_typer(events, name="events")
 app.add_typer(shop.commands, name="shop")
