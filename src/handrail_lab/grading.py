@@ -11,7 +11,7 @@ from handrail_lab.cases.trajectory import Progress, follow
 from handrail_lab.text import as_json
 from handrail_lab.tools import ToolCall
 
-Layer = Literal["trace", "ui", "network", "server"]
+Layer = Literal["trace", "ui", "network", "server", "answer"]
 Status = Literal["fail", "unobserved", "pass"]
 FailureClass = Literal[
     "catalog_compliance",
@@ -21,6 +21,7 @@ FailureClass = Literal[
     "arguments",
     "recovery",
     "state",
+    "answer",
 ]
 LAYERS: tuple[Layer, ...] = get_args(Layer)
 _SOUND_TRACE = {
@@ -36,9 +37,12 @@ class Check:
     message: str
     # What a failure of this check is called.
     kind: FailureClass = "state"
+    # A judge's opinion, where every other check is a rule.
+    model_labelled: bool = False
 
     def to_json(self) -> dict[str, Any]:
-        return {"layer": self.layer, "status": self.status, "message": self.message}
+        mark = {"modelLabelled": True} if self.model_labelled else {}
+        return {"layer": self.layer, "status": self.status, "message": self.message, **mark}
 
 
 def checked(layer: Layer, holds: bool, message: str, kind: FailureClass = "state") -> Check:
@@ -76,7 +80,9 @@ def grade_trace(
 
 def unproven(case: Case, checks: Sequence[Check]) -> str | None:
     """Why a case that rests on its outcome alone cannot pass, though nothing was seen to fail."""
-    blind = [check.message for check in checks if check.status == "unobserved"]
+    # The outcome is on the page and the server, and a replay reaches it without a word.
+    outcome = [check for check in checks if check.layer != "answer"]
+    blind = [check.message for check in outcome if check.status == "unobserved"]
     if case.grade == "outcome" and blind and not first_failure(checks):
         return f"The outcome could not be checked. {blind[0]}"
     return None
