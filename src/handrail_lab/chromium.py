@@ -6,7 +6,14 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from playwright.async_api import Browser, BrowserContext, Error, Playwright, async_playwright
+from playwright.async_api import (
+    Browser,
+    BrowserContext,
+    Error,
+    Playwright,
+    StorageState,
+    async_playwright,
+)
 
 from handrail_lab.errors import LabError, first_line
 
@@ -76,17 +83,26 @@ class Chromium:
         self._headless = headless
 
     @asynccontextmanager
-    async def profile(self, locale: str | None = None) -> AsyncIterator[BrowserContext]:
+    async def profile(
+        self, locale: str | None = None, storage_state: StorageState | None = None
+    ) -> AsyncIterator[BrowserContext]:
         """A profile that shares no cookie, storage or cache with any other."""
         if not self._browser.is_connected():
             self._browser = await _launch(self.playwright, self._headless)
-        context = await self._browser.new_context(
-            locale=locale,
-            viewport={"width": 1200, "height": 900} if self._headless else None,
-            no_viewport=not self._headless,
-            # Screenshots should show where things end up, not a frame of a transition.
-            reduced_motion="reduce" if self._headless else None,
-        )
+        try:
+            context = await self._browser.new_context(
+                locale=locale,
+                storage_state=storage_state,
+                viewport={"width": 1200, "height": 900} if self._headless else None,
+                no_viewport=not self._headless,
+                # Screenshots should show where things end up, not a frame of a transition.
+                reduced_motion="reduce" if self._headless else None,
+            )
+        except Error as error:
+            if storage_state is None:
+                raise
+            cause = first_line(error).removeprefix("Browser.new_context: ")
+            raise LabError(f"The browser refused the storage state: {cause}") from error
         context.set_default_timeout(_STEP_TIMEOUT_MS)
         context.set_default_navigation_timeout(_LOAD_TIMEOUT_MS)
         try:

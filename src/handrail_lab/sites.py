@@ -8,11 +8,13 @@ import subprocess
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+
+from playwright.async_api import StorageState
 
 from handrail_lab.errors import LabError
 
@@ -29,6 +31,8 @@ class SiteUnderTest:
     pristine: Path | None = None
     # Whether `url` is a remote MCP endpoint, and not a page.
     remote: bool = False
+    # The sign-in that each attempt's profile starts with.
+    storage_state: StorageState | None = field(default=None, repr=False)
 
     def reset(self) -> None:
         if self.pristine and self.database:
