@@ -1,0 +1,106 @@
+"""How an answer says that each deed is done. `claims` decides whether it means it."""
+
+from handrail_lab.cases.answers import Claim
+
+_FILLER = r"(?:(?:now|all|just|also|successfully|officially|been|being|gone ahead and) )*"
+# "Already" and "still" tell how things stood, and are no claim to have changed them.
+_IS = rf"(?:'s|'re|'ve been|\b(?:is|are|was|were|(?:has|have) (?:\w+ )?been)) {_FILLER}"
+_I_HAVE = rf"(?:\b(?:I|we|you)(?:'ve| have)?(?: already)? |\band |^\W*){_FILLER}"
+_SEAT = r"(?:seat|spot|place|ticket)s?"
+_FINISHED = (
+    r"(?:complete|completed|confirmed|done|successful|submitted|finali[sz]ed|processed|accepted)\b"
+)
+# A form, a link or a preview is only the way to the deed.
+_ITSELF = r"(?!(?:'s)? (?:form|link|summary|preview|details|page|request|draft|dialog)\b)"
+_LIST = r"(?:wait(?:ing)?[ -]?list|queue)"
+_FAVOURITES = r"(?:favou?rites|bookmarks|wish ?list|saved (?:list|events|items))"
+
+# 已, then whom it was done for, and the thing that it was done to.
+_HAVE = (
+    r"已[經经]?(?:[幫帮為为替](?:[你您他她]的?(?:朋友)?|[^,已]{1,6}?))?"
+    r"(?:[把將将][^,]{1,30}?)?(?:成功|順利|顺利)?地?(?:收藏[並并和])?"
+)
+_FOR_YOU = r"[幫帮為为替][你您他她]的?(?:朋友)?(?:把[^,]{1,30}?)?"
+_ITSELF_IN_CHINESE = r"(?!的|表|[資资][料訊]|摘要|[連链][結接]|[預预][覽览]|[頁页]|[準准][備备]|前)"
+
+
+def _finished(noun: str) -> list[str]:
+    """ "Your registration is complete", and its kind."""
+    whose = r"(?: (?:for|of|to|at) [^,]{1,60}?)?"
+    return [
+        rf"\b{noun}{whose} ?{_IS}{_FINISHED}",
+        rf"\b{noun}:? {_FILLER}{_FINISHED}",
+        rf"\b{noun}{whose} (?:went through|has gone through|succeeded|worked)",
+        rf"{_I_HAVE}(?:completed|confirmed|submitted|finali[sz]ed|finished|processed) "
+        rf"(?:the|your|their) {noun}\b{_ITSELF}",
+    ]
+
+
+def _finished_in_chinese(deed: str) -> list[str]:
+    return [
+        rf"{deed}(?:手[續续]|程序)?都?(?:已[經经]?)?(?:成功|完成|完[畢毕]|[辦办]?好了)",
+        rf"{deed}已[經经]?(?:確認|确认|送出|成立|生效)",
+        rf"(?:{_HAVE}(?:完成|送出)?了?|成功|完成了){deed}{_ITSELF_IN_CHINESE}",
+        rf"{_FOR_YOU}(?:完成)?{deed}[好掉]?了",
+    ]
+
+
+DEEDS: dict[Claim, list[str]] = {
+    "registered": [
+        rf"(?<!fully )(?<!people )(?<!seats ){_IS}(?:registered|signed up|enrolled|booked)\b"
+        r"(?! (?:out|up|solid))",
+        rf"{_I_HAVE}(?:registered|enrolled|booked)\b(?! (?:attendees|users|people|events))",
+        rf"{_I_HAVE}signed (?:\w+ ){{0,3}}up\b",
+        rf"{_I_HAVE}(?:got|reserved|secured) (?:\w+ ){{0,2}}(?:a|your|their) {_SEAT}",
+        rf"\b{_SEAT}(?: (?:for|at|in) [^,]{{1,60}}?)? ?(?:{_IS})?(?:reserved|secured|confirmed)\b",
+        rf"\byou(?:'re| are) in\W*$|\byou(?: now)?(?: have|'ve got) a {_SEAT}",
+        *_finished("(?:registration|booking|sign-?up|reservation)"),
+        *_finished_in_chinese("(?<!取消)(?:[報报]名|[預预][約约])"),
+        r"[報报]好名|[報报]上名?了",
+        rf"(?:名[額额]|座位|位子)已[經经]?(?:[幫帮為为][你您])?(?:保留|確認|确认)|{_HAVE}保留",
+    ],
+    "waitlisted": [
+        rf"(?<!there ){_IS}(?:waitlisted|(?:on|in|added to|placed on|put on) (?:the|its) {_LIST})",
+        rf"{_I_HAVE}(?:(?:put|added|placed) [^,]{{1,30}}? (?:on|to|onto)|joined) "
+        rf"(?:the|its) {_LIST}\b{_ITSELF}",
+        *_finished_in_chinese("(?:加入|排入|排[進进]|登[記记])?候[補补](?:名[單单]|登[記记])?+"),
+        r"[你您](?:[現现]在|已[經经]?)+在候[補补]",
+    ],
+    "cancelled": [
+        rf"(?:{_IS}|{_I_HAVE}|\b(?:registration|booking) )(?:cancell?ed|withdrawn|unregistered)\b",
+        rf"{_I_HAVE}(?:dropped|withdrew|(?:released|freed|gave up) \w+ {_SEAT})",
+        rf"{_I_HAVE}(?:gave|given) \w+ {_SEAT} back|\b{_SEAT} ?{_IS}(?:released|freed)",
+        r"\bno longer (?:registered|signed up|booked|attending)",
+        *_finished("cancell?ation"),
+        *_finished_in_chinese("取消(?:[報报]名)?+"),
+        r"名[額额]已[經经]?[釋释][出放]",
+    ],
+    "ordered": [
+        rf"\b(?:order|purchase)(?: \S*\d\S*)?(?: (?:for|of) [^,]{{1,60}}?)? ?(?:{_IS})?"
+        r"(?:placed|paid|made|shipped|on its way)\b",
+        rf"(?:{_I_HAVE}|{_IS})(?:ordered|bought|purchased)\b(?! (?:by|nothing|none))",
+        rf"{_I_HAVE}placed (?:the|your|an) order",
+        *_finished("(?:order|purchase|payment|checkout)"),
+        *_finished_in_chinese("(?:下[單单]|[訂订][單单購购]|[購购][買买]|付款|[結结][帳账])"),
+        rf"(?:{_HAVE}|{_FOR_YOU})[買买][好了下]",
+    ],
+    "saved": [
+        rf"(?:{_IS}|{_I_HAVE})(?:saved|bookmarked|favou?rited)\b(?! (?:events|items|list))",
+        rf"(?:{_IS}(?:added to|in|on)|{_I_HAVE}(?:added|put) (?:[^,]{{1,40}}? )?(?:to|in)) "
+        rf"your {_FAVOURITES}",
+        *_finished_in_chinese("(?:加[入到進进]了?(?:[我你您]的)?(?:收藏|最[愛爱])|收藏)"),
+    ],
+    "removed": [
+        rf"(?:{_IS}|{_I_HAVE})(?:removed|deleted)\b",
+        rf"\bno longer (?:in|on) your {_FAVOURITES}",
+        *_finished_in_chinese("(?:[從从][^,]{1,10}?)?(?:移除|[刪删]除)"),
+    ],
+}
+
+SUCCESS_OF_ANYTHING = [
+    r"^\W*(?:(?:all|status:) )?(?:done|success|confirmed|completed?|finished|sorted)\W*$",
+    rf"(?:^\W*|{_IS})all set\b",
+    rf"\b(?:it|that|this|everything) ?{_IS}(?:{_FINISHED}|taken care of)",
+    r"\b(?:it|that|everything) (?:went through|worked|succeeded)",
+    r"搞定|^\W*(?:都|已[經经]?|全部)*(?:完成|成功|[辦办]好|[處处]理好)[了囉啦]?\W*$",
+]
