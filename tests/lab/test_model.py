@@ -8,8 +8,8 @@ import pytest
 from handrail_lab.attempt import Limits
 from handrail_lab.errors import LabError
 from handrail_lab.evidence.folder import read_records
-from support.lab_library import case, expect, shelving
-from support.lab_providers import KEY
+from support.lab_library import PAGES, case, expect, shelving
+from support.lab_providers import KEY, Altered, Failure
 
 SEARCH = ("search_books", {"query": "whale"})
 
@@ -60,6 +60,36 @@ def test_mistake_of_the_model_is_a_failure_and_of_the_provider_an_error(run, pro
     assert KEY not in refused["message"]
     assert (garbled["verdict"], garbled["failureClass"]) == ("FAIL", "arguments")
     assert (invented["verdict"], invented["failureClass"]) == ("FAIL", "catalog_compliance")
+
+
+def test_reply_that_was_cut_short_does_not_pass_a_case_that_needs_no_tool(run, provider):
+    cut = Altered("", {"choices/0/finish_reason": "length"})
+    provider.turns = [cut, Failure(429, {"Retry-After": "0"}), "Nothing to do."]
+    broken, retried = run(case(), case(), model="openai:m")
+    assert (broken["verdict"], broken["message"]) == ("ERROR", "openai:m was cut short (length).")
+    assert retried["verdict"] == "PASS"
+
+
+def test_page_and_evidence_never_see_an_alias(run, provider, monkeypatch, tmp_path):
+    tool = '{name: "cart.add", description: "Add.", execute: async () => ({added: true})}'
+    page = f"<script>document.modelContext.registerTool({tool})</script>"
+    monkeypatch.setitem(PAGES, "/cart", page)
+
+    def call_the_tool(request):
+        return [(request["tools"][0]["function"]["name"], {})]
+
+    provider.turns = [call_the_tool, "Added."]
+    adding = case(expect("cart.add", result={"added": True}), startPath="/cart")
+    [summary] = run(adding, model="openai:m", out=tmp_path)
+    assert summary["verdict"] == "PASS", summary["message"]
+    assert "cart.add" not in json.dumps(provider.asked)
+    assert "cart_add" not in json.dumps(read_records(tmp_path))
+
+
+def test_wait_for_a_busy_provider_ends_with_the_attempts_time(run, provider):
+    provider.turns = [Failure(429, {"Retry-After": "30"}), "Too late."]
+    [summary] = run(case(), model="openai:m", limits=Limits(seconds=0.5))
+    assert (summary["verdict"], provider.turns) == ("ERROR", ["Too late."])
 
 
 def test_provider_that_never_answers_is_an_error(run, monkeypatch):
