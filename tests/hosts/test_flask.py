@@ -70,7 +70,7 @@ def test_a_form_works_after_a_hook_of_the_sites_has_read_it(url):
 
 def test_a_site_under_a_path_works_with_its_own_summary_and_policy(url):
     summary = "Ours" + (TEMPLATES / "handrail/summary.html").read_text()
-    with on_flask.app(url, HANDRAIL_ORIGIN_TRIAL="token") as app:
+    with on_flask.app(url, HANDRAIL_ORIGIN_TRIAL="chrome\nedge") as app:
         app.wsgi_app = DispatcherMiddleware(Flask("outer"), {"/club": app.wsgi_app})
         app.jinja_loader = DictLoader({"handrail/summary.html": summary})
 
@@ -81,7 +81,7 @@ def test_a_site_under_a_path_works_with_its_own_summary_and_policy(url):
 
         person = signed_in(app, "/club")
         assert person.response.headers["permissions-policy"] == "camera=(), tools=(self)"
-        assert person.response.headers["origin-trial"] == "token"
+        assert person.response.headers["origin-trial"] == "chrome, edge"
         person.call("prepare_order", {"text": "a"})
         assert person.summary.text.startswith("Ours") and person.confirm()["ok"]
 

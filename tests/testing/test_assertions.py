@@ -88,3 +88,23 @@ def test_a_catalog_fails_until_it_is_approved_and_again_when_a_word_changes(clie
     approved.write_text(approved.read_text().replace("once", "twice"))
     with pytest.raises(AssertionError, match=r'\+ +"description": "Subscribe, once'):
         assert_catalog_is_approved(client, approved)
+
+
+@pytest.mark.parametrize("member", ["title", "outputSchema"])
+def test_a_title_or_output_schema_is_held_only_to_a_file_that_has_them(client, tmp_path, member):
+    def approve(tools):
+        approved.write_text(json.dumps(tools))
+        assert_catalog_is_approved(client, approved)
+
+    approved = tmp_path / "tools.json"
+    with pytest.raises(AssertionError, match="To approve it"):
+        approve([])
+    first, *rest = json.loads((tmp_path / "tools.received.json").read_text())
+    with pytest.raises(AssertionError, match="To approve it"):
+        approve([first | {member: "another"}, *rest])
+
+    released = ("name", "description", "inputSchema", "annotations")
+    first, *rest = ({key: tool[key] for key in released} for tool in (first, *rest))
+    approve([first, *rest])
+    with pytest.raises(AssertionError, match="To approve it"):
+        approve([first | {"description": "Another."}, *rest])

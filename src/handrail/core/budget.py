@@ -13,7 +13,7 @@ BUDGET = 1500
 # Text is cut to the first length before items are dropped, and to the others only after that.
 _COMFORTABLE_TEXT = 160
 _SHORT_TEXT = 100
-_SHORTEST_TEXT = 24
+SHORTEST_TEXT = 24
 # When fields have to go: the room for naming them, for all that is said of the loss, for a
 # refusal's own sentences, and the least in which part of an object is worth keeping.
 _NAMES_ROOM = 120
@@ -21,6 +21,8 @@ _NOTES_ROOM = _NAMES_ROOM + 180
 _SENTENCE_ROOM = 400
 _USEFUL_ROOM = 40
 _CONTAINERS = (dict, list)
+# The fields of `data` that say what was left out, with their JSON types.
+NOTES = {"nextOffset": "integer", "omitted": "integer", "omittedFields": "array"}
 
 _NEXT_PAGE = "For more, call again with offset set to nextOffset."
 _ITEMS_OMITTED = "For the rest, narrow the request or see the page."
@@ -65,12 +67,12 @@ class _Draft:
         self._cut_text(down_to=_COMFORTABLE_TEXT)
         self._drop_items()
         self._cut_text(down_to=_SHORT_TEXT)
-        self._cut_text(down_to=_SHORTEST_TEXT)
+        self._cut_text(down_to=SHORTEST_TEXT)
 
     def leave_out_what_cannot_fit(self) -> None:
         """Afterwards `shorten` is sure to succeed."""
         for field in self.result.keys() & {"message", "nextAction"}:
-            self.result[field] = _cut_to_size(self.result[field], _SENTENCE_ROOM, _SHORTEST_TEXT)
+            self.result[field] = _cut_to_size(self.result[field], _SENTENCE_ROOM, SHORTEST_TEXT)
         # The way on is kept whatever else goes: the page's own field, and nextOffset.
         kept: dict[str, Any] = {
             field: [] for field, value in self._data.items() if self._is_page(value)
@@ -177,7 +179,7 @@ def _at_its_shortest(field: str, value: Any) -> Any:
     if isinstance(value, list):
         return [_at_its_shortest(field, item) for item in value[:1]]
     if isinstance(value, str) and not must_stay_whole(field, value):
-        return cut(value, _SHORTEST_TEXT)
+        return cut(value, SHORTEST_TEXT)
     return value
 
 

@@ -72,6 +72,7 @@ def returned_by(function: Callable[..., Any]) -> Any:
     """Its return annotation, or None if that cannot be read."""
     annotation = inspect.signature(function).return_annotation
     returned = inspect.Parameter("returned", inspect.Parameter.KEYWORD_ONLY, annotation=annotation)
-    with suppress(NameError):
+    # One that is written as text may mean something only to a type checker.
+    with suppress(NameError, AttributeError, TypeError, SyntaxError):
         return hint_of(function, returned)
     return None

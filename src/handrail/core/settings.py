@@ -1,9 +1,13 @@
 """Settings, read from `HANDRAIL_*` environment variables unless they are given."""
 
+import re
 from urllib.parse import urlsplit
 
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+# A token is Base64, but a stand-in for one may use any character that is plain in a header.
+_NOT_OF_A_TOKEN = re.compile(r"[^\w+/=.~!#$%&*^|-]", re.ASCII)
 
 
 class Settings(BaseSettings):
@@ -19,7 +23,7 @@ class Settings(BaseSettings):
     effect_ttl: float = Field(default=82_800, gt=0, allow_inf_nan=False)
     rate_limit: bool = True
     remote: bool = True
-    origin_trial: str | None = None
+    origin_trial: str | None = None  # one token or several, kept as the header has them
     # A text too, so that the environment need not hold JSON.
     allowed_origins: tuple[str, ...] | list[str] | str = ()
 
@@ -27,6 +31,22 @@ class Settings(BaseSettings):
     @classmethod
     def _an_origin(cls, url: str | None) -> str | None:
         return None if url is None else _origin(url)
+
+    @field_validator("origin_trial", mode="before")
+    @classmethod
+    def _tokens(cls, given: object) -> object:
+        if isinstance(given, list | tuple):
+            given = " ".join(map(str, filter(None, given)))
+        if not isinstance(given, str):
+            return given
+        tokens = [token.strip("\"'") for token in given.replace(",", " ").split()]
+        stray = _NOT_OF_A_TOKEN.search("".join(tokens))
+        if stray:
+            raise ValueError(
+                f"an origin-trial token cannot hold {stray[0]!r}: give only the tokens, "
+                "with commas, spaces or line ends between them"
+            )
+        return ", ".join(dict.fromkeys(filter(None, tokens))) or None
 
     @field_validator("allowed_origins")
     @classmethod

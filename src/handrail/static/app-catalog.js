@@ -3,7 +3,7 @@ import { tell } from "./app-callbacks.js";
 import { stillRunning } from "./confirm.js";
 import { useScope } from "./memory.js";
 import { allConfirmed } from "./progress.js";
-import { adopt } from "./registry.js";
+import { adopt, whileToolsChange } from "./registry.js";
 import { resume } from "./resuming.js";
 import * as wire from "./wire.js";
 
@@ -36,7 +36,7 @@ export function catalogOf(base, options, forgetPerson) {
       return goWithout(refusal);
     });
     loading = mine;
-    return mine;
+    return whileToolsChange(() => mine);
   }
 
   /** @param {Manifest} next */

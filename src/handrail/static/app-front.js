@@ -6,6 +6,7 @@ import { isInProgress } from "./decisions.js";
 import { openDialog } from "./dialog.js";
 import { isAt, isShownByHome } from "./homes.js";
 import { announce } from "./notices.js";
+import { whileToolsChange } from "./registry.js";
 import * as wire from "./wire.js";
 
 /**
@@ -32,8 +33,10 @@ export function appFront(base, options, catalog, listeners) {
   /** @param {string} home @param {boolean} exact @param {Flight} flight */
   async function goHome(home, exact, { from, writes, ticket }) {
     if (isHere(home, exact) || shownId() || from !== catalog.route() || (!writes && ticket < newest)) return;
-    await tell(navigate, home);
-    await catalog.isCurrent();
+    await whileToolsChange(async () => {
+      await tell(navigate, home);
+      await catalog.isCurrent();
+    });
   }
 
   /** @param {Reply} reply @param {Flight} flight */

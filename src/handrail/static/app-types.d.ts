@@ -12,6 +12,8 @@ export interface Result {
 
 export interface Tool {
   name: string;
+  /** The action's label, in the person's language. */
+  title?: string;
   description: string;
   inputSchema: { properties: Record<string, any>; required?: string[] };
   annotations: Record<string, boolean>;

@@ -7,7 +7,7 @@ import { isOurs, submitForm } from "./forms.js";
 import { front, useFront } from "./front.js";
 import { forgetScope } from "./memory.js";
 import { offlineNotice } from "./notices.js";
-import { activeTools, start, stop } from "./registry.js";
+import { activeTools, releaseTools, start, stop } from "./registry.js";
 import { shieldSummaries } from "./shield.js";
 import { guardTaps } from "./taps.js";
 import * as wire from "./wire.js";
@@ -33,6 +33,7 @@ export function connect(options = {}) {
     dropCalls();
     dropSummaries();
     forgetScope();
+    releaseTools();
     document.querySelector("[data-handrail-notices]")?.replaceChildren();
     openLine();
   }

@@ -4,6 +4,7 @@ import { inTurn, shownId } from "./confirm.js";
 import { goHome } from "./handoff.js";
 import { isAt, isShownByHome } from "./homes.js";
 import { catchUp, isOvertaken, refresh, show } from "./regions.js";
+import { whileToolsChange } from "./registry.js";
 import { forgetSnapshots } from "./turbo.js";
 import { retype, whatIsTyped } from "./typed.js";
 
@@ -38,7 +39,7 @@ async function moveFor(reply, flight) {
   const { ticket, writes, byTool, hasTurn } = flight;
   if (!reply.home || isHome(reply, flight) || shownId()) return false;
   const typed = byTool ? [] : whatIsTyped();
-  const move = async () => !isHome(reply, flight) && goHome(reply, ticket, !writes);
+  const move = async () => !isHome(reply, flight) && whileToolsChange(() => goHome(reply, ticket, !writes));
   const moved = await (hasTurn ? move() : inTurn(move));
   retype(typed);
   return moved;

@@ -5,7 +5,7 @@ import { nextTicket } from "./front.js";
 import { announce } from "./notices.js";
 import { fetchPage, replacePage } from "./page.js";
 import { claimScreen, focusRegion, isOvertaken, refresh } from "./regions.js";
-import { activeTools, adopt, readManifest, takeFromPages } from "./registry.js";
+import { activeTools, adopt, readManifest, takeFromPages, whileToolsChange } from "./registry.js";
 import { restoreTimeline } from "./timeline.js";
 import { isTurbos } from "./turbo.js";
 
@@ -46,9 +46,11 @@ export async function onTraverse({ state }) {
     await refresh();
     return restoreEntry();
   }
-  // To leave a summary's page is to say "not now".
-  await decide("decline");
-  await inTurn(showEntry);
+  await whileToolsChange(async () => {
+    // To leave a summary's page is to say "not now".
+    await decide("decline");
+    await inTurn(showEntry);
+  });
 }
 
 function leaveToTurbo() {

@@ -1,7 +1,7 @@
 // Puts the server's HTML on the page. There is no second model of the state here.
 import { pushAddress, withParams } from "./address.js";
 import { fetchPage } from "./page.js";
-import { adopt, followPage } from "./registry.js";
+import { adopt, followPage, whileToolsChange } from "./registry.js";
 import { addEntry, mergeReads } from "./timeline.js";
 import { retype, whatIsTyped } from "./typed.js";
 
@@ -39,7 +39,7 @@ export async function show(reply, ticket, highlight) {
 /** Fetch this page again and swap what differs. Says whether any of it could be. */
 export function refresh(highlight = false) {
   changes++;
-  refreshing ??= fetchAndSwap(highlight).finally(() => (refreshing = null));
+  refreshing ??= whileToolsChange(() => fetchAndSwap(highlight)).finally(() => (refreshing = null));
   return refreshing;
 }
 

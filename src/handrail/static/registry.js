@@ -1,11 +1,16 @@
 // Keeps the browser's tools equal to the page's active catalog.
+import { definitionOf } from "./definition.js";
 
-const LOOK_FOR_WEBMCP = 250; // milliseconds
+// In milliseconds. Chrome lets agents wait for ten seconds at most.
+const LOOK_FOR_WEBMCP = 250;
+const LONGEST_HOLD = 9000;
 
 /** @type {Manifest} */
 let manifest = { csrf: "", scope: "", tools: [] };
 /** @type {Map<string, {definition: string, controller: AbortController}>} */
 const registered = new Map();
+/** @type {Set<() => void>} each ends one wait for the tools */
+const holds = new Set();
 /** @type {Execute} */
 let execute;
 /** @type {number | undefined} */
@@ -67,33 +72,67 @@ export async function adopt(next) {
   const context = findContext();
   if (!context) return;
 
-  // Whole definitions are compared: a tool whose schema changed is another tool.
   const wanted = new Map();
-  for (const { name, description, inputSchema, annotations, declarative } of next.tools) {
-    if (declarative && "agentInvoked" in SubmitEvent.prototype) continue;
-    wanted.set(name, JSON.stringify({ name, description, inputSchema, annotations }));
+  for (const tool of next.tools) {
+    if (tool.declarative && "agentInvoked" in SubmitEvent.prototype) continue;
+    wanted.set(tool.name, definitionOf(tool));
   }
-  for (const [name, { definition, controller }] of registered) {
-    if (wanted.get(name) === definition) continue;
-    registered.delete(name);
-    controller.abort();
-  }
-  const added = [...wanted].filter(([name]) => !registered.has(name));
-  await Promise.all(added.map(([name, definition]) => register(context, name, definition)));
+  const stale = [...registered].filter(([name, { definition }]) => wanted.get(name) !== definition);
+  const added = [...wanted].filter(([name, definition]) => registered.get(name)?.definition !== definition);
+  if (!stale.length && !added.length) return;
+  await whileToolsChange(() => {
+    for (const [name, { controller }] of stale) {
+      registered.delete(name);
+      controller.abort();
+    }
+    return Promise.all(added.map(([name, definition]) => register(context, name, definition)));
+  });
 }
 
 /** @param {ModelContext} context @param {string} name @param {string} definition */
 async function register(context, name, definition) {
   const controller = new AbortController();
+  const { signal } = controller;
   registered.set(name, { definition, controller });
-  const tool = {
-    ...JSON.parse(definition),
-    /** @param {unknown} input @param {{signal?: AbortSignal}} [options] */
-    execute: (input, options) => execute(name, input, options?.signal),
-  };
-  try {
-    await context.registerTool(tool, { signal: controller.signal });
-  } catch (error) {
-    if (!controller.signal.aborted) console.warn(name, error);
+  const { title, outputSchema, ...tool } = JSON.parse(definition);
+  /** @param {unknown} input @param {{signal?: AbortSignal}} [options] */
+  tool.execute = (input, options) => execute(name, input, options?.signal);
+  let refusal;
+  // A host may refuse a member that it does not know, and has no way of saying which it knows.
+  for (const newer of [{ title, outputSchema }, { title }, {}]) {
+    try {
+      return await context.registerTool({ ...tool, ...newer }, { signal });
+    } catch (error) {
+      if (signal.aborted) return;
+      refusal = error;
+    }
   }
+  console.warn(name, refusal);
 }
+
+/**
+ * Ask agents not to read the tools until `work` is over, however it ends.
+ * @template T @param {() => Promise<T>} work
+ */
+export function whileToolsChange(work) {
+  let release = () => {};
+  /** @type {Promise<void>} */
+  const over = new Promise((resolve) => (release = resolve));
+  const timer = setTimeout(release, LONGEST_HOLD);
+  holds.add(release);
+  over.then(() => {
+    clearTimeout(timer);
+    holds.delete(release);
+  });
+  try {
+    findContext()?.waitForToolsUntil?.(over);
+  } catch {
+    // The page may not have tools, which registering them reports.
+  }
+  const working = work();
+  working.then(release, release);
+  return working;
+}
+
+/** For work that is dropped, and so never ends. */
+export const releaseTools = () => holds.forEach((release) => release());

@@ -4,8 +4,11 @@ type Result = import("./app-types.js").Result;
 
 interface Tool {
   name: string;
+  title?: string;
   description: string;
   inputSchema: { properties: Record<string, any>; required?: string[] };
+  /** Of a success's `data`. */
+  dataSchema?: Record<string, any>;
   annotations: Record<string, boolean>;
   url: string;
   prepares?: boolean;
@@ -195,6 +198,7 @@ type Execute = (name: string, input: unknown, signal?: AbortSignal) => Promise<R
 
 interface ModelContext {
   registerTool(tool: object, options: { signal: AbortSignal }): unknown;
+  waitForToolsUntil?(ready: Promise<void>): void;
   getTools?(): Promise<{ name: string }[]>;
   executeTool?(tool: object, input: unknown): Promise<unknown>;
 }

@@ -10,12 +10,16 @@ from copy import deepcopy
 from difflib import unified_diff
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
+from handrail.core.output_schemas import output_schema
 from handrail.testing.client import Client, Result
 
 State = Callable[[], object]
 
-_DEFINITION = ("name", "description", "inputSchema", "annotations")
+_DEFINITION = ("name", "title", "description", "inputSchema", "outputSchema", "annotations")
+# A file that was approved before tools had these says nothing about them.
+_ADDED_LATER = {"title", "outputSchema"}
 
 
 def assert_prepare_changes_nothing(
@@ -67,9 +71,9 @@ def assert_catalog_is_approved(client: Client, approved: str | PathLike[str]) ->
     """
     path = Path(approved)
     received = path.with_suffix(".received.json")
-    tools = [{key: tool[key] for key in _DEFINITION} for _, tool in sorted(client.tools.items())]
+    tools = [_as_registered(tool) for _, tool in sorted(client.tools.items())]
     known = path.read_text("utf-8") if path.exists() else ""
-    if known and json.loads(known) == tools:
+    if known and _approves(json.loads(known), tools):
         return received.unlink(missing_ok=True)
     text = json.dumps(tools, indent=2, ensure_ascii=False) + "\n"
     received.write_text(text, "utf-8")
@@ -78,6 +82,16 @@ def assert_catalog_is_approved(client: Client, approved: str | PathLike[str]) ->
         f"The catalog is not the approved one. To approve it: mv {received} {path}\n"
         + "".join(lines)
     )
+
+
+def _as_registered(tool: dict[str, Any]) -> dict[str, Any]:
+    whole = tool | {"outputSchema": output_schema(tool.get("dataSchema"))}
+    return {key: whole[key] for key in _DEFINITION}
+
+
+def _approves(known: list[dict[str, Any]], tools: list[dict[str, Any]]) -> bool:
+    unread = _ADDED_LATER.difference(*known)
+    return known == [{key: tool[key] for key in tool.keys() - unread} for tool in tools]
 
 
 def _snapshot(state: State) -> object:

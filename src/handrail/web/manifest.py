@@ -9,6 +9,7 @@ from handrail.core import refusals
 from handrail.core.actions import Action, Offer, as_offer
 from handrail.core.errors import SetupError
 from handrail.core.inputs import fields_of
+from handrail.core.output_schemas import data_schema
 from handrail.core.replies import Binding
 from handrail.core.schemas import Schema, input_schema
 from handrail.core.site import Mount
@@ -20,7 +21,10 @@ State = tuple[tuple[str, str], ...]
 def manifest(turn: Turn, tools: Iterable[Action | Offer], state: Mapping[str, str]) -> str:
     """The manifest as JSON that is safe inside a script element."""
     mount, visitor = turn.mount, turn.visitor
-    entries = _entries(mount, tuple(tools), tuple(sorted(state.items())))
+    offered = tuple(tools)
+    # A browser shows a title to the person, so it is in their language. A label may be lazy.
+    titles = tuple(turn.call.say(str(as_offer(tool).action.label)) for tool in offered)
+    entries = _entries(mount, offered, titles, tuple(sorted(state.items())))
     return f'{{{_session_part(mount, visitor.session, visitor.csrf)},"tools":[{entries}]}}'
 
 
@@ -54,16 +58,19 @@ def read_binding(mount: Mount, name: str, signed: str) -> Binding:
 
 
 @lru_cache(maxsize=1024)
-def _entries(mount: Mount, tools: tuple[Action | Offer, ...], state: State) -> str:
-    return ",".join(_entry(mount, as_offer(tool), state) for tool in tools)
+def _entries(
+    mount: Mount, tools: tuple[Action | Offer, ...], titles: tuple[str, ...], state: State
+) -> str:
+    titled = zip(tools, titles, strict=True)
+    return ",".join(_entry(mount, as_offer(tool), title, state) for tool, title in titled)
 
 
-def _entry(mount: Mount, offer: Offer, state: State) -> str:
+def _entry(mount: Mount, offer: Offer, title: str, state: State) -> str:
     action = offer.action
     if not action.tool:
         raise SetupError(f"{action.name} is not in the site's catalog, so no page may offer it.")
     url = address(mount, "tools", offer, state)
-    entry = {**_definition(action, _bound_names(offer), offer.asked), "url": url}
+    entry = {**_definition(action, _bound_names(offer), offer.asked), "title": title, "url": url}
     flags = {"prepares": action.prepares, "waits": action.waits, "declarative": offer.declarative}
     return script_json(entry | {name: True for name, is_set in flags.items() if is_set})
 
@@ -75,10 +82,12 @@ def _definition(action: Action, bound: frozenset[str], asked: frozenset[str] | N
         annotations["untrustedContentHint"] = True
     if action.waits:
         annotations["consequentialHint"] = True
+    data = data_schema(action)
     return {
         "name": action.name,
         "description": action.description,
         "inputSchema": _schema(action, bound, asked),
+        **({"dataSchema": data} if data else {}),
         "annotations": annotations,
     }
 

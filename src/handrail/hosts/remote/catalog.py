@@ -1,13 +1,9 @@
 """The remote tools as an assistant is told of them."""
 
-from inspect import isclass
-from typing import Any, get_args, get_origin
-
-from pydantic import BaseModel
+from typing import Any
 
 from handrail.core.actions import Action
-from handrail.core.dependencies import returned_by
-from handrail.core.models import Shown
+from handrail.core.output_schemas import data_schema, output_schema
 from handrail.core.remote import CONTINUATION, KEY, Remote, RemoteTool
 from handrail.core.schemas import Schema
 from handrail.web.manifest import schema_for
@@ -26,8 +22,6 @@ _LINK_DATA = {
     "continuation": _TEXT,
     "expiresAt": _TEXT,
 }
-# The output budget cuts text and leaves values out, so a result cannot promise these.
-_NOT_PROMISED = {"required", "minItems", "minLength", "pattern", "format", "title"}
 
 
 def definitions(remote: Remote) -> list[dict[str, Any]]:
@@ -70,48 +64,6 @@ def _input_schema(tool: RemoteTool, has_tokens: bool) -> Schema:
 
 
 def _output_schema(action: Action) -> Schema:
-    data = {"type": "object", **({} if action.risk == "read" else {"properties": _LINK_DATA})}
-    flag = {"type": "boolean"}
-    schema: Schema = {
-        "type": "object",
-        "properties": {
-            "ok": flag,
-            **dict.fromkeys(("code", "reason", "message", "nextAction"), _TEXT),
-            "retryable": flag,
-            "data": data,
-            "uiUpdated": flag,
-        },
-        "required": ["ok", "code"],
-    }
-    output = _output_model(action)
-    if output is None:
-        return schema
-    typed = _loosened(output.model_json_schema(by_alias=True, mode="serialization"))
-    parts = {"$defs": typed.pop("$defs")} if "$defs" in typed else {}
-    # A refusal has data of its own.
-    on_success = {
-        "if": {"properties": {"ok": {"const": True}}},
-        "then": {"properties": {"data": typed}},
-    }
-    return schema | on_success | parts
-
-
-def _output_model(action: Action) -> type[BaseModel] | None:
-    kind = returned_by(action.handler) if action.risk == "read" else None
-    if get_origin(kind) is Shown:
-        kind = get_args(kind)[0]
-    return kind if isclass(kind) and issubclass(kind, BaseModel) else None
-
-
-def _loosened(schema: Any) -> Any:
-    if isinstance(schema, list):
-        return list(map(_loosened, schema))
-    if not isinstance(schema, dict):
-        return schema
-    loose = {}
-    for keyword, value in schema.items():
-        if keyword in ("properties", "$defs"):
-            loose[keyword] = {name: _loosened(part) for name, part in value.items()}
-        elif keyword not in _NOT_PROMISED and (keyword, value) != ("additionalProperties", False):
-            loose[keyword] = _loosened(value)
-    return loose
+    if action.risk == "read":
+        return output_schema(data_schema(action))
+    return output_schema(None, always={"properties": _LINK_DATA})
