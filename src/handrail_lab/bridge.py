@@ -4,9 +4,12 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from playwright.async_api import StorageState
+
 from handrail_lab.chromium import open_chromium
 from handrail_lab.inspection import open_page
 from handrail_lab.mcp_server import ToolServer
+from handrail_lab.redirects import describe_redirect
 from handrail_lab.tools import Tool, ToolCall
 
 # Long enough for a tool that waits for the person.
@@ -18,15 +21,25 @@ _INSTRUCTIONS = (
 )
 
 
-async def bridge(url: str, port: int | None, headless: bool, say: Callable[[str], None]) -> None:
+async def bridge(
+    url: str,
+    port: int | None,
+    headless: bool,
+    say: Callable[[str], None],
+    storage_state: StorageState | None = None,
+) -> None:
     """Serve until the client leaves (stdio) or the person closes the page."""
-    async with open_chromium(headless) as chromium, chromium.profile() as profile:
+    async with (
+        open_chromium(headless) as chromium,
+        chromium.profile(None, storage_state) as profile,
+    ):
         if not headless:
             # With no listener Playwright dismisses confirm() dialogs, which are the person's.
             profile.on("dialog", lambda _: None)
         tab = await open_page(profile, url)
         if not tab.catalog:
-            say(f"{url} offers no WebMCP tools yet. The list will follow the page.")
+            waiting = f"{url} offers no WebMCP tools yet. The list will follow the page."
+            say(f"{waiting} {describe_redirect(url, tab.page.url)}".strip())
         closed = asyncio.Event()
         tab.page.on("close", lambda _: closed.set())
 

@@ -15,6 +15,8 @@ from handrail_lab.tools import Tool
 NAME_BUDGET = 30
 DESCRIPTION_BUDGET = 500
 PARAMETER_BUDGET = 150
+# Stands for the tool in a finding that is about none of them.
+WHOLE_PAGE = ""
 
 _READS = {"fetch", "find", "get", "list", "lookup", "query", "read", "retrieve", "search"}
 _CONSEQUENCES = {"book", "buy", "charge", "checkout", "confirm", "delete", "pay", "purchase"}

@@ -17,7 +17,7 @@ from mcp.server.stdio import stdio_server
 from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
 
 from handrail_lab.errors import LabError
-from handrail_lab.text import as_json
+from handrail_lab.mcp_shapes import as_mcp_result, as_mcp_tool
 from handrail_lab.tools import Tool, ToolCall
 
 ListTools = Callable[[], Awaitable[Sequence[Tool]]]
@@ -86,12 +86,21 @@ class ToolServer(Server[Any]):
         self._sessions.append(context.session)
 
     async def _on_list(self, _: ServerRequestContext[Any], __: Any) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[_described(tool) for tool in await self._list_tools()])
+        return types.ListToolsResult(tools=[as_mcp_tool(tool) for tool in await self._list_tools()])
 
     async def _on_call(
         self, _: ServerRequestContext[Any], request: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        return _result(await self._call_tool(request.name, request.arguments or {}))
+        # A call may take its own tool off the list, so the tool is looked up first.
+        tool = await self._listed(request.name)
+        return as_mcp_result(await self._call_tool(request.name, request.arguments or {}), tool)
+
+    async def _listed(self, name: str) -> Tool | None:
+        # A list that has to be waited for has no page behind it, and must not hold up the call.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(0):
+                return next((tool for tool in await self._list_tools() if tool.name == name), None)
+        return None
 
 
 class _Embedded(uvicorn.Server):
@@ -99,33 +108,3 @@ class _Embedded(uvicorn.Server):
     def capture_signals(self) -> Iterator[None]:
         """Ctrl-C belongs to the command, which has a browser to close too."""
         yield
-
-
-def _described(tool: Tool) -> types.Tool:
-    hints = types.ToolAnnotations(
-        read_only_hint=tool.annotations.get("readOnlyHint"),
-        destructive_hint=tool.annotations.get("consequentialHint") or None,
-    )
-    if tool.is_remote:
-        hints = types.ToolAnnotations.model_validate(tool.annotations)
-    return types.Tool(
-        name=tool.name,
-        title=tool.title,
-        description=tool.description,
-        input_schema=tool.object_schema,
-        annotations=hints,
-    )
-
-
-def _result(call: ToolCall) -> types.CallToolResult:
-    reply = call.reply
-    if isinstance(reply, dict) and isinstance(reply.get("content"), list):
-        # Many pages already answer in MCP's own shape.
-        with suppress(ValueError):
-            return types.CallToolResult.model_validate(reply)
-    text = reply if isinstance(reply, str) else as_json(reply, compact=True)
-    return types.CallToolResult(
-        content=[types.TextContent(text=text)],
-        structured_content=reply if isinstance(reply, dict) else None,
-        is_error=call.failed,
-    )

@@ -86,11 +86,18 @@ def read_storage_state(
         field = "".join(f"[{at}]" if isinstance(at, int) else f".{at}" for at in fault["loc"])
         cause = "should be an object" if fault["type"] == "model_type" else fault["msg"]
         raise LabError(f"{path} is not a storage state. {field[1:]}: {cause}.") from None
-    for doubt in _doubts(state, url):
+    checked = cast(StorageState, state.model_dump())
+    for doubt in _doubts(checked, url):
         say(doubt)
     if content.get("credentials"):
         say("The storage state's passkeys are not loaded: only a person may answer for one.")
-    return cast(StorageState, state.model_dump())
+    return checked
+
+
+def hosts_in(state: StorageState) -> list[str]:
+    hosts = {cookie["domain"].strip(".[]") for cookie in state["cookies"]}
+    hosts |= {urlsplit(each["origin"]).hostname or each["origin"] for each in state["origins"]}
+    return sorted(hosts)
 
 
 def _read(path: Path) -> Any:
@@ -106,20 +113,17 @@ def _read(path: Path) -> Any:
     raise LabError(f"{cause} {_MAKE_ONE}")
 
 
-def _doubts(state: _StoredState, url: str | None) -> Iterator[str]:
+def _doubts(state: StorageState, url: str | None) -> Iterator[str]:
     """Why the site may not take the visitor for signed in."""
-    if not state.cookies and not state.origins:
-        yield "The storage state is empty, so nobody is signed in."
-        return
-    cookies = state.cookies
+    cookies, hosts = state["cookies"], hosts_in(state)
     host = urlsplit(url).hostname if url else None
     if host:
-        cookies = [cookie for cookie in cookies if _covers(cookie.domain, host)]
-        hosts = {cookie.domain.lstrip(".") for cookie in state.cookies}
-        hosts |= {urlsplit(each.origin).hostname or each.origin for each in state.origins}
-        if not cookies and host not in hosts:
-            yield f"The storage state has nothing for {host}, only for {', '.join(sorted(hosts))}."
-    if cookies and all(_SESSION < cookie.expires < time.time() for cookie in cookies):
+        cookies = [cookie for cookie in cookies if _covers(cookie["domain"], host)]
+    if not hosts:
+        yield "The storage state is empty, so nobody is signed in."
+    elif host and not cookies and host not in hosts:
+        yield f"The storage state has nothing for {host}, only for {', '.join(hosts)}."
+    elif cookies and all(_SESSION < cookie["expires"] < time.time() for cookie in cookies):
         yield "Every cookie that the storage state has for the site has expired. Sign in again."
 
 
