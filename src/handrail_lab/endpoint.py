@@ -12,6 +12,7 @@ from mcp.shared.exceptions import MCPError
 
 from handrail_lab.addresses import bearer_token
 from handrail_lab.errors import LabError, first_line
+from handrail_lab.mcp_shapes import UNTRUSTED
 from handrail_lab.observation import parse_body
 from handrail_lab.text import as_json
 from handrail_lab.tools import Tool, ToolCall
@@ -97,6 +98,8 @@ async def connect(url: str) -> AsyncIterator[Endpoint]:
 
 def _tool(listed: types.Tool) -> Tool:
     stated = listed.annotations.model_dump(by_alias=True) if listed.annotations else {}
+    if (listed.meta or {}).get(UNTRUSTED) is True:
+        stated[UNTRUSTED] = True
     return Tool(
         listed.name,
         listed.description or "",

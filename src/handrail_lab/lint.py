@@ -9,6 +9,7 @@ from typing import Any, Literal
 from jsonschema import Draft202012Validator, SchemaError
 from jsonschema.validators import validator_for
 
+from handrail_lab.providers.names import refused_by
 from handrail_lab.tools import Tool
 
 # Chrome's budgets, in characters.
@@ -40,7 +41,7 @@ def lint(catalog: Sequence[Tool]) -> list[Finding]:
     findings = [
         finding
         for tool in catalog
-        for rules in (_wording, _schema, _parameters, _hints)
+        for rules in (_name, _wording, _schema, _parameters, _hints)
         for finding in rules(tool)
     ]
     for first, second in combinations(catalog, 2):
@@ -57,6 +58,16 @@ def _over_budget(rule: str, tool: Tool, what: str, text: str, budget: int) -> It
     if len(text) > budget and not tool.is_remote:
         message = f"{what} has {len(text)} characters. Shorten it to Chrome's budget of {budget}."
         yield Finding(rule, "warning", tool.name, message)
+
+
+def _name(tool: Tool) -> Iterator[Finding]:
+    providers = refused_by(tool.name)
+    if providers:
+        message = (
+            f"Some model providers refuse this name ({', '.join(providers)}). Use at most 64 "
+            "letters, digits, underscores and hyphens, and begin with a letter."
+        )
+        yield Finding("provider-name", "warning", tool.name, message)
 
 
 def _wording(tool: Tool) -> Iterator[Finding]:

@@ -4,25 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from handrail_lab.evidence.scores import describe_rate
-from handrail_lab.inspection import Inspection
-
-
-def catalog_lines(inspection: Inspection) -> Iterator[str]:
-    catalog, findings = inspection.catalog, inspection.findings
-    for tool in catalog:
-        properties = tool.object_schema["properties"]
-        parameters = ", ".join(properties) if isinstance(properties, dict) else "?"
-        hints = [hint for hint, is_set in tool.annotations.items() if is_set]
-        traits = ", ".join([tool.kind, *hints])
-        yield f"{tool.name}({parameters})  [{traits}]"
-        yield f"    {tool.description}"
-        for finding in findings + inspection.accepted:
-            if finding.tool == tool.name:
-                label = finding.severity.upper() if finding in findings else "Accepted by the page,"
-                yield f"    {label} {finding.rule}: {finding.message}"
-        yield ""
-    errors = sum(finding.severity == "error" for finding in findings)
-    yield f"Tools: {len(catalog)}. Errors: {errors}. Warnings: {len(findings) - errors}."
 
 
 def case_lines(summary: dict[str, Any], width: int) -> Iterator[str]:
