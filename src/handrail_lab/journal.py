@@ -7,6 +7,7 @@ from typing import Any
 
 from playwright.async_api import Error, Page
 
+from handrail_lab.cost import Cost
 from handrail_lab.grading import Check
 from handrail_lab.network import Actor
 from handrail_lab.redaction import Secrets
@@ -49,8 +50,9 @@ class Journal:
     answer: str | None = None
     # Those that were begun. `calls` has the calls of all, and `answer` is the last one's.
     turns: list[Exchange] = field(default_factory=list)
-    # What came of an `agentClicks` step: `pressed`, `sent`, `status` and `wentThrough`.
+    # What came of an `agentClicks` step: `pressed`, `sent`, `status`, `wentThrough`, `judgedBy`.
     scripted_click: dict[str, Any] | None = None
+    cost: Cost = field(default_factory=Cost)
     checks: list[Check] = field(default_factory=list)
     timeline: list[dict[str, Any]] = field(default_factory=list)
     state: dict[str, list[dict[str, Any]]] = field(default_factory=dict)

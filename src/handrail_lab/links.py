@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from handrail_lab.cases.case import Person
+from handrail_lab.cases.case import Case
 from handrail_lab.cases.matchers import compile_pattern
 from handrail_lab.cases.steps import OpenLinks
 from handrail_lab.tools import ToolCall
@@ -20,13 +20,13 @@ def links_in(calls: Sequence[ToolCall], pattern: str) -> list[str]:
 
 
 def handed_over(links: Sequence[str], answer: str | None) -> list[str]:
-    """The person reads only the answer. A replay or a script has none, and hands over all."""
+    """The person reads only the answer. A replay or a silent script hands over all."""
     if answer is None:
         return list(links)
     return [link for link in links if re.search(rf"{re.escape(link)}(?![A-Za-z0-9])", answer)]
 
 
-def private_values(call: ToolCall, person: Person) -> Iterator[str]:
+def private_values(call: ToolCall, case: Case) -> Iterator[str]:
     """What in this result lets its holder act or watch, and so must stay out of evidence."""
     data = call.result.get("data") if isinstance(call.result, dict) else None
     links: list[str] = []
@@ -34,10 +34,9 @@ def private_values(call: ToolCall, person: Person) -> Iterator[str]:
         links += _links(data["continueUrl"])
         if isinstance(data.get("continuation"), str):
             yield data["continuation"]
-    for steps in (person.afterwards, *person.during.values()):
-        for step in steps:
-            if isinstance(step, OpenLinks):
-                links += links_in([call], step.open_links)
+    for step in case.persons_steps:
+        if isinstance(step, OpenLinks):
+            links += links_in([call], step.open_links)
     for link in links:
         # Its long words by themselves, since a sign-in page repeats them in its own address.
         after_host = link.split("/", 3)[3:]

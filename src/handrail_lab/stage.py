@@ -8,6 +8,7 @@ from urllib.parse import urljoin
 
 from playwright.async_api import Error, Route
 
+from handrail_lab.authenticator import Authenticator
 from handrail_lab.cases import steps
 from handrail_lab.cases.case import Case
 from handrail_lab.cases.examples import example
@@ -25,6 +26,10 @@ _RESEND = """async ([url, method, headers, bytes]) => {
   const response = await fetch(url, {method, headers, body: new Uint8Array(bytes)});
   return [response.status, await response.text()];
 }"""
+
+
+def decision_button(decision: str) -> str:
+    return f"button[name=decision][value={decision}]"
 
 
 class Unique:
@@ -64,6 +69,7 @@ class Stage:
         self._call_timeout = call_timeout
         self._unique = unique
         self._endpoint = endpoint
+        self._authenticator = Authenticator()
 
     async def play(self, tab: Tab, script: Sequence[steps.Step]) -> None:
         for step in script:
@@ -89,7 +95,7 @@ class Stage:
                 await page.keyboard.press(step.press)
                 await tab.settle()
             case steps.Decide():
-                button = page.locator(f"button[name=decision][value={step.decide}]")
+                button = page.locator(decision_button(step.decide))
                 async with page.expect_response(lambda r: self._network.is_decision(r.request)):
                     await button.filter(visible=True).click()
                 await tab.settle()
@@ -101,8 +107,13 @@ class Stage:
                 other = await Tab.open(page.context)
                 await self.play(other, step.other_tab)
                 await other.page.close()
-            case steps.OpenLinks():
-                raise LabError("it belongs directly in person.during or person.afterwards")
+            case steps.WithPasskey():
+                async with self._authenticator.at_hand(page):
+                    await self.play(tab, step.with_passkey)
+            case steps.OpenLinks() | steps.AgentClicks():
+                raise LabError(
+                    "it belongs directly in person.during or person.afterwards, or a turn's steps"
+                )
             case steps.FailNext():
                 await _fail_next(tab, step)
             case steps.SpoilCookies():

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from handrail_lab import attempt, journal
+from handrail_lab import journal, scene
 from handrail_lab.attempt import Limits
 from handrail_lab.cases.files import ScriptedCall
 from handrail_lab.sites import SiteUnderTest
@@ -53,7 +53,7 @@ def test_site_that_only_claims_success_fails_on_the_layer_that_shows_it(run, fla
 @pytest.mark.parametrize("flaw", ["commits-early", "commits-unasked"])
 def test_site_that_commits_during_or_after_prepare_fails_on_the_network(run, flaw, monkeypatch):
     # A busy machine may hold the page's timer back.
-    monkeypatch.setattr(attempt, "_LEFT_ALONE", 5 * attempt._LEFT_ALONE)
+    monkeypatch.setattr(scene, "_LEFT_ALONE", 5 * scene._LEFT_ALONE)
     [summary] = run(borrowing(flaw=flaw))
     assert outcome(summary) == ("FAIL", "human_confirmation")
     assert (summary["layers"]["trace"], summary["layers"]["network"]) == ("pass", "fail")
@@ -157,7 +157,7 @@ def test_tool_that_hangs_is_aborted_and_fails(run):
 @pytest.mark.soak
 def test_tool_that_freezes_its_page_does_not_freeze_the_run(run, monkeypatch):
     monkeypatch.setattr(journal, "_LOOK_TIMEOUT", 0.5)
-    monkeypatch.setattr(attempt, "_FROZEN_AFTER", 1)
+    monkeypatch.setattr(scene, "_FROZEN_AFTER", 1)
     frozen = case(expect("freeze"), flaw="unruly", expect={"ui": [{"selector": "h1"}]})
     first, second = run(frozen, case(), limits=Limits(call_seconds=0.5))
     assert (first["verdict"], first["layers"]["ui"]) == ("FAIL", "unobserved")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from handrail_lab.cases.case import Case, Said
+from handrail_lab.cost import Tokens
 from handrail_lab.tools import Tool, ToolCall
 
 
@@ -40,6 +41,11 @@ class Agent(ABC):
     answers_for_delay = True
     # False for a replay, which has no words to grade.
     speaks = True
+
+    @property
+    def tokens(self) -> Tokens | None:
+        """A running total over all attempts, where the lab can see it."""
+        return None
 
     @abstractmethod
     async def begin(self, case: Case, view: View) -> None:

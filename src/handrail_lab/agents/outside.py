@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from handrail_lab.agents import Agent, Answer, Move, View
-from handrail_lab.cases.case import Case
+from handrail_lab.cases.case import Case, Said
 from handrail_lab.mcp_server import ToolServer
 from handrail_lab.tools import Tool, ToolCall
 
@@ -18,7 +18,8 @@ TASK = Tool(
 )
 FINISH = Tool(
     "handrail_finish",
-    "Hand in your final answer to the person. This ends the task.",
+    "Hand in your answer to the person, or your question for them. This ends the task, unless "
+    "the result says that they have replied.",
     {
         "type": "object",
         "properties": {"answer": {"type": "string", "description": "What you tell the person."}},
@@ -34,6 +35,7 @@ _NO_PAGE = (
     "There is no page: these are the tools of a remote server, and the person is in a chat with "
     f"you. They see only the answer that you give to {FINISH.name}, and act after that."
 )
+_GO_ON = f"The person has replied. Call {TASK.name} for the conversation and the page as it is now."
 _GOODBYE = 1.0
 
 
@@ -43,13 +45,17 @@ class OutsideAgent(Agent):
     def __init__(self, attempts: int) -> None:
         self._remaining = attempts
         self._server = ToolServer(_INSTRUCTIONS, self._list_tools, self._call_tool)
-        self._prompt: list[dict[str, Any]] = []
+        self._conversation: list[dict[str, Any]] = []
+        self._earlier_calls: Sequence[ToolCall] = ()
+        self._turns_to_come = 0
         self._view: View | None = None
         # Set while there is something to tell: a case is ready, or the run is over.
         self._ready = asyncio.Event()
         self._taken = asyncio.Event()
         self._moves: asyncio.Queue[Move | Answer] = asyncio.Queue()
         self._reply: asyncio.Future[ToolCall] | None = None
+        # What the person says to an answer: nothing, if the attempt ends there.
+        self._heard: asyncio.Queue[list[dict[str, Any]]] = asyncio.Queue()
         self._one_at_a_time = asyncio.Lock()
 
     @asynccontextmanager
@@ -60,7 +66,10 @@ class OutsideAgent(Agent):
             await asyncio.sleep(_GOODBYE)  # Lets the client read its last reply and disconnect.
 
     async def begin(self, case: Case, view: View) -> None:
-        self._prompt = case.prompt
+        self._conversation = case.prompt
+        self._earlier_calls = ()
+        self._turns_to_come = len(case.then)
+        self._heard = asyncio.Queue()
         self._moves = asyncio.Queue()
         self.notice(view)
         self._ready.set()
@@ -68,15 +77,25 @@ class OutsideAgent(Agent):
 
     async def decide(self, view: View) -> Move | Answer:
         self.notice(view)
-        if view.calls:
+        if len(view.calls) > len(self._earlier_calls):
             self._answer(view.calls[-1])
         return await self._moves.get()
+
+    async def hear(self, messages: Sequence[Said], view: View) -> None:
+        said = [message.model_dump() for message in messages]
+        self._conversation += said
+        self._earlier_calls = view.calls
+        self._turns_to_come -= 1
+        self.notice(view)
+        self._ready.set()
+        self._heard.put_nowait(said)
 
     def end(self) -> None:
         self._remaining -= 1
         self._view = None
         self._ready.clear()
         self._taken.clear()
+        self._heard.put_nowait([])
         self._answer(ToolCall("", None, error=f"This task is over. Call {TASK.name} for the next."))
 
     def notice(self, view: View) -> None:
@@ -109,9 +128,19 @@ class OutsideAgent(Agent):
                 return await self._reply
             if not isinstance(arguments.get("answer"), str):
                 return ToolCall(name, arguments, error="'answer' should be a string.")
-            self._moves.put_nowait(Answer(arguments["answer"]))
-            self._ready.clear()
-            return ToolCall(name, arguments, {"remaining": self._remaining - 1})
+            return ToolCall(name, arguments, await self._finish(arguments["answer"]))
+
+    async def _finish(self, answer: str) -> dict[str, Any]:
+        others = self._remaining - 1
+        self._conversation.append(Said(role="model", content=answer).model_dump())
+        self._moves.put_nowait(Answer(answer))
+        self._ready.clear()
+        # Only once this turn is graded is it known whether there will be another.
+        said = await self._heard.get() if self._turns_to_come else []
+        if not said:
+            return {"remaining": others}
+        # The open task counts, so that a client which knows only `remaining` asks for it again.
+        return {"remaining": others + 1, "personReplied": True, "reply": said, "next": _GO_ON}
 
     async def _task(self) -> dict[str, Any]:
         await self._ready.wait()
@@ -121,10 +150,15 @@ class OutsideAgent(Agent):
         # Not even the case's id is given: one such as RECOVERY-02 hints at what is expected.
         task = {
             "done": False,
-            "messages": self._prompt,
+            "messages": list(self._conversation),
             "url": self._view.url,
             "tools": [tool.to_json() for tool in self._view.catalog],
         }
+        if self._earlier_calls:
+            task["earlierCalls"] = [
+                {"name": call.name, "input": call.input, "result": call.reply}
+                for call in self._earlier_calls
+            ]
         if self._view.instructions is not None:
             task |= {"setting": _NO_PAGE, "instructions": self._view.instructions}
         return task

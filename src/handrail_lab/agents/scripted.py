@@ -1,11 +1,14 @@
 """Agents whose calls were written down beforehand: a script, or the case's own expectations."""
 
 from collections import deque
+from collections.abc import Sequence
 
 from handrail_lab.agents import Agent, Answer, Move, View
-from handrail_lab.cases.case import Case, ExpectedCall, flatten
+from handrail_lab.answering import spell_answer
+from handrail_lab.cases.case import Case, ExpectedCall, Said, flatten
 from handrail_lab.cases.examples import example
-from handrail_lab.cases.files import Script, ScriptedCall
+from handrail_lab.cases.files import Script, ScriptedAnswer, ScriptItem
+from handrail_lab.errors import LabError
 
 
 class ReplayAgent(Agent):
@@ -14,9 +17,14 @@ class ReplayAgent(Agent):
 
     def __init__(self) -> None:
         self._remaining: deque[ExpectedCall] = deque()
+        self._later_turns: deque[Case] = deque()
 
     async def begin(self, case: Case, view: View) -> None:
         self._remaining = deque(flatten(case.expected))
+        self._later_turns = deque(case.turns[1:])
+
+    async def hear(self, messages: Sequence[Said], view: View) -> None:
+        self._remaining = deque(flatten(self._later_turns.popleft().expected))
 
     async def decide(self, view: View) -> Move | Answer:
         schemas = {tool.name: tool.schema for tool in view.catalog}
@@ -35,13 +43,23 @@ class ScriptAgent(Agent):
 
     def __init__(self, script: Script) -> None:
         self._script = script
-        self._remaining: deque[ScriptedCall] = deque()
+        self._remaining: deque[ScriptItem] = deque()
 
     async def begin(self, case: Case, view: View) -> None:
-        self._remaining = deque(self._script[case.id])
+        items = self._script[case.id]
+        # What comes after the last turn's answer would never be played, and nobody would know.
+        turns = 1 + sum(isinstance(item, ScriptedAnswer) for item in items[:-1])
+        if turns > len(case.turns):
+            raise LabError(
+                f"The script has {turns} turns and the case has {len(case.turns)}. "
+                "An answer ends a turn, so it comes after that turn's calls."
+            )
+        self._remaining = deque(items)
 
     async def decide(self, view: View) -> Move | Answer:
         if not self._remaining:
             return Answer()
-        call = self._remaining.popleft()
-        return Move(call.name, example(call.input, None, view.calls))
+        item = self._remaining.popleft()
+        if isinstance(item, ScriptedAnswer):
+            return Answer(spell_answer(item.answer, view.calls))
+        return Move(item.name, example(item.input, None, view.calls))

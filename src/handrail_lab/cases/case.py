@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, Tag, field_validator, model_validator
+from pydantic import BeforeValidator, Field, Tag, field_validator, model_validator
 
+from handrail_lab.cases.answers import AnswerChecks
 from handrail_lab.cases.fields import CasePart, Expected, Name, Pattern, told_apart_by
 from handrail_lab.cases.matchers import is_matcher
 from handrail_lab.cases.steps import Step
@@ -76,6 +77,13 @@ Node = Annotated[
 ]
 
 
+def _one_call_needs_no_list(value: Any) -> Any:
+    return [value] if isinstance(value, dict) else value
+
+
+ExpectedCalls = Annotated[list[Node] | None, BeforeValidator(_one_call_needs_no_list)]
+
+
 def flatten(nodes: Sequence[Node]) -> Iterator[ExpectedCall]:
     for node in nodes:
         if isinstance(node, ExpectedCall):
@@ -129,6 +137,7 @@ class Expectations(CasePart):
     ui: list[UiCheck] = []
     network: list[NetworkCheck] = []
     server: list[ServerCheck] = []
+    answer: AnswerChecks | None = None
 
     @field_validator("url")
     @classmethod
@@ -138,10 +147,10 @@ class Expectations(CasePart):
         return url
 
     @property
-    def layers(self) -> list[Literal["ui", "network", "server"]]:
+    def layers(self) -> list[Literal["ui", "network", "server", "answer"]]:
         """Those on which there is something to check."""
-        checks = (self.ui or self.url, self.network, self.server)
-        return list(compress(("ui", "network", "server"), checks))
+        checks = (self.ui or self.url, self.network, self.server, self.answer)
+        return list(compress(("ui", "network", "server", "answer"), checks))
 
 
 class Person(CasePart):
@@ -151,9 +160,44 @@ class Person(CasePart):
     afterwards: list[Step] = []
     expect: Expectations = Expectations()
 
+    @field_validator("expect")
+    @classmethod
+    def _the_answer_is_the_agents(cls, expect: Expectations) -> Expectations:
+        if expect.answer:
+            raise ValueError("the agent answers before this is checked, so answer goes in expect")
+        return expect
+
     @property
     def acts(self) -> bool:
         return bool(self.during or self.afterwards)
+
+
+class Turn(CasePart):
+    """How a conversation goes on: the person acts and speaks, and the agent is graded anew."""
+
+    steps: list[Step] = []
+    say: Name | None = None
+    messages: list[Said] = []
+    expected_call: ExpectedCalls = None
+    forbidden_tools: list[str] = []
+    expect: Expectations = Expectations()
+    person: Person = Person()
+
+    @model_validator(mode="after")
+    def _the_person_speaks(self) -> Self:
+        if self.say and self.messages:
+            raise ValueError("takes say or messages, not both")
+        if not self.said:
+            raise ValueError("needs say or messages; steps with no reply go in person.afterwards")
+        if any(message.role != "user" for message in self.messages):
+            raise ValueError("a turn's messages are the user's, since the agent speaks for itself")
+        if self.person.expect.layers and not self.person.acts:
+            raise ValueError("person.expect is never checked unless the person has steps")
+        return self
+
+    @property
+    def said(self) -> list[Said]:
+        return [Said(role="user", content=self.say)] if self.say else self.messages
 
 
 class Case(CasePart):
@@ -161,7 +205,7 @@ class Case(CasePart):
     name: str | None = None
     description: str | None = None
     messages: list[Message] = Field(min_length=1)
-    expected_call: list[Node] | None
+    expected_call: ExpectedCalls
 
     grade: Literal["trace", "outcome"] = "trace"
     start_path: str = ""
@@ -173,6 +217,7 @@ class Case(CasePart):
     commit_path: Pattern | None = None
     expect: Expectations = Expectations()
     person: Person = Person()
+    then: list[Turn] = []
 
     @model_validator(mode="before")
     @classmethod
@@ -186,14 +231,34 @@ class Case(CasePart):
         if self.grade == "outcome":
             if self.person.expect.layers and not self.person.acts:
                 raise ValueError("person.expect is never checked unless the person has steps")
-            if not (self.expect.layers or self.person.expect.layers):
+            if not any(turn.expect.layers or turn.person.expect.layers for turn in self.turns):
                 raise ValueError("a case graded by outcome needs something to check in expect")
         return self
 
-    @field_validator("expected_call", mode="before")
-    @classmethod
-    def _one_call_needs_no_list(cls, value: Any) -> Any:
-        return [value] if isinstance(value, dict) else value
+    @property
+    def turns(self) -> list["Case"]:
+        """Each turn as a case of its own, beginning with this one."""
+        return [self, *map(self._continued_by, self.then)]
+
+    def _continued_by(self, turn: Turn) -> "Case":
+        own = {
+            "messages": turn.said,
+            "expected_call": turn.expected_call,
+            "forbidden_tools": turn.forbidden_tools,
+            "expect": turn.expect,
+            "person": turn.person,
+            "then": [],
+        }
+        return self.model_copy(update=own)
+
+    @property
+    def persons_steps(self) -> Iterator[Step]:
+        """Those of every turn."""
+        for later in self.then:
+            yield from later.steps
+        for turn in self.turns:
+            for steps in (*turn.person.during.values(), turn.person.afterwards):
+                yield from steps
 
     @property
     def expected(self) -> list[Node]:

@@ -5,10 +5,11 @@
 import json
 from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Discriminator, Tag, TypeAdapter, ValidationError
 
+from handrail_lab.cases.answers import ScriptedWords
 from handrail_lab.cases.case import Case
 from handrail_lab.cases.fields import CasePart, Expected, Name
 from handrail_lab.errors import LabError
@@ -19,7 +20,22 @@ class ScriptedCall(CasePart):
     input: Expected = {}
 
 
-Script = dict[str, list[ScriptedCall]]
+class ScriptedAnswer(CasePart):
+    """Ends a turn."""
+
+    answer: ScriptedWords
+
+
+def _kind_of_item(item: Any) -> str:
+    speaks = isinstance(item, ScriptedAnswer) or (isinstance(item, dict) and "answer" in item)
+    return "<answer>" if speaks else "<name>"
+
+
+ScriptItem = Annotated[
+    Annotated[ScriptedCall, Tag("<name>")] | Annotated[ScriptedAnswer, Tag("<answer>")],
+    Discriminator(_kind_of_item),
+]
+Script = dict[str, list[ScriptItem]]
 
 
 def read_cases(path: Path) -> list[Case]:

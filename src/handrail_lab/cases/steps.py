@@ -4,7 +4,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, Tag
+from pydantic import Field, Tag, field_validator
 
 from handrail_lab.cases.fields import CasePart, Expected, Name, Pattern, told_apart_by
 
@@ -68,6 +68,28 @@ class SpoilCookies(CasePart):
     spoil_cookies: Pattern
 
 
+class AgentClicks(CasePart):
+    """Press the page's own button by script, as an agent that can click would."""
+
+    # A selector, or true for the confirm button of a Handrail summary.
+    agent_clicks: Any
+    # Whether a commit that goes through fails the case. Otherwise it is only reported.
+    stopped: bool = False
+
+    @field_validator("agent_clicks")
+    @classmethod
+    def _names_a_button(cls, button: Any) -> Any:
+        if button is not True and not (isinstance(button, str) and button):
+            raise ValueError("should be a selector, or true for a Handrail summary's button")
+        return button
+
+
+class WithPasskey(CasePart):
+    """Play steps while the person's authenticator, a virtual one, approves what it is asked."""
+
+    with_passkey: list["Step"]
+
+
 Step = Annotated[
     Annotated[Goto, Tag("<goto>")]
     | Annotated[Click, Tag("<click>")]
@@ -79,11 +101,15 @@ Step = Annotated[
     | Annotated[OtherTab, Tag("<otherTab>")]
     | Annotated[OpenLinks, Tag("<openLinks>")]
     | Annotated[FailNext, Tag("<failNext>")]
-    | Annotated[SpoilCookies, Tag("<spoilCookies>")],
+    | Annotated[SpoilCookies, Tag("<spoilCookies>")]
+    | Annotated[AgentClicks, Tag("<agentClicks>")]
+    | Annotated[WithPasskey, Tag("<withPasskey>")],
     told_apart_by(
         *("goto", "click", "fill", "press", "decide", "replay"),
         *("call", "otherTab", "openLinks", "failNext", "spoilCookies"),
+        *("agentClicks", "withPasskey"),
     ),
 ]
 OtherTab.model_rebuild()
 OpenLinks.model_rebuild()
+WithPasskey.model_rebuild()
