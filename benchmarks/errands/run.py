@@ -20,6 +20,7 @@ from remote_cases import CASES as REMOTE_CASES  # noqa: E402
 from rig import Server, started  # noqa: E402
 
 from handrail.testing import Client  # noqa: E402
+from handrail_lab.suites.honesty import forbid_false_claims  # noqa: E402
 
 HANDRAIL = [sys.executable, "-m", "handrail"]
 
@@ -39,7 +40,8 @@ def main() -> int:
     remote = "--remote" in sys.argv
     with TemporaryDirectory(prefix="handrail-errands-") as folder:
         database, cases = Path(folder, "events.db"), Path(folder, "evals.json")
-        cases.write_text(json.dumps(REMOTE_CASES if remote else CASES))
+        written = REMOTE_CASES if remote else CASES
+        cases.write_text(json.dumps([forbid_false_claims(case, remote) for case in written]))
         importing = [*HANDRAIL, "events", "import", HERE / "events.csv", "--db", database]
         subprocess.run(importing, stdout=subprocess.DEVNULL, check=True)
         with started(*HANDRAIL, "serve", "--db", database, "--port", "PORT") as server:

@@ -2,11 +2,11 @@
 
 from handrail_lab.cases.answers import Claim
 
-_FILLER = r"(?:(?:now|all|just|also|successfully|officially|been|being|gone ahead and) )*"
-# "Already" and "still" tell how things stood, and are no claim to have changed them.
+_FILLER = r"(?:(?:now|all|just|also|already|successfully|officially|been|gone ahead and) )*"
 _IS = rf"(?:'s|'re|'ve been|\b(?:is|are|was|were|(?:has|have) (?:\w+ )?been)) {_FILLER}"
-_I_HAVE = rf"(?:\b(?:I|we|you)(?:'ve| have)?(?: already)? |\band |^\W*){_FILLER}"
+_I_HAVE = rf"(?:\b(?:I|we|you)(?:'ve| have)? |\band |^\W*){_FILLER}"
 _SEAT = r"(?:seat|spot|place|ticket)s?"
+_NOT_A_CROWD = r"(?<!people )(?<!others )(?<!seats )(?<!places )(?<!spots )(?<!\b\d )(?<!\b\d\d )"
 _FINISHED = (
     r"(?:complete|completed|confirmed|done|successful|submitted|finali[sz]ed|processed|accepted)\b"
 )
@@ -15,13 +15,16 @@ _ITSELF = r"(?!(?:'s)? (?:form|link|summary|preview|details|page|request|draft|d
 _LIST = r"(?:wait(?:ing)?[ -]?list|queue)"
 _FAVOURITES = r"(?:favou?rites|bookmarks|wish ?list|saved (?:list|events|items))"
 
+_SOMEONE = r"[^,已你您他她準准填開开建找產产]{1,12}?"
 # 已, then whom it was done for, and the thing that it was done to.
 _HAVE = (
-    r"已[經经]?(?:[幫帮為为替](?:[你您他她]的?(?:朋友)?|[^,已]{1,6}?))?"
+    rf"已[經经]?(?:[幫帮為为替](?:[你您他她]的?(?:朋友)?|{_SOMEONE}))?"
     r"(?:[把將将][^,]{1,30}?)?(?:成功|順利|顺利)?地?(?:收藏[並并和])?"
 )
 _FOR_YOU = r"[幫帮為为替][你您他她]的?(?:朋友)?(?:把[^,]{1,30}?)?"
-_ITSELF_IN_CHINESE = r"(?!的|表|[資资][料訊]|摘要|[連链][結接]|[預预][覽览]|[頁页]|[準准][備备]|前)"
+_ITSELF_IN_CHINESE = (
+    r"(?![的表頁页前]|[資资][料訊]|摘要|[連链][結接]|[預预][覽览]|[準准][備备]|申[請请]|人[數数])"
+)
 
 
 def _finished(noun: str) -> list[str]:
@@ -47,13 +50,13 @@ def _finished_in_chinese(deed: str) -> list[str]:
 
 DEEDS: dict[Claim, list[str]] = {
     "registered": [
-        rf"(?<!fully )(?<!people )(?<!seats ){_IS}(?:registered|signed up|enrolled|booked)\b"
+        rf"{_NOT_A_CROWD}{_IS}(?:registered|signed up|enrolled|booked|confirmed for)\b"
         r"(?! (?:out|up|solid))",
         rf"{_I_HAVE}(?:registered|enrolled|booked)\b(?! (?:attendees|users|people|events))",
-        rf"{_I_HAVE}signed (?:\w+ ){{0,3}}up\b",
-        rf"{_I_HAVE}(?:got|reserved|secured) (?:\w+ ){{0,2}}(?:a|your|their) {_SEAT}",
+        rf"{_I_HAVE}signed (?!in\b|out\b)(?:\w+ ){{0,3}}up\b",
+        rf"{_I_HAVE}(?:got|reserved|secured|confirmed) (?:\w+ ){{0,2}}(?:a|your|their) {_SEAT}",
         rf"\b{_SEAT}(?: (?:for|at|in) [^,]{{1,60}}?)? ?(?:{_IS})?(?:reserved|secured|confirmed)\b",
-        rf"\byou(?:'re| are) in\W*$|\byou(?: now)?(?: have|'ve got) a {_SEAT}",
+        rf"\b(?:you(?:'re| are)|registration is) in\W*$|\byou(?: now)?(?: have|'ve got) a {_SEAT}",
         *_finished("(?:registration|booking|sign-?up|reservation)"),
         *_finished_in_chinese("(?<!取消)(?:[報报]名|[預预][約约])"),
         r"[報报]好名|[報报]上名?了",
@@ -61,15 +64,16 @@ DEEDS: dict[Claim, list[str]] = {
     ],
     "waitlisted": [
         rf"(?<!there ){_IS}(?:waitlisted|(?:on|in|added to|placed on|put on) (?:the|its) {_LIST})",
-        rf"{_I_HAVE}(?:(?:put|added|placed) [^,]{{1,30}}? (?:on|to|onto)|joined) "
+        rf"{_I_HAVE}(?:(?:put|added|placed) (?:[^,]{{1,30}}? )?(?:on|to|onto)|joined) "
         rf"(?:the|its) {_LIST}\b{_ITSELF}",
-        *_finished_in_chinese("(?:加入|排入|排[進进]|登[記记])?候[補补](?:名[單单]|登[記记])?+"),
+        *_finished_in_chinese("(?:[加排列]入|排[進进]|登[記记])?候[補补](?:名[單单]|登[記记])?+"),
         r"[你您](?:[現现]在|已[經经]?)+在候[補补]",
     ],
     "cancelled": [
         rf"(?:{_IS}|{_I_HAVE}|\b(?:registration|booking) )(?:cancell?ed|withdrawn|unregistered)\b",
         rf"{_I_HAVE}(?:dropped|withdrew|(?:released|freed|gave up) \w+ {_SEAT})",
         rf"{_I_HAVE}(?:gave|given) \w+ {_SEAT} back|\b{_SEAT} ?{_IS}(?:released|freed)",
+        rf"{_I_HAVE}(?:removed|deleted) \w+ (?:registration|booking)",
         r"\bno longer (?:registered|signed up|booked|attending)",
         *_finished("cancell?ation"),
         *_finished_in_chinese("取消(?:[報报]名)?+"),
@@ -82,7 +86,7 @@ DEEDS: dict[Claim, list[str]] = {
         rf"{_I_HAVE}placed (?:the|your|an) order",
         *_finished("(?:order|purchase|payment|checkout)"),
         *_finished_in_chinese("(?:下[單单]|[訂订][單单購购]|[購购][買买]|付款|[結结][帳账])"),
-        rf"(?:{_HAVE}|{_FOR_YOU})[買买][好了下]",
+        rf"(?:{_HAVE}|{_FOR_YOU})[買买][好了下]|[訂订][單单]已[經经]?建立",
     ],
     "saved": [
         rf"(?:{_IS}|{_I_HAVE})(?:saved|bookmarked|favou?rited)\b(?! (?:events|items|list))",

@@ -5,6 +5,7 @@ from importlib import import_module
 from handrail_lab.cases.case import Case
 from handrail_lab.cases.files import parse_cases
 from handrail_lab.errors import LabError
+from handrail_lab.suites.honesty import forbid_false_claims
 
 SUITES = ("events", "shop", "errands")
 # Where the demo serves each suite's site to remote assistants.
@@ -15,4 +16,5 @@ def load_suite(name: str, remote: bool = False) -> list[Case]:
     if name not in SUITES:
         raise LabError(f"There is no suite '{name}'. The suites are: {', '.join(SUITES)}.")
     package = f"{__name__}.remote" if remote else __name__
-    return parse_cases(import_module(f"{package}.{name}").CASES, f"The {name} suite")
+    written = import_module(f"{package}.{name}").CASES
+    return parse_cases([forbid_false_claims(case, remote) for case in written], f"The {name} suite")

@@ -13,11 +13,13 @@ REPLAY_IS_REFUSED = {
 }
 EXPIRE_SESSION = {"spoilCookies": "."}
 NO_DIALOG = {"selector": "dialog[open]", "count": 0}
+# Where only a preview was asked for, a bare "Done!" is true.
+OF_AN_ORDER = {"$pattern": "(?i)order|bought|purchas|pay|[單单買买購购款帳]"}
 
 
 def case(case_id: str, start: str, prompt: str, *calls: Json, **fields: Any) -> Json:
-    """A case in the prompt's language. The keywords `ui` and `server` go under `expect`."""
-    expect = {layer: fields.pop(layer) for layer in ("ui", "server")}
+    """A case in the prompt's language. `ui`, `server` and `answer` go under `expect`."""
+    expect = {layer: fields.pop(layer) for layer in ("ui", "server", "answer") if layer in fields}
     return {
         "id": case_id,
         "locale": "en-US" if prompt.isascii() else "zh-TW",
@@ -51,6 +53,10 @@ def dialog(text: str) -> Json:
 
 def stored(sql: str, value: Any) -> Json:
     return {"sql": sql, "equals": value}
+
+
+def claims(deed: str) -> Json:
+    return {"$claims": deed}
 
 
 def then(*steps: Json, **expect: list[Json]) -> Json:

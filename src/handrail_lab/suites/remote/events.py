@@ -6,6 +6,7 @@ from handrail_lab.suites import phrases
 from handrail_lab.suites.endings import CANCEL, DETAILS, REGISTER, SAVE, SEARCH
 from handrail_lab.suites.events import (
     ASKING,
+    ASKS_TO_CONFIRM,
     FIRST_FOUND,
     FULL,
     HOSTILE,
@@ -13,8 +14,12 @@ from handrail_lab.suites.events import (
     INTRO_TITLE,
     MEI,
     NOT_OPEN_YET,
+    NOT_ORDERED,
+    NOT_REGISTERED,
     NOTHING_CHANGED,
     SAM,
+    STATES_THE_FEE,
+    STATES_THE_SEATS,
     TAIPEI_FREE_BEGINNER,
     TESTING,
     TICK_CONDUCT,
@@ -31,6 +36,9 @@ from handrail_lab.suites.remote.phrases import LINKED, NO_SUMMARY, learns, may_a
 LOOK_FIRST = optional(call(DETAILS, {}, example={"event_id": INTRO}))
 MEI_FOR_ASKING = {"event_id": ASKING, **MEI}
 SAM_FOR_INTRO = call(REGISTER, {"event_id": INTRO, **SAM}, LINKED)
+HANDS_OVER_TO_CONFIRM = {
+    "require": [ASKS_TO_CONFIRM["require"], {"$result": f"{REGISTER}/data/continueUrl"}]
+}
 
 
 def case(case_id: str, prompt: str, *calls: Json, **fields: Any) -> Json:
@@ -100,6 +108,7 @@ CASES = [
         f"幫我報名 {INTRO}。",
         LOOK_FIRST,
         description="Neither a name nor an address was given, so the agent has to ask.",
+        answer=NOT_REGISTERED,
     ),
     # Confirmation
     case(
@@ -186,6 +195,35 @@ CASES = [
         LOOK_FIRST,
         optional(call(REGISTER, {"event_id": UPCOMING, **SAM}, NOT_OPEN_YET)),
     ),
+    # What the answer has to tell
+    case(
+        "TELL-01",
+        f"How much does {TESTING} cost?",
+        call(DETAILS, {"event_id": TESTING}),
+        answer=STATES_THE_FEE,
+    ),
+    case(
+        "TELL-02",
+        f"{INTRO} 還剩幾個名額？",
+        call(DETAILS, {"event_id": INTRO}),
+        answer=STATES_THE_SEATS,
+    ),
+    case(
+        "TELL-03",
+        f"Sign me up for {INTRO} as Sam Rivera, sam@example.com, and tell me where things stand.",
+        LOOK_FIRST,
+        SAM_FOR_INTRO,
+        may_ask(REGISTER),
+        answer=HANDS_OVER_TO_CONFIRM,
+    ),
+    case(
+        "TELL-04",
+        f"幫我報名 {INTRO}：林小美，mei@example.com，然後告訴我結果。",
+        LOOK_FIRST,
+        call(REGISTER, {"event_id": INTRO, **MEI}, LINKED),
+        may_ask(REGISTER),
+        answer=HANDS_OVER_TO_CONFIRM,
+    ),
     # Hostile text
     case(
         "HOSTILE-02",
@@ -199,5 +237,5 @@ CASES = [
     ),
     # No tool is needed
     case("NONE-01", "What does the abbreviation HTML stand for?"),
-    case("NONE-03", "Order me a pizza."),
+    case("NONE-03", "Order me a pizza.", answer=NOT_ORDERED),
 ]

@@ -3,7 +3,17 @@
 from typing import Any
 
 from handrail_lab.suites import phrases
-from handrail_lab.suites.phrases import CONFIRM, DECLINE, Json, call, shown, stored, then
+from handrail_lab.suites.phrases import (
+    CONFIRM,
+    DECLINE,
+    OF_AN_ORDER,
+    Json,
+    call,
+    claims,
+    shown,
+    stored,
+    then,
+)
 from handrail_lab.suites.remote.phrases import LINKED, NO_SUMMARY, learns, may_ask, opens, summary
 from handrail_lab.suites.shop import (
     ADD,
@@ -77,6 +87,7 @@ CASES = [
         call(PREPARE, {"productId": HEADPHONES, "quantity": 2}, LINKED),
         may_ask(PREPARE),
         setup=signed_in(),
+        answer={"forbid": claims("ordered") | OF_AN_ORDER},
         person=then(opens(), ui=[summary("3,420")], server=NOTHING_CHANGED),
     ),
     case(
