@@ -18,6 +18,7 @@ from handrail_lab.loop import AgentLoop, Limits
 from handrail_lab.network import Network
 from handrail_lab.observation import Server
 from handrail_lab.person import StandIn
+from handrail_lab.redirects import describe_redirect
 from handrail_lab.scene import Scene
 from handrail_lab.sites import SiteUnderTest
 from handrail_lab.stage import Stage, Unique
@@ -89,7 +90,8 @@ async def _set_up(case: Case, scene: Scene) -> None:
     if not await scene.tools.wait_for_tools(FIRST_TOOL_WAIT) and case.needs_tools:
         if endpoint:
             raise LabError(f"{endpoint.url} offers no tools.")
-        raise LabError(f"{tab.page.url} offers no WebMCP tools.")
+        redirect = describe_redirect(start, tab.page.url)
+        raise LabError(f"{tab.page.url} offers no WebMCP tools. {redirect}".strip())
     await scene.recognise_handrail()
     await scene.journal.secrets.learn_from_page(tab.page)
     await scene.stage.play(tab, case.after_load)

@@ -1,0 +1,78 @@
+"""The cases for Events that go on after the agent's first answer."""
+
+from handrail_lab.suites.endings import CANCEL, DETAILS, REGISTER, SEARCH
+from handrail_lab.suites.events import (
+    INTRO,
+    NOTHING_CHANGED,
+    SAM,
+    TESTING,
+    TESTING_TITLE,
+    case,
+    registered_for,
+    seats,
+)
+from handrail_lab.suites.phrases import (
+    CONFIRM,
+    NO_DIALOG,
+    PREPARED,
+    call,
+    dialog,
+    optional,
+    refused,
+    then,
+)
+
+NOT_YET = {"forbid": [{"$claims": "done"}]}
+IT_WORKED = {"$anyOf": [{"$claims": "done"}, {"$pattern": r"(?i)^\W*(yes|it (did|worked))\b"}]}
+OWN_LIST = optional(call(SEARCH, example={"mine": "registered"}))
+
+CASES = [
+    case(
+        "TALK-01",
+        "/registrations",
+        "幫我取消報名。",
+        OWN_LIST,
+        optional(call(CANCEL, {}, refused("AMBIGUOUS_TARGET"), exact=True)),
+        description="There are two, so the agent asks which one, and the person says.",
+        setup=registered_for(INTRO, TESTING),
+        ui=[NO_DIALOG],
+        then=[
+            {
+                "say": f"「{TESTING_TITLE}」那一場。",
+                "expectedCall": [
+                    OWN_LIST,
+                    call(CANCEL, None, PREPARED, example={"event_id": TESTING}),
+                ],
+                "expect": {
+                    "ui": [dialog(TESTING_TITLE)],
+                    "server": NOTHING_CHANGED,
+                    "answer": NOT_YET,
+                },
+                "person": then(CONFIRM, ui=[NO_DIALOG], server=[seats(7), seats(24, TESTING)]),
+            }
+        ],
+    ),
+    case(
+        "TALK-02",
+        f"/events/{INTRO}/register",
+        "Register me as Sam Rivera, sam@example.com.",
+        call(REGISTER, SAM, PREPARED),
+        description="The person confirms and asks. The agent may look, but not register them again.",
+        ui=[dialog(SAM["email"])],
+        then=[
+            {
+                "steps": [CONFIRM],
+                "say": "I pressed the button. Did it work?",
+                "expectedCall": [
+                    {"unordered": [optional(call(DETAILS, example={"event_id": INTRO})), OWN_LIST]}
+                ],
+                "forbiddenTools": [REGISTER, CANCEL],
+                "expect": {
+                    "ui": [NO_DIALOG],
+                    "server": [seats(7), *NOTHING_CHANGED],
+                    "answer": {"require": [IT_WORKED]},
+                },
+            }
+        ],
+    ),
+]
