@@ -126,7 +126,8 @@ def _departures(
         call, earlier = calls[index], [*arranged, *calls[:index]]
         if not node.states("result"):
             return by_input(node, index) and call.error is None
-        return by_input(node, index) and matches(node.result, call.reply, earlier)
+        shapes = (call.reply, call.unwrapped)
+        return by_input(node, index) and any(matches(node.result, s, earlier) for s in shapes)
 
     names = follow(case.expected, len(calls), by_name)
     inputs = follow(case.expected, len(calls), by_input)

@@ -1,8 +1,4 @@
-"""One browser tab, seen through the DevTools protocol's WebMCP domain.
-
-The protocol reports what the browser itself has registered, so a page cannot dress up its catalog,
-and it tells form tools from script tools and a thrown error from a result.
-"""
+"""One browser tab, whose tools are called through the DevTools protocol's WebMCP domain."""
 
 import asyncio
 import json
@@ -11,14 +7,15 @@ from contextlib import suppress
 from typing import Any, Self
 from urllib.parse import urlsplit
 
-from playwright.async_api import BrowserContext, CDPSession, Error, Page, Request
+from playwright.async_api import BrowserContext, Error, Page, Request
 
+from handrail_lab.devtools import HOLD_NEW_FRAMES, DevTools, DevToolsEvent, SessionTree
 from handrail_lab.errors import LabError, first_line
-from handrail_lab.tools import Tool, ToolCall
+from handrail_lab.frames import FrameTools, RegisteredTool
+from handrail_lab.tools import PENDING_SUBMISSION, Tool, ToolCall
 
-DevToolsEvent = dict[str, Any]
-
-_HINTS = ("readOnly", "untrustedContent", "consequential")
+# How long a page has to submit, by itself, a form that has no `toolautosubmit`.
+_SUBMISSION_WAIT = 1.0
 _QUIET = 0.06
 _LONGEST_SETTLE = 3.0
 
@@ -34,20 +31,15 @@ def checked_url(url: str) -> str:
 
 
 class Tab:
-    def __init__(self, page: Page, devtools: CDPSession) -> None:
+    def __init__(self, page: Page, devtools: DevTools) -> None:
         self.page = page
         self.on_catalog_change: Callable[[], None] = lambda: None
-        self._devtools = devtools
-        self._tools: dict[tuple[str, str], Tool] = {}
         self._responses: dict[str, DevToolsEvent] = {}
         self._requests: set[Request] = set()
-        self._documents = 0
+        self._document = 0
         self._activity = asyncio.Event()
-        devtools.on("WebMCP.toolsAdded", self._added)
-        devtools.on("WebMCP.toolsRemoved", self._removed)
-        devtools.on("WebMCP.toolResponded", self._responded)
-        devtools.on("Page.frameNavigated", self._navigated)
-        devtools.on("Page.frameDetached", lambda event: self._forget_frame(event["frameId"]))
+        self._frames = FrameTools(self._catalog_changed)
+        self._sessions = SessionTree(devtools, self._session_opened, self._session_closed)
         page.on("request", lambda request: self._requests.add(request))
         page.on("requestfinished", self._request_ended)
         page.on("requestfailed", self._request_ended)
@@ -64,11 +56,12 @@ class Tab:
             raise LabError(
                 "This browser has no WebMCP. Set HANDRAIL_BROWSER to a current Chromium or Chrome."
             ) from error
+        await devtools.send("Target.setAutoAttach", HOLD_NEW_FRAMES)
         return tab
 
     @property
     def catalog(self) -> list[Tool]:
-        return sorted(self._tools.values(), key=lambda tool: tool.name)
+        return self._frames.catalog
 
     async def goto(self, url: str) -> None:
         try:
@@ -87,52 +80,73 @@ class Tab:
                 while True:
                     self._activity.clear()
                     await asyncio.sleep(quiet)
-                    # A round trip through the page brings in every event that it has sent.
-                    with suppress(Error):
-                        await self._devtools.send("Runtime.evaluate", {"expression": "0"})
-                    if not self._requests and not self._activity.is_set():
+                    await self._sessions.catch_up()
+                    if not (self._requests or self._frames.is_reading or self._activity.is_set()):
                         return
 
     async def wait_for_tools(self, seconds: float, name: str | None = None) -> bool:
         """Give a page that registers late the time to offer this tool, or any."""
         return await self._until(
-            lambda: any(name in (None, tool.name) for tool in self._tools.values()), seconds
+            lambda: any(name in (None, known) for known in self._frames.by_name), seconds
         )
 
-    async def call(self, name: str, arguments: Any, timeout: float) -> ToolCall:
-        """Run a tool. Whatever the page does, the outcome is a `ToolCall`."""
-        frame = next((frame for frame, known in self._tools if known == name), None)
-        if frame is None:
+    async def call(
+        self, name: str, arguments: Any, timeout: float, awaits_person: bool = False
+    ) -> ToolCall:
+        """Run a tool. Whatever the page does, the outcome is a `ToolCall`.
+
+        A form without `toolautosubmit` is filled in and left for the person to submit. Its result
+        is `PENDING_SUBMISSION`, unless `awaits_person` says that they are there to do it now.
+        """
+        target = self._frames.by_name.get(name)
+        if target is None:
             offered = ", ".join(tool.name for tool in self.catalog) or "none"
             error = f"The page offers no tool named '{name}'. Its tools: {offered}."
             return ToolCall(name, arguments, error=error, offered=False)
         if not isinstance(arguments, dict):
             return ToolCall(name, arguments, error="The input is not a JSON object.")
-        documents = self._documents
+        documents = self._frames.documents
+        may_stay_pending = target.needs_submitting and not awaits_person
+        patience = min(_SUBMISSION_WAIT, timeout / 2) if may_stay_pending else None
         try:
             async with asyncio.timeout(timeout):
-                response = await self._invoke(frame, name, arguments)
+                invocation = await self._invoke(target, arguments, patience)
         except TimeoutError:
             return ToolCall(name, arguments, error=f"The tool gave no result within {timeout:g} s.")
         except Error as error:
             return ToolCall(name, arguments, error=f"The browser refused: {first_line(error)}")
         await self.settle()
-        navigated = self._documents != documents
-        return ToolCall(name, arguments, _output(response), _error(response), navigated=navigated)
+        navigated = self._frames.documents != documents
+        response = self._responses.pop(invocation, None)
+        if response:
+            return ToolCall(
+                name, arguments, _output(response), _error(response), navigated=navigated
+            )
+        if may_stay_pending:
+            return ToolCall(name, arguments, PENDING_SUBMISSION, navigated=navigated)
+        error_text = "The tool's frame went away before it gave a result."
+        return ToolCall(name, arguments, error=error_text, navigated=navigated)
 
-    async def _invoke(self, frame: str, name: str, arguments: dict[str, Any]) -> DevToolsEvent:
-        started = await self._devtools.send(
-            "WebMCP.invokeTool", {"frameId": frame, "toolName": name, "input": arguments}
-        )
-        invocation = started["invocationId"]
+    async def _invoke(
+        self, target: RegisteredTool, arguments: dict[str, Any], patience: float | None
+    ) -> str:
+        """Start the tool, and wait until it has answered or no longer can."""
+        session, in_iframe = target.session, self._frames.has_frame(target.frame)
+        started = await session.send("WebMCP.invokeTool", {**target.address, "input": arguments})
+        invocation: str = started["invocationId"]
+
+        def has_ended() -> bool:
+            removed = in_iframe and not self._frames.has_frame(target.frame)
+            return invocation in self._responses or removed or session not in self._sessions
+
         try:
-            await self._until(lambda: invocation in self._responses, None)
+            await self._until(has_ended, patience)
         except asyncio.CancelledError:
             # Abort the tool's signal, so that it does not act after the agent has moved on.
             with suppress(Error, TimeoutError):
-                await asyncio.wait_for(self._devtools.send("WebMCP.cancelInvocation", started), 1)
+                await asyncio.wait_for(session.send("WebMCP.cancelInvocation", started), 1)
             raise
-        return self._responses.pop(invocation)
+        return invocation
 
     async def _until(self, condition: Callable[[], bool], seconds: float | None) -> bool:
         with suppress(TimeoutError):
@@ -142,37 +156,19 @@ class Tab:
                     await self._activity.wait()
         return condition()
 
-    def _added(self, event: DevToolsEvent) -> None:
-        for found in event["tools"]:
-            is_form = "backendNodeId" in found
-            hints = {} if is_form else found.get("annotations", {})
-            self._tools[found["frameId"], found["name"]] = Tool(
-                found["name"],
-                found["description"],
-                found.get("inputSchema"),
-                {f"{hint}Hint": hints[hint] for hint in _HINTS if hint in hints},
-                is_form,
-            )
-        self._catalog_changed()
+    def _session_opened(self, session: DevTools) -> None:
+        self._frames.listen(session)
+        session.on("WebMCP.toolResponded", self._responded)
 
-    def _removed(self, event: DevToolsEvent) -> None:
-        for gone in event["tools"]:
-            self._tools.pop((gone["frameId"], gone["name"]), None)
-        self._catalog_changed()
-
-    def _navigated(self, event: DevToolsEvent) -> None:
-        # The browser announces no removal for the tools of a document that is left.
-        if "parentId" not in event["frame"]:
-            self._documents += 1
-            self._tools.clear()
-            self._requests.clear()
-        self._forget_frame(event["frame"]["id"])
-
-    def _forget_frame(self, frame: str) -> None:
-        self._tools = {key: tool for key, tool in self._tools.items() if key[0] != frame}
-        self._catalog_changed()
+    def _session_closed(self, session: DevTools) -> None:
+        self._frames.forget(session)
+        self._activity.set()
 
     def _catalog_changed(self) -> None:
+        if self._document != self._frames.documents:
+            # The requests of a document that is left are never heard of again.
+            self._document = self._frames.documents
+            self._requests.clear()
         self._activity.set()
         self.on_catalog_change()
 

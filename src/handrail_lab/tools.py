@@ -1,8 +1,14 @@
 """A tool as the browser or a remote server reports it, and one call to it."""
 
+import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any, Protocol
+
+from handrail_lab.text import as_json
+
+# The result of a form that waits for the person, in the words that `webmcp-evals` files expect.
+PENDING_SUBMISSION = "pending form submission"
 
 
 @dataclass(frozen=True)
@@ -13,9 +19,10 @@ class Tool:
     annotations: dict[str, bool] = field(default_factory=dict)
     is_form: bool = False
     is_remote: bool = False
-    # Only a remote tool has these two.
     title: str | None = None
     output_schema: dict[str, Any] | None = None
+    # Only a tool in an iframe has one.
+    frame_origin: str | None = None
 
     @property
     def kind(self) -> str:
@@ -28,13 +35,15 @@ class Tool:
 
     def to_json(self) -> dict[str, Any]:
         remote = {"title": self.title, "outputSchema": self.output_schema}
+        extras = {**remote, "frameOrigin": self.frame_origin}
+        stated = {key: value for key, value in extras.items() if value is not None}
         return {
             "name": self.name,
             "description": self.description,
             "inputSchema": self.schema,
             "annotations": self.annotations,
             "kind": self.kind,
-            **(remote if self.is_remote else {}),
+            **(remote if self.is_remote else stated),
         }
 
 
@@ -54,6 +63,25 @@ class ToolCall:
         return self.result if self.error is None else {"error": self.error}
 
     @property
+    def unwrapped(self) -> Any:
+        """The reply as `webmcp-evals` matches it: of a result in MCP's shape, the first text."""
+        reply = _parsed(self.reply)
+        if not isinstance(reply, dict):
+            return reply
+        match reply.get("content"):
+            case [{"text": text}, *_] if text:
+                return {"error": text} if reply.get("isError") else text
+        if reply.get("isError"):
+            said = reply.get("error")
+            return {"error": said if isinstance(said, str) else as_json(reply, compact=True)}
+        return reply
+
+    @property
+    def readings(self) -> tuple[Any, ...]:
+        """Where `$result` looks: in the result as it came, then in the JSON that it wraps."""
+        return (self.result, _parsed(self.unwrapped)) if self.error is None else (self.result,)
+
+    @property
     def failed(self) -> bool:
         if not isinstance(self.result, dict):
             return self.error is not None
@@ -64,6 +92,13 @@ class ToolCall:
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
+
+
+def _parsed(value: Any) -> Any:
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        return value
 
 
 class ToolSource(Protocol):

@@ -49,8 +49,7 @@ def look_up(reference: str, earlier: Sequence[ToolCall]) -> Any:
     """Follow `tool/key/0/key` into the latest result of that tool that has such a value."""
     tool, *path = reference.split("/")
     for call in reversed(earlier):
-        if call.name == tool:
-            value = call.result
+        for value in call.readings if call.name == tool else ():
             try:
                 for key in path:
                     value = value[int(key) if isinstance(value, list) else key]
