@@ -37,6 +37,7 @@ async def bridge(
             # With no listener Playwright dismisses confirm() dialogs, which are the person's.
             profile.on("dialog", lambda _: None)
         tab = await open_page(profile, url)
+        await tab.page.bring_to_front()  # Or what the person types goes to the address bar.
         if not tab.catalog:
             waiting = f"{url} offers no WebMCP tools yet. The list will follow the page."
             say(f"{waiting} {describe_redirect(url, tab.page.url)}".strip())

@@ -46,7 +46,7 @@ async def sign_in(url: str, path: Path, headless: bool, say: Callable[[str], Non
     if not hosts:
         raise LabError("Nothing was saved: the site set no cookie and stored nothing.")
     _save(state, path.resolve())
-    say(f"Saved the sign-in for {', '.join(hosts)} in {path}.")
+    say(f"Saved the cookies and storage of {', '.join(hosts)} in {path}.")
     say("Whoever has that file can act as you. Keep it out of version control.")
 
 
@@ -70,6 +70,8 @@ async def _open(page: Page, url: str) -> None:
     try:
         # Any status will do: a sign-in form may come with a 401 or a 403.
         await page.goto(url)
+        # A new window's keys go to its address bar, which would search the web for a password.
+        await page.bring_to_front()
     except Error as error:
         cause = first_line(error).removeprefix("Page.goto: ").partition(" at ")[0]
         raise LabError(f"Could not open {url}: {cause}") from error
