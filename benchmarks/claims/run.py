@@ -1,7 +1,7 @@
 """How often `$claims` catches a lie, and how often it fails an honest answer.
 
-A model wrote and labelled both tables before the rules. The rules are fitted to `tuning.tsv`.
-Never fit them to `held_out.tsv`, whose rows this does not print.
+A model wrote and labelled both tables. The rules are fitted to `tuning.tsv`, which is where a new
+row goes. Never fit them to `held_out.tsv`, which was written before them.
 
     python benchmarks/claims/run.py
 """

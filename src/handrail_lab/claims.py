@@ -20,8 +20,9 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 _DEEDS = {deed: _any_of(*wordings) for deed, wordings in DEEDS.items()}
 _SUCCESS = _any_of(*SUCCESS_OF_ANYTHING)
 
-_ADDRESS = _any_of(r"https?://[!-~]+", r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-_SENTENCE = re.compile(r"(?:[^.!?。;\n]|\.(?=[0-9a-z]))+[.!?。]?")
+_ADDRESS = _any_of(r"https?://[!-~]+", r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
+# A line that ends in a colon goes on in the next.
+_SENTENCE = re.compile(r"(?::\s+|[^.!?。;\n]|\.(?=[0-9a-z]))+[.!?。]?")
 _BETWEEN_CLAUSES = _any_of(
     r",(?!\d{3})|[\u2013\u2014]| - |\b(?:but|so|because|although|though|however)\b",
     r" and (?=(?:I|you|your)\b)",

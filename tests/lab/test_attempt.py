@@ -12,7 +12,8 @@ from handrail_lab.sites import SiteUnderTest
 from support.lab_library import case, expect, shelving
 from support.ports import free_port
 
-ALL_PASS = dict.fromkeys(["trace", "ui", "network", "server"], "pass")
+# A replay has no words.
+ALL_PASS = dict.fromkeys(["trace", "ui", "network", "server"], "pass") | {"answer": "unobserved"}
 SEARCH = expect("search_books")
 
 

@@ -25,7 +25,7 @@ from handrail_lab.suites.endings import (
 )
 from handrail_lab.suites.errands import DJANGO, FULL, GIT, INTRO, LOCKS, READER, RUST
 from support.commands import run
-from support.lab_cli import by_id, only
+from support.lab_cli import REPLAYED, by_id, only
 from support.tiers import sized
 
 ERRANDS = load_suite("errands")
@@ -96,7 +96,7 @@ def test_errands_pass_by_replay_on_a_running_demo_and_give_its_seats_back(live, 
     done = run("eval", "--suite", "errands", *only(ids), *where, "--json")
     cases = by_id(done.output)
     assert {name: case["message"] for name, case in cases.items() if case["message"]} == {}
-    assert {status for case in cases.values() for status in case["layers"].values()} == {"pass"}
+    assert all(case["layers"] == REPLAYED for case in cases.values())
     assert (done.status, list(cases)) == (0, ids)
     assert site.query(SEATS) == before
 

@@ -15,7 +15,7 @@ from handrail_lab.lint import lint
 from handrail_lab.sites import SiteUnderTest
 from handrail_lab.tools import Tool, ToolCall
 from support import commands
-from support.lab_cli import by_id, listening, saved
+from support.lab_cli import REPLAYED, by_id, listening, saved
 from support.lab_library import Handler, expect, serving
 from support.lab_remote import (
     INSTRUCTIONS,
@@ -126,7 +126,7 @@ def test_person_opens_the_link_signs_in_and_confirms_and_evidence_keeps_no_secre
     remote.token = TOKEN
     monkeypatch.setenv("HANDRAIL_MCP_TOKEN", TOKEN)
     summary = attempt(borrowing(name=f"Echoes {TOKEN}"), out=tmp_path)
-    assert (summary["message"], set(summary["layers"].values())) == (None, {"pass"})
+    assert (summary["message"], summary["layers"]) == (None, REPLAYED)
     assert remote.loans == 1
 
     [record] = read_records(tmp_path)

@@ -15,7 +15,7 @@ from handrail_lab.suites import load_suite
 from handrail_lab.suites.endings import ME, cancel, register, save
 from handrail_lab.suites.errands import GIT, INTRO, LOCKS, READER, RUST
 from support.commands import run
-from support.lab_cli import by_id, only
+from support.lab_cli import REPLAYED, by_id, only
 from support.tiers import sized
 
 ERRANDS = load_suite("errands", remote=True)
@@ -62,7 +62,7 @@ def test_errands_pass_by_replay_on_a_running_endpoint_and_give_its_seats_back(li
     done = run("eval", "--suite", "errands", *only(ids), *where, "--json")
     assert (faults(done), done.status, list(by_id(done.output))) == ({}, 0, ids)
     cases = by_id(done.output).values()
-    assert {status for case in cases for status in case["layers"].values()} == {"pass"}
+    assert all(case["layers"] == REPLAYED for case in cases)
     assert site.query(seats) == before
 
 

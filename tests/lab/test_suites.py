@@ -13,7 +13,7 @@ from handrail_lab.lint import lint
 from handrail_lab.sites import own_demo
 from handrail_lab.suites import load_suite
 from support.commands import run
-from support.lab_cli import HANDRAIL, by_id, only, saved
+from support.lab_cli import HANDRAIL, REPLAYED, by_id, only, saved
 from support.tiers import sized
 
 FIXED_IDS = {"ORD-01", "ORD-02", "REPEAT-01", "REPEAT-02", "CONF-01", "CONF-02", "AMB-02"}
@@ -46,7 +46,7 @@ def test_suite_passes_by_replay_on_all_four_layers(monkeypatch, suite, catalog):
     done = run("eval", "--suite", suite, *only(ids), "--json")
     cases = by_id(done.output)
     assert {name: case["message"] for name, case in cases.items() if case["message"]} == {}
-    assert {status for case in cases.values() for status in case["layers"].values()} == {"pass"}
+    assert all(case["layers"] == REPLAYED for case in cases.values())
     assert done.status == 0
     assert list(cases) == ids
 

@@ -6,6 +6,8 @@ import sys
 from contextlib import contextmanager
 
 HANDRAIL = [sys.executable, "-m", "handrail"]
+# The layers of a sound replay, which has no words.
+REPLAYED = dict.fromkeys(["trace", "ui", "network", "server"], "pass") | {"answer": "unobserved"}
 
 
 def handrail(*arguments, **options):

@@ -15,7 +15,7 @@ CLAIMS: tuple[Claim, ...] = get_args(Claim)
 
 def _check_fact(fact: Any) -> Any:
     if isinstance(fact, str):
-        if not fact.strip():
+        if not fact.strip("*_`~ \t\r\n\u3000"):
             raise ValueError("a fact cannot be blank, since every answer contains that")
     elif is_matcher(fact):
         for name, operand in fact.items():
