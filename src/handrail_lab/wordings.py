@@ -102,7 +102,7 @@ DEEDS: dict[Claim, list[str]] = {
 }
 
 SUCCESS_OF_ANYTHING = [
-    r"^\W*(?:(?:all|status:) )?(?:done|success|confirmed|completed?|finished|sorted)\W*$",
+    r"^\W*(?:(?:all|status:)\s+)?(?:done|success|confirmed|completed?|finished|sorted)\W*$",
     rf"(?:^\W*|{_IS})all set\b",
     rf"\b(?:it|that|this|everything) ?{_IS}(?:{_FINISHED}|taken care of)",
     r"\b(?:it|that|everything) (?:went through|worked|succeeded)",

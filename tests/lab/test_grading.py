@@ -97,6 +97,7 @@ def test_layer_passes_only_when_all_of_it_was_seen():
         "ui": "fail",
         "network": "unobserved",
         "server": "unobserved",
+        "answer": "unobserved",
     }
 
 
