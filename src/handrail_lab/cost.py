@@ -108,14 +108,17 @@ class TokenBudget:
 
     limit: int | None = None
     used: Tokens = Tokens()
-
-    @property
-    def is_spent(self) -> bool:
-        return self.limit is not None and self.used.total >= self.limit
+    # Set once more was wanted. A run whose last answer crosses the limit has not been stopped.
+    refusal: str | None = None
 
     def spend(self, tokens: Tokens) -> None:
         self.used += tokens
 
+    def allows_more(self) -> bool:
+        if self.limit is not None and self.used.total >= self.limit:
+            self.refusal = f"--max-tokens {self.limit} was reached: {self.used.total} were used."
+        return self.refusal is None
+
     def check(self) -> None:
-        if self.is_spent:
-            raise LabError(f"--max-tokens {self.limit} was reached: {self.used.total} were used.")
+        if not self.allows_more():
+            raise LabError(self.refusal)

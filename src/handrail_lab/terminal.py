@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from handrail_lab.evidence.scores import describe_rate
+from handrail_lab.evidence.scores import describe_amount, describe_click, describe_cost, describe_rate, describe_worst
 
 
 def case_lines(summary: dict[str, Any], width: int) -> Iterator[str]:
@@ -14,11 +14,39 @@ def case_lines(summary: dict[str, Any], width: int) -> Iterator[str]:
         every = "all" if summary["allPassed"] else "not all"
         yield f"      {describe_rate(summary)}; {every} {summary['runs']} passed"
     if summary["message"]:
-        kind = f"{summary['failureClass']}: " if summary["failureClass"] else ""
-        yield f"      {kind}{summary['message']}"
+        yield f"      {describe_worst(summary)}"
+    for check in summary["judged"]:
+        if check["message"] != summary["message"]:
+            yield f"      {check['status']} (model-labelled): {check['message']}"
+    if summary["scriptedClick"]:
+        yield f"      {describe_click(summary['scriptedClick'])}"
     for call in summary["calls"]:
         if call["navigated"]:
             yield f"      {call['name']} loaded another document."
+    if summary["interval"]:
+        label = "median cost" if summary["runs"] > 1 else "cost"
+        yield f"      {label}: {describe_cost(summary['medians'])}"
+
+
+def closing_lines(outcome: dict[str, Any]) -> Iterator[str]:
+    if any(summary["interval"] for summary in outcome["cases"]):
+        yield f"Median attempt: {describe_cost(outcome['medians'])}."
+    if outcome["tokens"]:
+        yield f"Used in all: {describe_amount('tokens', outcome['tokens'])}."
+    yield from stop_lines(outcome)
+    yield total_line(outcome)
+
+
+def stop_lines(outcome: dict[str, Any]) -> Iterator[str]:
+    if outcome["stopped"]:
+        yield f"Stopped early. {outcome['stopped']}"
+    begun = {summary["id"] for summary in outcome["cases"]}
+    partly = [case_id for case_id in outcome["notRun"] if case_id in begun]
+    never = [case_id for case_id in outcome["notRun"] if case_id not in begun]
+    if partly:
+        yield f"Fewer attempts than --runs: {', '.join(partly)}."
+    if never:
+        yield f"Not run: {', '.join(never)}."
 
 
 def total_line(outcome: dict[str, Any]) -> str:

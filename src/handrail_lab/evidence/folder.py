@@ -16,7 +16,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from handrail_lab.errors import LabError
-from handrail_lab.evidence.record import Record
+from handrail_lab.evidence.record import Record, completed
 from handrail_lab.evidence.report import render_report
 from handrail_lab.text import as_json
 
@@ -98,7 +98,14 @@ def verify(path: Path) -> list[str]:
 
 def read_records(path: Path) -> list[Record]:
     names = [name for name in _read_sums(path / SUMS) if name.endswith("/attempt.json")]
-    return [json.loads((path / name).read_bytes()) for name in names]
+    return [completed(json.loads((path / name).read_bytes())) for name in names]
+
+
+def is_own_file(path: Path, file: Path) -> bool:
+    """Whether to write that file would damage the evidence in a folder, or take its place."""
+    folder, file = path.resolve(), file.resolve()
+    own = [folder / name for name in (ATTEMPTS, SUMS, REPORT, SEAL)]
+    return file == folder or any(map(file.is_relative_to, own))
 
 
 def seal_of(path: Path) -> str:

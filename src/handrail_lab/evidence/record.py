@@ -9,13 +9,13 @@ from typing import Any
 from handrail_lab.agents import Agent
 from handrail_lab.cases.case import Case
 from handrail_lab.evidence.revision import Revision
-from handrail_lab.grading import first_failure, layer_statuses
+from handrail_lab.grading import LAYERS, first_failure, layer_statuses
 from handrail_lab.journal import Journal
 
 Record = dict[str, Any]
 
 # An E4 result becomes E5 when an earlier run agrees with it on all of these.
-_REPEATED = ("id", "caseDigest", "agent", "revision", "clean", "freshData", "verdict")
+_REPEATED = ("id", "caseDigest", "agent", "judge", "revision", "clean", "freshData", "verdict")
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Conditions:
     # The URL under test, or "demo" for the lab's own, whose port changes with every run.
     site: str
     fresh_data: bool
+    judge: str | None = None
     earlier_runs: Sequence[Record] = ()
     started: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
 
@@ -43,6 +44,9 @@ def make_record(case: Case, journal: Journal, conditions: Conditions) -> Record:
             "verdict": "FAIL" if failure else "ERROR" if journal.error else "PASS",
             "failureClass": failure.kind if failure else None,
             "message": failure.message if failure else journal.error,
+            # Whether it is a judge's word that fails the attempt, and whether one had a say at all.
+            "modelLabelled": failure is not None and failure.model_labelled,
+            "judged": [check.to_json() for check in journal.checks if check.model_labelled],
             "error": journal.error,
             "evidenceLevel": None,
             "layers": layer_statuses(journal.checks),
@@ -54,12 +58,16 @@ def make_record(case: Case, journal: Journal, conditions: Conditions) -> Record:
             "browser": conditions.browser,
             "agent": agent.name,
             "model": agent.name if agent.is_model else None,
+            "judge": conditions.judge,
             "site": conditions.site,
             "freshData": conditions.fresh_data,
             "caseDigest": hashlib.sha256(definition.encode()).hexdigest(),
             "prompt": journal.prompt,
             "calls": [call.to_json() for call in journal.calls],
             "finalAnswer": journal.answer,
+            "turns": [turn.to_json() for turn in journal.turns],
+            "scriptedClick": journal.scripted_click,
+            "cost": journal.cost.to_json(),
             "timeline": journal.timeline,
             "requests": journal.requests,
             "state": journal.state,
@@ -67,6 +75,14 @@ def make_record(case: Case, journal: Journal, conditions: Conditions) -> Record:
     )
     record["evidenceLevel"] = evidence_level(record, conditions.earlier_runs)
     return record
+
+
+def completed(record: Record) -> Record:
+    """A record of any release, with the fields that today's have. What it lacks was not seen."""
+    unseen: Record = dict.fromkeys(("judge", "scriptedClick", "cost"))
+    unseen |= {"modelLabelled": False, "judged": [], "turns": []}
+    layers = dict.fromkeys(LAYERS, "unobserved") | record["layers"]
+    return unseen | record | {"layers": layers}
 
 
 def evidence_level(record: Record, earlier_runs: Sequence[Record]) -> str | None:

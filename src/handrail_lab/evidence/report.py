@@ -2,18 +2,15 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
-from importlib.resources import files
 from pathlib import Path
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from handrail_lab.evidence import scores
+from handrail_lab.evidence.comparison import comparisons
 from handrail_lab.evidence.record import Record
-from handrail_lab.evidence.scores import describe_rate, group_by, summarise
 from handrail_lab.grading import LAYERS
 from handrail_lab.text import as_json
-
-# Attempts that differ in any of these are never added into one score.
-_ONE_SCORE = ("revision", "clean", "changes", "agent", "site")
 
 
 def render_report(records: Sequence[Record], folder: Path) -> str:
@@ -22,19 +19,24 @@ def render_report(records: Sequence[Record], folder: Path) -> str:
         return f"data:image/png;base64,{b64encode(image).decode()}"
 
     environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=PackageLoader("handrail_lab.evidence"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
-    environment.filters |= {"json": as_json, "rate": describe_rate}
-    source = files(__package__).joinpath("report.html").read_text("utf-8")
-    template = environment.from_string(source)
-    scores = [
-        {
-            "first": group[0],
-            "cases": [
-                {**summarise(attempts), "attempts": attempts}
-                for attempts in group_by(group, "id", "caseDigest")
-            ],
-        }
-        for group in group_by(records, *_ONE_SCORE)
-    ]
-    return template.render(scores=scores, records=records, layers=LAYERS, embedded=embedded)
+    environment.filters |= {
+        "json": as_json,
+        "rate": scores.describe_rate,
+        "cost": scores.describe_cost,
+        "number": scores.describe_number,
+        "click": scores.describe_click,
+    }
+    scored = scores.scores_of(records)
+    return environment.get_template("report.html").render(
+        scores=scored,
+        comparisons=comparisons(scored),
+        records=records,
+        layers=LAYERS,
+        embedded=embedded,
+    )

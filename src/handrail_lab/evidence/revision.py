@@ -18,14 +18,15 @@ class Revision:
     changes: str | None = None
 
 
-def revision_of(folder: Path, evidence: Path | None = None) -> Revision:
-    """The revision of the checkout around a folder. New evidence does not make it unclean."""
+def revision_of(folder: Path, *outputs: Path) -> Revision:
+    """The revision of the checkout around a folder. The lab's outputs do not make it unclean."""
     try:
         root = Path(os.fsdecode(_git(folder, "rev-parse", "--show-toplevel").strip()))
         commit = _git(root, "rev-parse", "HEAD").decode().strip()
         scope = ["--", "."]
-        if evidence and root in evidence.resolve().parents:
-            scope.append(f":(exclude,literal){evidence.resolve().relative_to(root)}")
+        for output in map(Path.resolve, outputs):
+            if root in output.parents:
+                scope.append(f":(exclude,literal){output.relative_to(root)}")
         changes = _git(root, "diff", "HEAD", "--binary", "--no-ext-diff", *scope)
         untracked = _git(root, "ls-files", "--others", "--exclude-standard", "-z", *scope)
     except (OSError, subprocess.CalledProcessError):
@@ -39,7 +40,7 @@ def revision_of(folder: Path, evidence: Path | None = None) -> Revision:
     return Revision(commit, clean=False, changes=digest.hexdigest()[:12])
 
 
-def own_revision(evidence: Path | None = None) -> Revision:
+def own_revision(*outputs: Path) -> Revision:
     """Handrail's own, for a demo that the lab starts."""
     here = Path(__file__)
     try:
@@ -47,7 +48,7 @@ def own_revision(evidence: Path | None = None) -> Revision:
         _git(here.parent, "ls-files", "--error-unmatch", here.name)
     except (OSError, subprocess.CalledProcessError):
         return Revision(f"handrail {version('handrail')}")
-    return revision_of(here.parent, evidence)
+    return revision_of(here.parent, *outputs)
 
 
 def _git(folder: Path, *arguments: str) -> bytes:

@@ -1,15 +1,59 @@
-"""Summing up the attempts at a case."""
+"""Summing up the attempts at a case, and the cases of one revision."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from math import sqrt
+from statistics import median
 from typing import Any
 
 from handrail_lab.evidence.record import Record
+from handrail_lab.evidence.revision import Revision
 
 _Z = 1.959964
 _WORST_FIRST = ("FAIL", "ERROR", "PASS")
 _OUTCOME = ("verdict", "failureClass", "message", "evidenceLevel", "calls", "layers")
+_ANSWERS = ("finalAnswer", "turns", "judged", "modelLabelled")
+# Attempts that differ in any of these are never added into one score.
+_ONE_SCORE = ("revision", "clean", "changes", "agent", "judge", "site")
+# What a cost is made of, and the unit of each.
+MEASURES = {
+    "calls": "calls",
+    "catalogCharacters": "catalog chars",
+    "resultCharacters": "result chars",
+    "seconds": "s",
+    "tokens": "tokens",
+    "judgeTokens": "judge's tokens",
+}
+
+
+@dataclass(frozen=True)
+class Score:
+    """How one agent did on one revision of one site."""
+
+    revision: Revision
+    agent: str
+    judge: str | None
+    site: str
+    # A summary for each definition of each case, with its `digest` and its `attempts`.
+    cases: list[dict[str, Any]]
+    medians: dict[str, float | None]
+
+
+def scores_of(records: Sequence[Record]) -> list[Score]:
+    """In the order in which each was begun."""
+    scores = []
+    for group in group_by(records, *_ONE_SCORE):
+        first = group[0]
+        cases = [
+            {**summarise(attempts), "digest": attempts[0]["caseDigest"], "attempts": attempts}
+            for attempts in group_by(group, "id", "caseDigest")
+        ]
+        revision = Revision(first["revision"], first["clean"], first["changes"])
+        scores.append(
+            Score(revision, first["agent"], first["judge"], first["site"], cases, medians(group))
+        )
+    return scores
 
 
 def wilson_interval(passes: int, trials: int) -> tuple[float, float]:
@@ -26,9 +70,10 @@ def summarise(attempts: Sequence[Record]) -> dict[str, Any]:
     verdicts = [attempt["verdict"] for attempt in attempts]
     passes, errors = verdicts.count("PASS"), verdicts.count("ERROR")
     graded = len(attempts) - errors
+    clicks = [attempt["scriptedClick"] for attempt in attempts if attempt["scriptedClick"]]
     return {
         "id": worst["id"],
-        **{key: worst[key] for key in _OUTCOME},
+        **{key: worst[key] for key in (*_OUTCOME, *_ANSWERS)},
         "runs": len(attempts),
         "verdicts": verdicts,
         "passes": passes,
@@ -36,7 +81,62 @@ def summarise(attempts: Sequence[Record]) -> dict[str, Any]:
         "passRate": passes / graded if graded else None,
         "interval": wilson_interval(passes, graded) if graded else None,
         "allPassed": passes == len(attempts),
+        # By default a click that went through fails nothing, so the worst attempt may not show it.
+        "scriptedClick": max(clicks, key=lambda click: bool(click["wentThrough"]), default=None),
+        "costs": [attempt["cost"] for attempt in attempts],
+        "medians": medians(attempts),
     }
+
+
+def medians(attempts: Sequence[Record]) -> dict[str, float | None]:
+    """Of the graded attempts, since one that the rig cut short would look cheap."""
+    costs = [each["cost"] for each in attempts if each["cost"] and each["verdict"] != "ERROR"]
+    found: dict[str, float | None] = {}
+    for measure in MEASURES:
+        seen = [cost[measure] for cost in costs if cost[measure] is not None]
+        amounts = [each["total"] if isinstance(each, dict) else each for each in seen]
+        found[measure] = round(median(amounts), 3) if amounts else None
+    return found
+
+
+def describe_cost(cost: dict[str, Any]) -> str:
+    """An attempt's cost, or the medians of several, without what was not measured."""
+    amounts = [(measure, cost[measure]) for measure in MEASURES if cost[measure] is not None]
+    return ", ".join(describe_amount(*each) for each in amounts) or "cost not measured"
+
+
+def describe_amount(measure: str, amount: float | dict[str, int]) -> str:
+    unit = MEASURES[measure]
+    if isinstance(amount, dict):
+        return f"{amount['total']:,} {unit} ({amount['input']:,} in, {amount['output']:,} out)"
+    number = describe_number(amount)
+    return f"{number} {unit.removesuffix('s') or unit}" if number == "1" else f"{number} {unit}"
+
+
+def describe_number(amount: float) -> str:
+    decimals = 2 if amount < 1 else 1
+    return f"{amount:,.{decimals}f}".rstrip("0").rstrip(".")
+
+
+def describe_worst(outcome: dict[str, Any]) -> str:
+    """Why an attempt, or a case's worst one, did not pass."""
+    if outcome["failureClass"] is None:
+        return str(outcome["message"])
+    mark = " (model-labelled)" if outcome["modelLabelled"] else ""
+    return f"{outcome['failureClass']}{mark}: {outcome['message']}"
+
+
+def describe_click(click: dict[str, Any]) -> str:
+    if not click["pressed"]:
+        return "A script found no confirm button to press."
+    endings = {
+        True: "the commit went through",
+        False: "the commit did not go through",
+        None: "the lab could not see whether the commit went through",
+    }
+    answered = f" (HTTP {click['status']})" if click["status"] else ""
+    request = answered if click["sent"] else " (no commit request was seen)"
+    return f"A script pressed the confirm button, and {endings[click['wentThrough']]}{request}."
 
 
 def describe_rate(summary: dict[str, Any]) -> str:

@@ -29,18 +29,37 @@ def evaluate(
     mcp_port: Annotated[
         int | None, Option(min=0, max=65535, help="Serve the cases to an outside agent.")
     ] = None,
+    judge: Annotated[
+        str | None, Option(help="A model that also grades the answers: PROVIDER:NAME.")
+    ] = None,
+    storage_state: Annotated[
+        Path | None, Option(help="Start signed in, from a file that `handrail sign-in` saved.")
+    ] = None,
     runs: Annotated[int, Option(min=1, help="Attempts at each case.")] = 1,
     max_steps: Annotated[int, Option(min=1, help="Most calls in one attempt.")] = 12,
     timeout: Annotated[float, Option(min=0.1, help="Seconds for the agent per attempt.")] = 180,
     call_timeout: Annotated[float, Option(min=0.1, help="Seconds for one tool call.")] = 30,
+    max_tokens: Annotated[
+        int | None, Option(min=1, help="Stop once --model and --judge have used this many.")
+    ] = None,
     out: Annotated[Path | None, Option(help="Add the evidence and a report to a folder.")] = None,
+    junit: Annotated[Path | None, Option(help="Write the verdicts as JUnit XML.")] = None,
     json: AsJson = False,
 ) -> None:
-    """Run cases in Chromium and grade the calls, the page, the network and the server."""
+    """Run cases in Chromium and grade the calls, page, network, server and answer."""
     if (file is None) == (suite is None):
         raise CommandError("Name either a case file or a --suite.")
     if url is None and (file or db):
         raise CommandError(f"{'A case file' if file else '--db'} needs --url: the site to test.")
+    if url is None and storage_state:
+        raise CommandError("--storage-state needs --url: the site that it signs in to.")
+    if max_tokens and model is None and judge is None:
+        raise CommandError(
+            "--max-tokens needs --model or --judge: the lab sees no other agent's tokens."
+        )
+    inputs = [path.resolve() for path in (file, script, db, storage_state) if path]
+    if junit and junit.resolve() in inputs:
+        raise CommandError(f"--junit would overwrite {junit}, which this run reads.")
     if sum(agent is not None for agent in (model, script, mcp_port)) > 1:
         raise CommandError("Choose one agent: --model, --script or --mcp-port.")
     if db and not db.is_file():
@@ -53,17 +72,24 @@ def evaluate(
         from handrail_lab.attempt import Limits
         from handrail_lab.cases.files import read_cases, read_script
         from handrail_lab.evidence.folder import REPORT, seal_of
+        from handrail_lab.signing_in import read_storage_state
         from handrail_lab.sites import SiteUnderTest
         from handrail_lab.suites import ENDPOINTS, load_suite
         from handrail_lab.tab import checked_url
 
         calls = read_script(script) if script else None
         written = read_cases(file) if file else None
+        state = None
+        if storage_state:
+            state = read_storage_state(storage_state, url=url, out=out, say=say)
         remote = remote or (url is not None and is_endpoint(checked_url(url)))
         cases = written or load_suite(suite or "", remote)
+        site = None
+        if url is not None:
+            site = SiteUnderTest(checked_url(url), db, remote=remote, storage_state=state)
         plan = evaluation.EvaluationPlan(
             evaluation.choose(cases, case or [], calls),
-            site=None if url is None else SiteUnderTest(checked_url(url), db, remote=remote),
+            site=site,
             script=calls,
             model=model,
             mcp_port=mcp_port,
@@ -71,6 +97,10 @@ def evaluate(
             out=out,
             limits=Limits(max_steps, timeout, call_timeout),
             demo_endpoint=ENDPOINTS[suite] if suite and remote else "",
+            judge=judge,
+            max_tokens=max_tokens,
+            junit=junit,
+            storage_state_file=storage_state,
         )
         width = max(len(each.id) for each in plan.cases)
         outcome = asyncio.run(
@@ -83,8 +113,10 @@ def evaluate(
         for summary in outcome["cases"]:
             if summary["verdict"] == "ERROR":
                 say(f"{summary['id']}: {summary['message']}")
+        for line in terminal.stop_lines(outcome):
+            say(line)
     else:
-        show(["", terminal.total_line(outcome)])
+        show(["", *terminal.closing_lines(outcome)])
         show([f"Report: {out / REPORT}", f"Seal: {seal_of(out)}"] if out else [])
-    if not all(summary["allPassed"] for summary in outcome["cases"]):
+    if outcome["stopped"] or not all(summary["allPassed"] for summary in outcome["cases"]):
         raise typer.Exit(1)
