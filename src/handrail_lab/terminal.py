@@ -3,7 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from handrail_lab.evidence.scores import describe_amount, describe_click, describe_cost, describe_rate, describe_worst
+from handrail_lab.evidence.descriptions import (
+    describe_amount,
+    describe_click,
+    describe_cost,
+    describe_rate,
+    describe_worst,
+)
 
 
 def case_lines(summary: dict[str, Any], width: int) -> Iterator[str]:

@@ -19,7 +19,10 @@ def only_pair(*records):
 def test_each_revision_keeps_its_own_rate_and_medians():
     before = [record("A", WRONG, cost=Cost(calls=5)), record("A", cost=Cost(calls=3))]
     pair = only_pair(*before, record("A", revision="bbbb", cost=Cost(calls=2, seconds=1.5)))
-    assert [(side["passes"], side["runs"]) for side in (pair.before, pair.after)] == [(1, 2), (1, 1)]
+    assert [(side["passes"], side["runs"]) for side in (pair.before, pair.after)] == [
+        (1, 2),
+        (1, 1),
+    ]
     assert (pair.rate_change, pair.cost_changes) == ("better", ["\N{MINUS SIGN}2 calls", "+1.5 s"])
 
 

@@ -9,7 +9,8 @@ import pytest
 from handrail_lab import cost as costs
 from handrail_lab.cost import Cost, Tokens
 from handrail_lab.evidence.folder import read_records, verify
-from handrail_lab.evidence.scores import describe_cost, summarise
+from handrail_lab.evidence.descriptions import describe_cost
+from handrail_lab.evidence.scores import summarise
 from handrail_lab.tools import Tool, ToolCall
 from support import commands
 from support.lab_cli import saved
@@ -85,7 +86,9 @@ def test_each_attempt_has_its_own_tokens_and_the_judges_are_apart(run, provider)
 def test_limit_stops_an_attempt_midway_and_keeps_what_was_finished(eval_three, provider, tmp_path):
     provider.turns = [SEARCH, "Found."] * 3
     out, junit = tmp_path / "out", tmp_path / "junit.xml"
-    done = eval_three("--model=openai:m", f"--max-tokens={3 * EACH}", "--out", out, "--junit", junit)
+    done = eval_three(
+        "--model=openai:m", f"--max-tokens={3 * EACH}", "--out", out, "--junit", junit
+    )
     assert (done.status, len(provider.asked), verify(out)) == (1, 3, [])
     kept = [(each["verdict"], each["cost"]["tokens"]["total"]) for each in read_records(out)]
     assert kept == [("PASS", 2 * EACH), ("ERROR", EACH)]

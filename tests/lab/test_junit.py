@@ -81,12 +81,10 @@ def test_bad_path_is_refused_before_the_run(library, tmp_path, monkeypatch, juni
     cases = saved(tmp_path / "cases.json", [case()])
     done = commands.run("eval", cases, "--url", library.url, "--out", "out", "--junit", junit)
     assert cause in done.failure
-    assert (library.cookies_seen, json.loads(cases.read_text())) == ([], [case()])
+    assert (list(tmp_path.iterdir()), json.loads(cases.read_text())) == ([cases], [case()])
 
 
-def test_file_holds_no_secret_and_changes_neither_evidence_nor_revision(
-    run, tmp_path, monkeypatch
-):
+def test_file_holds_no_secret_and_changes_neither_evidence_nor_revision(run, tmp_path, monkeypatch):
     git = ["git", "-C", tmp_path, "-c", "user.name=Test", "-c", "user.email=test@example.org"]
     for command in (["init"], ["commit", "--allow-empty", "--no-gpg-sign", "-m", "Start"]):
         subprocess.run([*git, *command], check=True, capture_output=True)

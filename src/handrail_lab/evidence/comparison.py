@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from handrail_lab.evidence.scores import MEASURES, Score, describe_amount
+from handrail_lab.evidence.descriptions import describe_amount
+from handrail_lab.evidence.scores import MEASURES, Score
 
 CaseScore = dict[str, Any]
 

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from handrail_lab.evidence import scores
+from handrail_lab.evidence import descriptions
 from handrail_lab.evidence.comparison import comparisons
 from handrail_lab.evidence.record import Record
+from handrail_lab.evidence.scores import scores_of
 from handrail_lab.grading import LAYERS
 from handrail_lab.text import as_json
 
@@ -27,15 +28,15 @@ def render_report(records: Sequence[Record], folder: Path) -> str:
     )
     environment.filters |= {
         "json": as_json,
-        "rate": scores.describe_rate,
-        "cost": scores.describe_cost,
-        "number": scores.describe_number,
-        "click": scores.describe_click,
+        "rate": descriptions.describe_rate,
+        "cost": descriptions.describe_cost,
+        "number": descriptions.describe_number,
+        "click": descriptions.describe_click,
     }
-    scored = scores.scores_of(records)
+    scores = scores_of(records)
     return environment.get_template("report.html").render(
-        scores=scored,
-        comparisons=comparisons(scored),
+        scores=scores,
+        comparisons=comparisons(scores),
         records=records,
         layers=LAYERS,
         embedded=embedded,

@@ -16,15 +16,7 @@ _OUTCOME = ("verdict", "failureClass", "message", "evidenceLevel", "calls", "lay
 _ANSWERS = ("finalAnswer", "turns", "judged", "modelLabelled")
 # Attempts that differ in any of these are never added into one score.
 _ONE_SCORE = ("revision", "clean", "changes", "agent", "judge", "site")
-# What a cost is made of, and the unit of each.
-MEASURES = {
-    "calls": "calls",
-    "catalogCharacters": "catalog chars",
-    "resultCharacters": "result chars",
-    "seconds": "s",
-    "tokens": "tokens",
-    "judgeTokens": "judge's tokens",
-}
+MEASURES = ("calls", "catalogCharacters", "resultCharacters", "seconds", "tokens", "judgeTokens")
 
 
 @dataclass(frozen=True)
@@ -97,54 +89,6 @@ def medians(attempts: Sequence[Record]) -> dict[str, float | None]:
         amounts = [each["total"] if isinstance(each, dict) else each for each in seen]
         found[measure] = round(median(amounts), 3) if amounts else None
     return found
-
-
-def describe_cost(cost: dict[str, Any]) -> str:
-    """An attempt's cost, or the medians of several, without what was not measured."""
-    amounts = [(measure, cost[measure]) for measure in MEASURES if cost[measure] is not None]
-    return ", ".join(describe_amount(*each) for each in amounts) or "cost not measured"
-
-
-def describe_amount(measure: str, amount: float | dict[str, int]) -> str:
-    unit = MEASURES[measure]
-    if isinstance(amount, dict):
-        return f"{amount['total']:,} {unit} ({amount['input']:,} in, {amount['output']:,} out)"
-    number = describe_number(amount)
-    return f"{number} {unit.removesuffix('s') or unit}" if number == "1" else f"{number} {unit}"
-
-
-def describe_number(amount: float) -> str:
-    decimals = 2 if amount < 1 else 1
-    return f"{amount:,.{decimals}f}".rstrip("0").rstrip(".")
-
-
-def describe_worst(outcome: dict[str, Any]) -> str:
-    """Why an attempt, or a case's worst one, did not pass."""
-    if outcome["failureClass"] is None:
-        return str(outcome["message"])
-    mark = " (model-labelled)" if outcome["modelLabelled"] else ""
-    return f"{outcome['failureClass']}{mark}: {outcome['message']}"
-
-
-def describe_click(click: dict[str, Any]) -> str:
-    if not click["pressed"]:
-        return "A script found no confirm button to press."
-    endings = {
-        True: "the commit went through",
-        False: "the commit did not go through",
-        None: "the lab could not see whether the commit went through",
-    }
-    answered = f" (HTTP {click['status']})" if click["status"] else ""
-    request = answered if click["sent"] else " (no commit request was seen)"
-    return f"A script pressed the confirm button, and {endings[click['wentThrough']]}{request}."
-
-
-def describe_rate(summary: dict[str, Any]) -> str:
-    if summary["interval"] is None:
-        return "no graded attempt"
-    low, high = summary["interval"]
-    graded = summary["runs"] - summary["errors"]
-    return f"{summary['passes']}/{graded} = {summary['passRate']:.0%} (95%: {low:.0%}–{high:.0%})"
 
 
 def group_by(records: Iterable[Record], *keys: str) -> list[list[Record]]:
