@@ -8,8 +8,8 @@ import pytest
 
 from handrail_lab import cost as costs
 from handrail_lab.cost import Cost, Tokens
-from handrail_lab.evidence.folder import read_records, verify
 from handrail_lab.evidence.descriptions import describe_cost
+from handrail_lab.evidence.folder import read_records, verify
 from handrail_lab.evidence.scores import summarise
 from handrail_lab.tools import Tool, ToolCall
 from support import commands

@@ -50,7 +50,9 @@ def describe_click(click: dict[str, Any]) -> str:
     request = f"HTTP {click['status']}" if click["status"] else "the request got no response"
     grounds = [request if click["sent"] else "no commit request was seen"]
     if click["judgedBy"] == "server":
-        grounds.append(f"the server's state {'changed' if click['wentThrough'] else 'is unchanged'}")
+        grounds.append(
+            f"the server's state {'changed' if click['wentThrough'] else 'is unchanged'}"
+        )
     ending = endings[click["wentThrough"]]
     return f"A script pressed the confirm button, and {ending} ({'; '.join(grounds)})."
 

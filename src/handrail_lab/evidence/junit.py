@@ -7,9 +7,9 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from handrail_lab.errors import LabError
+from handrail_lab.evidence.descriptions import describe_cost, describe_rate, describe_worst
 from handrail_lab.evidence.progress import RunProgress
 from handrail_lab.evidence.record import Record
-from handrail_lab.evidence.descriptions import describe_cost, describe_rate, describe_worst
 from handrail_lab.evidence.scores import summarise
 from handrail_lab.text import plain
 
