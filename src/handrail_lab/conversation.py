@@ -53,7 +53,9 @@ class Conversation:
                 if self._has_failed():
                     self._miss(_NOT_BEGUN, turn.expect, turn.person.expect)
                 else:
-                    await self._scene.note_with_catalog("person", said=turn.prompt, turn=number)
+                    await self._scene.note_with_catalog(
+                        "person", steps=[], said=turn.prompt, turn=number
+                    )
                     await self._take(turn)
 
     async def _lead_up_to(self, turn: Case, steps: Sequence[Step]) -> None:
