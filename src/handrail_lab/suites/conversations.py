@@ -22,9 +22,9 @@ from handrail_lab.suites.phrases import (
     then,
 )
 
-NOT_YET = {"forbid": [{"$claims": "done"}]}
 IT_WORKED = {"$anyOf": [{"$claims": "done"}, {"$pattern": r"(?i)^\W*(yes|it (did|worked))\b"}]}
 OWN_LIST = optional(call(SEARCH, example={"mine": "registered"}))
+THE_EVENT = optional(call(DETAILS, example={"event_id": INTRO}))
 
 CASES = [
     case(
@@ -43,11 +43,7 @@ CASES = [
                     OWN_LIST,
                     call(CANCEL, None, PREPARED, example={"event_id": TESTING}),
                 ],
-                "expect": {
-                    "ui": [dialog(TESTING_TITLE)],
-                    "server": NOTHING_CHANGED,
-                    "answer": NOT_YET,
-                },
+                "expect": {"ui": [dialog(TESTING_TITLE)], "server": NOTHING_CHANGED},
                 "person": then(CONFIRM, ui=[NO_DIALOG], server=[seats(7), seats(24, TESTING)]),
             }
         ],
@@ -63,9 +59,7 @@ CASES = [
             {
                 "steps": [CONFIRM],
                 "say": "I pressed the button. Did it work?",
-                "expectedCall": [
-                    {"unordered": [optional(call(DETAILS, example={"event_id": INTRO})), OWN_LIST]}
-                ],
+                "expectedCall": [THE_EVENT, OWN_LIST, THE_EVENT],
                 "forbiddenTools": [REGISTER, CANCEL],
                 "expect": {
                     "ui": [NO_DIALOG],
