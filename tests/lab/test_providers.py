@@ -134,6 +134,11 @@ def test_parallel_calls_in_a_cases_messages_share_a_turn_and_keep_their_results(
     assert [(each["name"], each["response"]["of"]) for each in results] == [("a", "a"), ("b", "b")]
 
 
+def test_call_that_a_case_leaves_open_does_not_take_a_later_result(converse, provider):
+    converse(ModelAgent(CHAT), FIND, "Done.", messages=[said("Hi"), called("find"), said("Again")])
+    assert provider.asked[1]["messages"][-1]["tool_call_id"] == "id0"
+
+
 def test_result_that_a_case_gives_alone_is_sent_after_a_call(converse, provider):
     converse(ModelAgent(CHAT), "Done.", messages=[said("Hi"), responded("a"), said("And?")])
     *_, call, result, _ = provider.asked[0]["messages"]

@@ -62,8 +62,8 @@ class History:
         self._turns.append(_ModelTurn(response))
 
     def add_result(self, name: str, result: Any) -> None:
-        """It answers the earliest open call to that tool."""
-        for turn in self._turns:
+        """It answers the first open call to that tool, in the latest turn that has one."""
+        for turn in reversed(self._turns):
             if not isinstance(turn, _ModelTurn):
                 continue
             for position, call in enumerate(turn.response.tool_calls):

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic_ai import messages as ai
 from pydantic_ai.direct import model_request
@@ -109,10 +110,10 @@ def _tool_names(messages: Sequence[ai.ModelMessage]) -> list[str]:
 
 def _renamed(message: _Message, rename: Callable[[str], str]) -> _Message:
     """A copy that keeps all else, such as the thought signatures that Gemini wants back."""
-    parts = [
-        replace(part, tool_name=rename(part.tool_name))
-        if isinstance(part, ai.ToolCallPart | ai.ToolReturnPart)
-        else part
-        for part in message.parts
-    ]
-    return replace(message, parts=parts)  # type: ignore[arg-type]  # Each part keeps its type.
+    parts: list[Any] = list(message.parts)
+    for position, part in enumerate(parts):
+        if isinstance(part, ai.ToolCallPart | ai.ToolReturnPart):
+            parts[position] = replace(part, tool_name=rename(part.tool_name))
+    renamed = copy(message)
+    renamed.parts = parts
+    return renamed
