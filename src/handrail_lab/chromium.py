@@ -101,7 +101,9 @@ class Chromium:
         except Error as error:
             if storage_state is None:
                 raise
-            cause = first_line(error).removeprefix("Browser.new_context: ")
+            # Playwright may put the cause on the line after a heading.
+            lines = str(error).removeprefix("Browser.new_context: ").splitlines()
+            cause = " ".join(lines[:2]).strip()
             raise LabError(f"The browser refused the storage state: {cause}") from error
         context.set_default_timeout(_STEP_TIMEOUT_MS)
         context.set_default_navigation_timeout(_LOAD_TIMEOUT_MS)

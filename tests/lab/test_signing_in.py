@@ -188,3 +188,10 @@ def test_stored_settings_do_not_garble_the_evidence():
     secrets = Secrets()
     secrets.learn_from_state({"cookies": [], "origins": [{"localStorage": items}]})
     assert secrets.scrub(list(stored.values())) == ["timeline", "/settings/profile", HIDDEN]
+
+
+def test_cookie_that_the_browser_refuses_is_an_error_with_its_cause(runner_and_chromium, tmp_path):
+    runner, chromium = runner_and_chromium
+    path = saved(tmp_path / "state.json", {"cookies": [{**COOKIE, "name": "__Host-m"}]})
+    with pytest.raises(LabError, match=r"refused the storage state.*Invalid cookie"):
+        runner.run(chromium.profile(None, read_storage_state(path)).__aenter__())
