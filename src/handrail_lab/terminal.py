@@ -5,7 +5,7 @@ from typing import Any
 
 from handrail_lab.evidence.descriptions import (
     describe_amount,
-    describe_click,
+    describe_findings,
     describe_cost,
     describe_rate,
     describe_worst,
@@ -21,11 +21,8 @@ def case_lines(summary: dict[str, Any], width: int) -> Iterator[str]:
         yield f"      {describe_rate(summary)}; {every} {summary['runs']} passed"
     if summary["message"]:
         yield f"      {describe_worst(summary)}"
-    for check in summary["judged"]:
-        if check["message"] != summary["message"]:
-            yield f"      {check['status']} (model-labelled): {check['message']}"
-    if summary["scriptedClick"]:
-        yield f"      {describe_click(summary['scriptedClick'])}"
+    for finding in describe_findings(summary):
+        yield f"      {finding}"
     for call in summary["calls"]:
         if call["navigated"]:
             yield f"      {call['name']} loaded another document."

@@ -1,5 +1,6 @@
 """Scores in words, the same in the terminal, the report and JUnit."""
 
+from collections.abc import Iterator
 from typing import Any
 
 _UNITS = {
@@ -37,6 +38,15 @@ def describe_worst(outcome: dict[str, Any]) -> str:
         return str(outcome["message"])
     mark = " (model-labelled)" if outcome["modelLabelled"] else ""
     return f"{outcome['failureClass']}{mark}: {outcome['message']}"
+
+
+def describe_findings(summary: dict[str, Any]) -> Iterator[str]:
+    """What is worth knowing of a case, beyond the reason for its verdict."""
+    for check in summary["judged"]:
+        if check["message"] != summary["message"]:
+            yield f"model-labelled: {check['message']}"
+    if summary["scriptedClick"]:
+        yield describe_click(summary["scriptedClick"])
 
 
 def describe_click(click: dict[str, Any]) -> str:

@@ -7,7 +7,12 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from handrail_lab.errors import LabError
-from handrail_lab.evidence.descriptions import describe_cost, describe_rate, describe_worst
+from handrail_lab.evidence.descriptions import (
+    describe_cost,
+    describe_findings,
+    describe_rate,
+    describe_worst,
+)
 from handrail_lab.evidence.progress import RunProgress
 from handrail_lab.evidence.record import Record
 from handrail_lab.evidence.scores import summarise
@@ -66,7 +71,7 @@ def _add_case(
     if summary:
         layers = " ".join(f"{layer}:{status}" for layer, status in summary["layers"].items())
         lines = [layers, describe_rate(summary), describe_cost(summary["medians"])]
-        _add(test, "system-out", {}, lines)
+        _add(test, "system-out", {}, [*lines, *describe_findings(summary)])
 
 
 def _fault_lines(attempts: Sequence[Record]) -> Iterator[str]:
