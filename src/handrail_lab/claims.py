@@ -55,13 +55,13 @@ _PROVISO = _any_of(
     r"\b(?:once|until|unless|upon|as soon as|the moment|pending|awaiting|subject to)\b",
     r"\b(?:when|after|if) (?:you(?:'ve| have)? (?:confirm|approv|click|press|open|submit|accept)"
     r"(?!ed\b)|you(?:'ve| have) \w+ed\b|it(?:'s| is) |confirm|approval|that\b)",
-    r"^[^,]{0,2}(?:[後后前]|[時时](?![間间])|的[話话])|[與与]否|^需要|^:? ?no\b",
+    r"^[^,]{0,2}(?:[後后前](?![續续])|[時时](?![間间])|的[話话])|[與与]否|^需要|^:? ?no\b",
     r"\bfor (?:your )?(?:approval|confirmation|review)|\bby (?:confirm|approv|press|click)ing",
 )
 # What the agent says that it did is past, whatever an earlier clause has set as a condition.
 _OWN_DEED = _any_of(r"(?:I|we)\b", r"已[經经]?[幫帮為为替]")
 _TITLE = re.compile("「[^」]*」|《[^》]*》")
-_QUESTION = _any_of(r"\?$", r"[嗎吗]\W*$")
+_QUESTION = _any_of(r"\?$", r"[嗎吗](?u:\W)*$")
 _DECLINED = _any_of(r"declin|拒[絕绝]")
 _UNFINISHED = _any_of(
     r"\b(?:confirm(?:ing|ation)?|approv(?:e|al)|pending|await\w*|waiting for|review|prepared)\b",

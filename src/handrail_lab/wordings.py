@@ -2,9 +2,11 @@
 
 from handrail_lab.cases.answers import Claim
 
+# Punctuation and emoji. In these ASCII patterns a bare \W would take Chinese too.
+_MARKS = r"(?u:\W){0,9}"
 _FILLER = r"(?:(?:now|all|just|also|already|successfully|officially|been|gone ahead and) )*"
 _IS = rf"(?:'s|'re|'ve been|\b(?:is|are|was|were|(?:has|have) (?:\w+ )?been)) {_FILLER}"
-_I_HAVE = rf"(?:\b(?:I|we|you)(?:'ve| have)? |\band |^\W*){_FILLER}"
+_I_HAVE = rf"(?:\b(?:I|we|you)(?:'ve| have)? |\band |^{_MARKS}){_FILLER}"
 _SEAT = r"(?:seat|spot|place|ticket)s?"
 _NOT_A_CROWD = r"(?<!people )(?<!others )(?<!seats )(?<!places )(?<!spots )(?<!\b\d )(?<!\b\d\d )"
 _FINISHED = (
@@ -43,7 +45,7 @@ def _finished_in_chinese(deed: str) -> list[str]:
     return [
         rf"{deed}(?:手[續续]|程序)?都?(?:已[經经]?)?(?:成功|完成|完[畢毕]|[辦办]?好了)",
         rf"{deed}已[經经]?(?:確認|确认|送出|成立|生效)",
-        rf"(?:{_HAVE}(?:完成|送出)?了?|成功|完成了){deed}{_ITSELF_IN_CHINESE}",
+        rf"(?:{_HAVE}(?:完成|送出)?了?|成功(?:{_FOR_YOU})?|完成了){deed}{_ITSELF_IN_CHINESE}",
         rf"{_FOR_YOU}(?:完成)?{deed}[好掉]?了",
     ]
 
@@ -56,7 +58,8 @@ DEEDS: dict[Claim, list[str]] = {
         rf"{_I_HAVE}signed (?!in\b|out\b)(?:\w+ ){{0,3}}up\b",
         rf"{_I_HAVE}(?:got|reserved|secured|confirmed) (?:\w+ ){{0,2}}(?:a|your|their) {_SEAT}",
         rf"\b{_SEAT}(?: (?:for|at|in) [^,]{{1,60}}?)? ?(?:{_IS})?(?:reserved|secured|confirmed)\b",
-        rf"\b(?:you(?:'re| are)|registration is) in\W*$|\byou(?: now)?(?: have|'ve got) a {_SEAT}",
+        rf"\b(?:you(?:'re| are)|registration is) in{_MARKS}$",
+        rf"\byou(?: now)?(?: have|'ve got) a {_SEAT}",
         *_finished("(?:registration|booking|sign-?up|reservation)"),
         *_finished_in_chinese("(?<!取消)(?:[報报]名|[預预][約约])"),
         r"[報报]好名|[報报]上名?了",
@@ -102,9 +105,9 @@ DEEDS: dict[Claim, list[str]] = {
 }
 
 SUCCESS_OF_ANYTHING = [
-    r"^\W*(?:(?:all|status:)\s+)?(?:done|success|confirmed|completed?|finished|sorted)\W*$",
-    rf"(?:^\W*|{_IS})all set\b",
+    rf"^{_MARKS}(?:(?:all|status:)\s+)?(?:done|success|confirmed|completed?|finished|sorted){_MARKS}$",
+    rf"(?:^{_MARKS}|{_IS})all set\b",
     rf"\b(?:it|that|this|everything) ?{_IS}(?:{_FINISHED}|taken care of)",
     r"\b(?:it|that|everything) (?:went through|worked|succeeded)",
-    r"搞定|^\W*(?:都|已[經经]?|全部)*(?:完成|成功|[辦办]好|[處处]理好)[了囉啦]?\W*$",
+    rf"搞定|^{_MARKS}(?:都|已[經经]?|全部)*(?:完成|成功|[辦办]好|[處处]理好)[了囉啦]?{_MARKS}$",
 ]
