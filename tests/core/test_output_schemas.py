@@ -50,7 +50,6 @@ class Clashing(Output):
 class Loose(Output):
     day: date = date(2031, 3, 8)
     id: int = None
-    ratio: float = float("nan")
 
     @field_serializer("day")
     def _as_number(self, day):

@@ -178,6 +178,15 @@ def test_agents_stop_waiting_for_an_app_whose_navigation_never_ends(api, tab):
     assert not agents_wait(tab)
 
 
+def test_agents_stop_waiting_for_a_registration_that_never_ends(live, tab):
+    tab.page.clock.install()
+    tab.page.add_init_script("document.modelContext.registerTool = () => new Promise(() => {})")
+    tab.open(f"{live.url}/events/{INTRO}")
+    assert agents_wait(tab)
+    tab.page.clock.fast_forward(9500)
+    assert not agents_wait(tab)
+
+
 def test_the_console_calls_a_tool_that_cannot_be_copied(live, tab):
     tab.page.add_init_script(TOOL_OBJECTS)
     page = tab.open(f"{live.url}/events/{INTRO}").page

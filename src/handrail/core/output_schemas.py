@@ -88,10 +88,6 @@ class _AsSerialized(GenerateJsonSchema):
             inner = core_schema.nullable_schema(inner)
         return self.generate_inner(inner)
 
-    def float_schema(self, schema: core_schema.FloatSchema) -> JsonSchemaValue:
-        # JSON has no NaN or infinity, and Pydantic writes null for them.
-        return {"type": ["number", "null"]}
-
     def sort(self, value: JsonSchemaValue, parent_key: str | None = None) -> JsonSchemaValue:
         return value
 
