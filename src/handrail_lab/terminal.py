@@ -5,8 +5,8 @@ from typing import Any
 
 from handrail_lab.evidence.descriptions import (
     describe_amount,
-    describe_findings,
     describe_cost,
+    describe_findings,
     describe_rate,
     describe_worst,
 )
