@@ -13,7 +13,7 @@ from handrail_lab.cost import TokenBudget
 from handrail_lab.errors import LabError, first_line
 from handrail_lab.grading import Check
 from handrail_lab.journal import Exchange, Journal
-from handrail_lab.providers import Provider
+from handrail_lab.providers.provider import Provider
 from handrail_lab.text import as_json
 
 _INSTRUCTIONS = """\

@@ -16,8 +16,9 @@ from handrail_lab.cases.case import Said
 from handrail_lab.cases.files import parse_cases
 from handrail_lab.cost import TokenBudget, Tokens
 from handrail_lab.errors import LabError
-from handrail_lab.providers import Provider, retries
+from handrail_lab.providers import retries
 from handrail_lab.providers.names import Aliases, refused_by
+from handrail_lab.providers.provider import Provider
 from handrail_lab.tools import Tool, ToolCall
 from support.lab_library import case
 from support.lab_providers import HANG_UP, Altered, Failure
@@ -242,6 +243,13 @@ def test_reply_that_is_not_whole_is_an_error_with_its_cause(converse, provider, 
     with pytest.raises(LabError, match=cause):
         converse(ModelAgent(name), turn, "Too late.")
     assert len(provider.asked) == 1
+
+
+@each_format
+def test_model_that_stops_without_a_word_after_its_calls_is_silent(converse, name):
+    talk = converse(ModelAgent(name), FIND, " ")
+    assert talk.called == ["find"]
+    assert not talk.answers[0].strip()
 
 
 @pytest.mark.parametrize("reason", ["eos", "STOP", None])

@@ -11,8 +11,8 @@ from pydantic_ai import messages as ai
 from handrail_lab.agents import Agent, Answer, Move, View
 from handrail_lab.cases.case import Case, Said
 from handrail_lab.cost import TokenBudget, Tokens
-from handrail_lab.providers import Provider
 from handrail_lab.providers.history import History
+from handrail_lab.providers.provider import Provider
 
 # Says nothing of order, retries or confirmation: the site's tools have to teach those.
 _INSTRUCTIONS = (
@@ -60,7 +60,7 @@ class ModelAgent(Agent):
             response = await self._provider.ask(messages, view.catalog)
             self._history.add_response(response)
             if not response.tool_calls:
-                return Answer(response.text)
+                return Answer(response.text or "")
             # No call is made whose result the model could not be told.
             self._provider.budget.check()
             self._asked.extend(response.tool_calls)

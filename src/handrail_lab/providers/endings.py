@@ -9,7 +9,7 @@ _SOUND_ELSEWHERE = {"stop", "eos", "eos_token", "end_turn", "stop_sequence", "to
 _FAULTS = {"length": "was cut short", "content_filter": "was blocked"}
 
 
-def bad_ending(response: ModelResponse) -> str | None:
+def bad_ending(response: ModelResponse, *, has_called: bool) -> str | None:
     """What went wrong, to follow the model's name, with the provider's own word for it."""
     details = response.provider_details or {}
     reason = details.get("finish_reason")
@@ -21,6 +21,8 @@ def bad_ending(response: ModelResponse) -> str | None:
     if not sound:
         fault = _FAULTS.get(response.finish_reason or "", "did not finish its reply")
         return f"{fault} ({reason})"
-    if not response.tool_calls and not (response.text or "").strip():
+    # To stop without a word once its calls are made is the model's own choice, and is graded.
+    is_silent = has_called and response.finish_reason == "stop"
+    if not (response.tool_calls or (response.text or "").strip() or is_silent):
         return f"gave an empty reply ({reason or 'no reason given'})"
     return None

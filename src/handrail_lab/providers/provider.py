@@ -47,7 +47,8 @@ class Provider:
         used = Tokens(response.usage.input_tokens, response.usage.output_tokens)
         self.tokens += used
         self.budget.spend(used)
-        fault = bad_ending(response)
+        has_called = any(isinstance(part, ai.ToolReturnPart) for part in messages[-1].parts)
+        fault = bad_ending(response, has_called=has_called)
         if fault:
             raise LabError(f"{self.name} {fault}.")
         if self.budget.limit is not None and not used.total:
