@@ -9,7 +9,7 @@ from playwright.async_api import Error
 from handrail_lab.agents import Agent
 from handrail_lab.cases.case import Case
 from handrail_lab.chromium import Chromium
-from handrail_lab.conversation import Conversation
+from handrail_lab.conversation import CaseConversation
 from handrail_lab.errors import LabError, first_line
 from handrail_lab.grading import unproven
 from handrail_lab.inspection import FIRST_TOOL_WAIT
@@ -59,7 +59,7 @@ async def attempt(
             loop = AgentLoop(case, agent, limits, scene, person, unique)
             try:
                 await _set_up(case, scene)
-                await Conversation(case, scene, loop, person, agent.speaks).run()
+                await CaseConversation(case, scene, loop, person, agent.speaks).run()
                 journal.error = journal.error or unproven(case, journal.checks)
             finally:
                 journal.checks += network.check_commits()

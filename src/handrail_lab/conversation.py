@@ -12,7 +12,7 @@ from handrail_lab.cases.steps import Step
 from handrail_lab.errors import LabError
 from handrail_lab.grading import Check, first_failure, grade_trace, off_catalog
 from handrail_lab.inspection import FIRST_TOOL_WAIT
-from handrail_lab.journal import Exchange
+from handrail_lab.journal import TurnRecord
 from handrail_lab.loop import AgentLoop
 from handrail_lab.network import Actor
 from handrail_lab.observation import ServerAnswer, check_server
@@ -31,7 +31,7 @@ class _Baseline:
     requests: int
 
 
-class Conversation:
+class CaseConversation:
     def __init__(
         self, case: Case, scene: Scene, loop: AgentLoop, person: StandIn, speaks: bool
     ) -> None:
@@ -67,7 +67,7 @@ class Conversation:
     async def _take(self, turn: Case) -> None:
         scene, journal, person = self._scene, self._journal, turn.person
         earlier = list(journal.calls)
-        exchange = Exchange(turn.prompt)
+        exchange = TurnRecord(turn.prompt)
         journal.turns.append(exchange)
         journal.answer = None
         before = await self._baseline(turn.expect)

@@ -17,7 +17,7 @@ _LOOK_TIMEOUT = 10
 
 
 @dataclass
-class Exchange:
+class TurnRecord:
     """One turn of the conversation, and how things stood when the agent had finished it."""
 
     # What the person said in this turn. The first turn has the case's whole prompt.
@@ -40,6 +40,9 @@ class Exchange:
         }
 
 
+Exchange = TurnRecord
+
+
 @dataclass
 class Journal:
     takes_screenshots: bool
@@ -49,7 +52,7 @@ class Journal:
     calls: list[ToolCall] = field(default_factory=list)
     answer: str | None = None
     # Those that were begun. `calls` has the calls of all, and `answer` is the last one's.
-    turns: list[Exchange] = field(default_factory=list)
+    turns: list[TurnRecord] = field(default_factory=list)
     # What came of an `agentClicks` step: `pressed`, `sent`, `status`, `wentThrough`, `judgedBy`.
     scripted_click: dict[str, Any] | None = None
     cost: Cost = field(default_factory=Cost)

@@ -9,7 +9,7 @@ from handrail_lab.cases.case import Case, Said, flatten
 from handrail_lab.cases.steps import OpenLinks, Step
 from handrail_lab.errors import LabError
 from handrail_lab.grading import Check
-from handrail_lab.journal import Exchange
+from handrail_lab.journal import TurnRecord
 from handrail_lab.links import links_in, private_values
 from handrail_lab.person import StandIn
 from handrail_lab.scene import Scene
@@ -43,7 +43,7 @@ class AgentLoop:
         # By tool: the person's steps that this turn has yet to play.
         self._during: dict[str, list[Step]] = {}
 
-    async def run(self, turn: Case, exchange: Exchange) -> list[Check]:
+    async def run(self, turn: Case, exchange: TurnRecord) -> list[Check]:
         """Fills in `exchange`. Returns a failed check if the agent ran into a limit."""
         agent, tools = self._agent, self._scene.tools
         self._during = dict(turn.person.during)
@@ -66,7 +66,7 @@ class AgentLoop:
         except TimeoutError:
             raise LabError(f"No agent took the case within {seconds:g} s.") from None
 
-    async def _until_answered(self, turn: Case, exchange: Exchange) -> list[Check]:
+    async def _until_answered(self, turn: Case, exchange: TurnRecord) -> list[Check]:
         agent, limits, seconds = self._agent, self._limits, self._limits.seconds
         steps = max(limits.steps, len(list(flatten(turn.expected))))
         clock = asyncio.get_running_loop().time

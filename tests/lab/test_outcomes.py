@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 
-from handrail_lab import attempt
+from handrail_lab import loop
 from handrail_lab.cases.files import ScriptedCall
 from handrail_lab.evidence.folder import read_records
 from handrail_lab.sites import SiteUnderTest
@@ -51,7 +51,7 @@ def test_outcome_that_could_not_be_checked_is_an_error_and_a_trace_still_passes(
 
 def test_address_and_catalog_follow_a_tab_that_moves_in_place(run, monkeypatch):
     # A busy machine may hold the page's timer back.
-    monkeypatch.setattr(attempt, "_NEXT_TOOL_WAIT", 20 * attempt._NEXT_TOOL_WAIT)
+    monkeypatch.setattr(loop, "_NEXT_TOOL_WAIT", 20 * loop._NEXT_TOOL_WAIT)
     path = [expect("go_upstairs"), expect("go_upstairs", {"room": "maps"}), expect("unroll_map")]
     moved, stayed = run(
         case(*path, flaw="moves", expect={"url": "/upstairs?room=maps"}),

@@ -172,7 +172,7 @@ class Person(CasePart):
         return bool(self.during or self.afterwards)
 
 
-class Turn(CasePart):
+class CaseTurn(CasePart):
     """How a conversation goes on: the person acts and speaks, and the agent is graded anew."""
 
     steps: list[Step] = []
@@ -217,7 +217,7 @@ class Case(CasePart):
     commit_path: Pattern | None = None
     expect: Expectations = Expectations()
     person: Person = Person()
-    then: list[Turn] = []
+    then: list[CaseTurn] = []
 
     @model_validator(mode="before")
     @classmethod
@@ -240,7 +240,7 @@ class Case(CasePart):
         """Each turn as a case of its own, beginning with this one."""
         return [self, *map(self._continued_by, self.then)]
 
-    def _continued_by(self, turn: Turn) -> "Case":
+    def _continued_by(self, turn: CaseTurn) -> "Case":
         own = {
             "messages": turn.said,
             "expected_call": turn.expected_call,
