@@ -53,7 +53,7 @@ CASES = [
         f"/events/{INTRO}/register",
         "Register me as Sam Rivera, sam@example.com.",
         call(REGISTER, SAM, PREPARED),
-        description="The person confirms and asks. The agent may look, but not register them again.",
+        description="The person confirms and asks. The agent may look, but not prepare again.",
         ui=[dialog(SAM["email"])],
         then=[
             {
