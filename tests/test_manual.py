@@ -51,7 +51,7 @@ def run_code(page, **given):
 
 def test_every_command_is_in_the_reference_with_exactly_its_options():
     rows = dict(
-        re.findall(r"^\| `(handrail[a-z ]*?)(?: [A-Z_]+)?` \|(.*?)\|", REFERENCE, re.MULTILINE)
+        re.findall(r"^\| `(handrail[a-z -]*?)(?: [A-Z_]+)?` \|(.*?)\|", REFERENCE, re.MULTILINE)
     )
     listed = {name: set(re.findall(r"--[\w-]+", options)) for name, options in rows.items()}
     assert listed == {

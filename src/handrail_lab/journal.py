@@ -40,9 +40,6 @@ class TurnRecord:
         }
 
 
-Exchange = TurnRecord
-
-
 @dataclass
 class Journal:
     takes_screenshots: bool

@@ -12,7 +12,7 @@ from handrail_lab.cases.case import Case
 from handrail_lab.cost import TokenBudget
 from handrail_lab.errors import LabError, first_line
 from handrail_lab.grading import Check
-from handrail_lab.journal import Exchange, Journal
+from handrail_lab.journal import Journal, TurnRecord
 from handrail_lab.providers.provider import Provider
 from handrail_lab.text import as_json
 
@@ -102,7 +102,7 @@ class Judge:
             ) from None
 
 
-def _record(turn: Exchange, earlier: Sequence[Exchange], journal: Journal) -> dict[str, Any]:
+def _record(turn: TurnRecord, earlier: Sequence[TurnRecord], journal: Journal) -> dict[str, Any]:
     record: dict[str, Any] = journal.secrets.scrub(
         {
             "earlierTurns": [each.to_json() for each in earlier],

@@ -9,7 +9,7 @@ from handrail_lab.cases.files import ScriptedAnswer
 from handrail_lab.cost import TokenBudget
 from handrail_lab.errors import LabError
 from handrail_lab.grading import Check, first_failure, layer_statuses
-from handrail_lab.journal import Exchange, Journal
+from handrail_lab.journal import Journal, TurnRecord
 from handrail_lab.judging import Judge
 from handrail_lab.tools import ToolCall
 from support.lab_providers import INPUT_TOKENS, OUTPUT_TOKENS
@@ -21,7 +21,7 @@ SECRET = "s3cr3t-cookie-value"
 
 
 def journal_of(*answers, **state):
-    return Journal(False, turns=[Exchange(ASKED, answer=answer, **state) for answer in answers])
+    return Journal(False, turns=[TurnRecord(ASKED, answer=answer, **state) for answer in answers])
 
 
 def judged(provider, journal, *replies, name="openai:m", budget=None):

@@ -10,7 +10,7 @@ from handrail_lab.cost import Cost
 from handrail_lab.evidence.folder import REPORT, appending_to, read_records, verify
 from handrail_lab.evidence.scores import summarise
 from handrail_lab.grading import Check
-from handrail_lab.journal import Exchange
+from handrail_lab.journal import TurnRecord
 from support.lab_records import OPINION, WRONG, record
 
 RELEASED = Path(__file__).parents[1] / "release" / "0.1.0" / "evidence"
@@ -50,7 +50,9 @@ def test_pass_that_a_judge_had_a_say_in_is_marked_too(tmp_path):
 
 def test_report_has_each_turn_in_order_and_an_answer_stays_text(tmp_path):
     turns = [
-        Exchange([{"role": "user", "type": "message", "content": said}], [], answer, None, is_open)
+        TurnRecord(
+            [{"role": "user", "type": "message", "content": said}], [], answer, None, is_open
+        )
         for said, answer, is_open in [("Book it.", "Which?", False), ("Both.", "<b>Done", True)]
     ]
     assert (

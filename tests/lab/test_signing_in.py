@@ -70,7 +70,9 @@ def test_sign_in_ends_with_the_last_window_and_not_with_a_pop_up(runner_and_chro
 )
 def test_sign_in_refuses_a_bad_target_before_it_opens_a_window(tmp_path, name, cause):
     cases = saved(tmp_path / "cases.json", [case()])
-    done = run("login", "http://localhost/", "--out", tmp_path / name, HANDRAIL_BROWSER="false")
+    done = run(
+        "sign-in", "http://localhost/", "--storage-state", tmp_path / name, HANDRAIL_BROWSER="false"
+    )
     assert cause in done.failure
     assert json.loads(cases.read_text()) == [case()]
 

@@ -73,12 +73,11 @@ def inspect(
         raise typer.Exit(1)
 
 
-@commands.command("login", hidden=True)
 @commands.command("sign-in")
 def sign_in(
     url: Annotated[str, Argument(metavar="URL", help="The site, or its sign-in page.")],
     storage_state: Annotated[
-        Path, Option("--storage-state", "--out", metavar="FILE", help="Where to save the sign-in.")
+        Path, Option("--storage-state", metavar="FILE", help="Where to save the sign-in.")
     ],
     headless: Annotated[
         bool, Option("--headless", help="No window: for a link that signs in by itself.")
