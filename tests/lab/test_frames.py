@@ -2,11 +2,14 @@
 
 import asyncio
 from collections import defaultdict
+from contextlib import AsyncExitStack
 from types import SimpleNamespace
+from unittest.mock import patch
 from urllib.parse import urlencode
 
 import pytest
 
+from handrail_lab.chromium import LAUNCH_ARGS, open_chromium
 from handrail_lab.frames import OWN_TITLES
 from handrail_lab.tab import Tab
 from support.lab_frames import Framed
@@ -26,9 +29,19 @@ def address():
         yield address
 
 
+@pytest.fixture(scope="module")
+def isolating_chromium(runner_and_chromium):
+    """Chrome gives each site a process. The headless shell that tests use does only if told to."""
+    runner, stack = runner_and_chromium[0], AsyncExitStack()
+    with patch("handrail_lab.chromium.LAUNCH_ARGS", [*LAUNCH_ARGS, "--site-per-process"]):
+        chromium = runner.run(stack.enter_async_context(open_chromium()))
+    yield runner, chromium
+    runner.run(stack.aclose())
+
+
 @pytest.fixture
-def in_tab(runner_and_chromium):
-    runner, chromium = runner_and_chromium
+def in_tab(isolating_chromium):
+    runner, chromium = isolating_chromium
 
     async def visit(url, act):
         async with chromium.profile() as profile:
@@ -59,6 +72,8 @@ def test_tools_of_every_frame_are_listed_once_and_each_can_be_called(in_tab, add
     away = address(AWAY, "away", address(AWAY, "inner"), address(HOME, "back"))
 
     async def act(tab):
+        # Playwright refuses this for a frame that is in its parent's process.
+        await tab.page.context.new_cdp_session(tab.page.frame(url=away))
         assert await who_answers(tab) == {
             "who": "top",
             "who_frame1": "near",
