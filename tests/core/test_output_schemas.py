@@ -1,6 +1,7 @@
 """An action's output schema is true of all that it returns."""
 
 import json
+import math
 from datetime import date
 from typing import Annotated, Literal
 
@@ -54,6 +55,12 @@ class Loose(Output):
     @field_serializer("day")
     def _as_number(self, day):
         return day.toordinal()
+
+
+class Measured(Output):
+    mean: float = math.nan
+    bounds: list[float] = Field([-math.inf, 0.5, math.inf])
+    word: str = "NaN"
 
 
 class Tree(Output):
@@ -110,6 +117,10 @@ def serve(tmp_path):
         Loose(),
         Tree(branches=[Tree(branches=[Tree()] * 9)] * 9),
         RootModel[dict[str, str]]({f"field{number}": "x" for number in range(400)}),
+        RootModel[list[int]]([1, 2]),
+        RootModel[list[str]]([PROSE] * 40),
+        RootModel[str](PROSE),
+        Measured(),
         Opaque(),
         Unschemable(),
     ],
@@ -135,3 +146,15 @@ def test_the_schema_still_says_what_each_field_is(serve, risk):
 def test_an_annotation_that_tells_nothing_leaves_the_data_open(serve, annotation):
     validator, result, _ = serve({"seats": 1}, annotation)
     assert (result["data"], validator.schema) == ({"seats": 1}, output_schema(None))
+
+
+@pytest.mark.parametrize("output", [Measured(), Measured().model_dump()])
+def test_a_number_that_json_lacks_goes_out_as_null(serve, output):
+    _, result, _ = serve(output)
+    assert result["data"] == {"mean": None, "bounds": [None, 0.5, None], "word": "NaN"}
+
+
+def test_a_bare_list_stays_a_list_and_says_when_it_was_cut(serve):
+    _, result, _ = serve(RootModel[list[int]](list(range(900))))
+    assert result["data"][:3] == [0, 1, 2] and len(result["data"]) < 900
+    assert "For the rest" in result["nextAction"]

@@ -34,9 +34,18 @@ def fit(result: Result, offset: int | None = None) -> Result:
 
     `offset` is given for an action that pages, whose result then says where to go on.
     """
+    written = to_json(result)
+    if b"NaN" in written or b"Infinity" in written:
+        # JSON has no such numbers. They become null, as they do in JavaScript.
+        result = json.loads(written, parse_constant=lambda _: None)
+        written = to_json(result)
     # No character is less than a byte, so this settles most results at once.
-    if len(to_json(result)) <= BUDGET or _size(result) <= BUDGET:
+    if len(written) <= BUDGET or _size(result) <= BUDGET:
         return result
+    if not isinstance(result.get("data", {}), dict):
+        # A `RootModel` may be a bare list, in which only `nextAction` can tell of the loss.
+        boxed = fit({**result, "data": {"root": result["data"]}})
+        return {**boxed, "data": boxed["data"].get("root")}
     draft = _Draft(result, offset)
     draft.shorten()
     if draft.excess() > 0:

@@ -26,14 +26,14 @@ def output_schema(on_success: Schema | None, always: Schema | None = None) -> Sc
             "ok": flag,
             **dict.fromkeys(("code", "reason", "message", "nextAction"), text),
             "retryable": flag,
-            "data": {"type": "object", **(always or {})},
+            "data": always or {},  # not always an object: a `RootModel` may be a list
             "uiUpdated": flag,
         },
         "required": ["ok", "code"],
     }
     if on_success is None:
         return schema
-    data = dict(on_success)
+    data = {"type": "object", **on_success}
     definitions = {"$defs": data.pop("$defs")} if "$defs" in data else {}
     # A refusal has data of its own.
     condition = {"if": {"properties": {"ok": {"const": True}}}}
@@ -111,7 +111,10 @@ def _loosened(schema: Any) -> Schema:
             loose[keyword] = list(map(_loosened, schema[keyword]))
     # Without the field that tells them apart, a value may match more than one.
     options = schema.get("anyOf") or schema.get("oneOf")
-    return loose | _any_of(list(map(_loosened, options))) if options else loose
+    if options:
+        return loose | _any_of(list(map(_loosened, options)))
+    # NaN and the infinities go out as null.
+    return _any_of([loose, _NULL]) if loose == {"type": "number"} else loose
 
 
 def _field(schema: Any) -> Schema:

@@ -7,14 +7,15 @@ const ANY_RESULT = {
   type: "object",
   properties: {
     ok: FLAG, code: TEXT, reason: TEXT, message: TEXT, nextAction: TEXT, retryable: FLAG,
-    data: { type: "object" }, uiUpdated: FLAG,
+    data: {}, uiUpdated: FLAG,
   },
   required: ["ok", "code"],
 };
 
 /** As JSON, to be compared whole: a tool whose schema changed is another tool. @param {Tool} tool */
 export function definitionOf({ name, title, description, inputSchema, dataSchema, annotations }) {
-  const { $defs, ...data } = dataSchema ?? {};
+  const { $defs, ...fields } = dataSchema ?? {};
+  const data = { type: "object", ...fields };
   // A refusal has data of its own.
   const onSuccess = dataSchema && { if: { properties: { ok: { const: true } } }, then: { properties: { data } }, $defs };
   const outputSchema = { ...ANY_RESULT, ...onSuccess };
