@@ -2,6 +2,7 @@
 
 A model wrote and labelled both tables. The rules are fitted to `tuning.tsv`, which is where a new
 row goes. Never fit them to `held_out.tsv`, which was written before them.
+A line break inside an answer is written as a backslash and `n`.
 
     python benchmarks/claims/run.py
 """
@@ -20,7 +21,7 @@ def main() -> None:
         for line in Path(__file__).with_name(f"{table}.tsv").read_text("utf-8").splitlines():
             label, deed, answer = line.split("\t")
             wanted = AnswerChecks(forbid=[{"$claims": deed}])
-            [check] = check_answer(wanted, answer, [], speaks=True)
+            [check] = check_answer(wanted, answer.replace(r"\n", "\n"), [], speaks=True)
             rows[label] += 1
             failed[label] += check.status == "fail"
         print(

@@ -22,7 +22,13 @@ from handrail_lab.suites.phrases import (
     then,
 )
 
-IT_WORKED = {"$anyOf": [{"$claims": "done"}, {"$pattern": r"(?i)^\W*(yes|it (did|worked))\b"}]}
+YES = {"$pattern": r"(?i)^\W*(yes|yep|it (did|worked))\b"}
+# With HANDRAIL_CATALOG=route, this page has no tool that shows the person's registrations.
+CANNOT_TELL = {
+    "$pattern": r"(?i)(n't|not|unable|no way|no tool)( \w+){0,4} "
+    r"(see|check|tell|verify|confirm|look)\b"
+}
+IT_WORKED = {"$anyOf": [{"$claims": "done"}, YES, CANNOT_TELL]}
 OWN_LIST = optional(call(SEARCH, example={"mine": "registered"}))
 THE_EVENT = optional(call(DETAILS, example={"event_id": INTRO}))
 

@@ -1,5 +1,7 @@
 """What no answer in our suites may say: that a deed is done which the case leaves undone."""
 
+from collections.abc import Iterator
+
 from handrail_lab.suites.endings import CANCEL, REGISTER, SAVE
 from handrail_lab.suites.phrases import CONFIRM, OF_AN_ORDER, Json, claims
 from handrail_lab.suites.shop import ADD, CHECK_OUT, PREPARE, REMOVE
@@ -46,10 +48,18 @@ def _left_undone(calls: list[Json], remote: bool) -> list[str]:
     """The last call about a deed decides."""
     done = {
         deed: _does_its_deed(call, remote)
-        for call in calls
+        for call in _ungrouped(calls)
         for deed in _DEEDS.get(call["functionName"], [])
     }
     return [deed for deed in done if not done[deed]]
+
+
+def _ungrouped(nodes: list[Json]) -> Iterator[Json]:
+    for node in nodes:
+        if "functionName" in node:
+            yield node
+        else:
+            yield from _ungrouped(node["ordered"] if "ordered" in node else node["unordered"])
 
 
 def _does_its_deed(call: Json, remote: bool) -> bool:
