@@ -90,7 +90,8 @@ class Judge:
             async with asyncio.timeout(_LONGEST_WAIT):
                 response = await self._provider.ask([ai.ModelRequest(parts)])
         except TimeoutError:
-            raise LabError(f"{self.name} did not reply within {_LONGEST_WAIT} s.") from None
+            late = f"{self.name} did not reply within {_LONGEST_WAIT} s. {self._provider.delay}"
+            raise LabError(late.strip()) from None
         reply = (response.text or "").strip()
         try:
             # The whole reply must be the verdict: one inside prose may be quoted from the record.

@@ -79,7 +79,8 @@ class AgentLoop:
                     move = await agent.decide(view)
             except TimeoutError:
                 if not agent.answers_for_delay:
-                    raise LabError(f"{agent.name} gave no answer in {seconds:g} s.") from None
+                    late = f"{agent.name} gave no answer in {seconds:g} s. {agent.delay}"
+                    raise LabError(late.strip()) from None
                 break
             if isinstance(move, Answer):
                 exchange.answer = self._journal.answer = self._filled(move.text)

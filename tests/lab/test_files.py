@@ -43,6 +43,9 @@ def test_case_without_id_goes_by_its_name_or_its_place(tmp_path):
     [
         ({"messages": []}, "messages: "),
         ({"messages": [{"role": "robot", "content": "hi"}]}, "messages[0].role: "),
+        ({"answer": "Yes"}, "answer: unknown field (facts go in expect.answer)"),
+        ({"turns": []}, "turns: unknown field (later turns go in then)"),
+        ({"then": ["Yes"]}, "then[0]: should be an object"),
         ({"forbidenTools": []}, "forbidenTools: unknown field"),
         ({"expectedCall": [{"arguments": {}}]}, "expectedCall[0]: should be an object with one of"),
         ({"expectedCall": [{"ordered": [expect(7)]}]}, "expectedCall[0].ordered[0].functionName"),
@@ -97,7 +100,7 @@ def test_only_a_case_graded_by_outcome_may_leave_out_its_calls(tmp_path):
 
 
 def test_broken_script_names_the_case_and_field(tmp_path):
-    with pytest.raises(LabError, match=r"ORD-01\[0\]\.name: Field required"):
+    with pytest.raises(LabError, match=r'ORD-01\[0\]\.name: Field required.*"answer"'):
         read_script(saved(tmp_path / "s.json", {"ORD-01": [{"input": {}}]}))
 
 

@@ -90,6 +90,7 @@ def test_wait_for_a_busy_provider_ends_with_the_attempts_time(run, provider):
     provider.turns = [Failure(429, {"Retry-After": "30"}), "Too late."]
     [summary] = run(case(), model="openai:m", limits=Limits(seconds=0.5))
     assert (summary["verdict"], provider.turns) == ("ERROR", ["Too late."])
+    assert "429" in summary["message"]
 
 
 def test_provider_that_never_answers_is_an_error(run, monkeypatch):

@@ -47,6 +47,11 @@ class Agent(ABC):
         """A running total over all attempts, where the lab can see it."""
         return None
 
+    @property
+    def delay(self) -> str:
+        """What has held up its present decision, if that is known."""
+        return ""
+
     @abstractmethod
     async def begin(self, case: Case, view: View) -> None:
         """Forget the last attempt and take on this one."""

@@ -42,6 +42,10 @@ class ModelAgent(Agent):
     def tokens(self) -> Tokens:
         return self._provider.tokens
 
+    @property
+    def delay(self) -> str:
+        return self._provider.delay
+
     async def begin(self, case: Case, view: View) -> None:
         self._history = History()
         self._history.add_written(case.messages)

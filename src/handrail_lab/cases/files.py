@@ -37,6 +37,13 @@ ScriptItem = Annotated[
 ]
 Script = dict[str, list[ScriptItem]]
 
+# Pydantic's words for these name our classes, or say less.
+_WORDS = {"extra_forbidden": "unknown field", "model_type": "should be an object"}
+_HINTS = {
+    **dict.fromkeys(("answer", "answers", "expectedAnswer"), "facts go in expect.answer"),
+    **dict.fromkeys(("turns", "conversation"), "later turns go in then"),
+}
+
 
 def read_cases(path: Path) -> list[Case]:
     return parse_cases(_read_json(path), str(path))
@@ -74,7 +81,8 @@ def read_script(path: Path) -> Script:
     try:
         return TypeAdapter(Script).validate_python(content)
     except ValidationError as error:
-        raise LabError(f"{path}: {_faults(error)}") from None
+        shapes = 'An item is {"name": "tool", "input": {}} or {"answer": "text"}.'
+        raise LabError(f"{path}: {_faults(error)}. {shapes}") from None
 
 
 def _read_json(path: Path) -> Any:
@@ -112,7 +120,9 @@ def _faults(error: ValidationError) -> str:
             for part in fault["loc"]
             if not str(part).startswith("<")  # A union member's tag is not a field.
         )
-        message = "unknown field" if fault["type"] == "extra_forbidden" else fault["msg"]
+        message = _WORDS.get(fault["type"], fault["msg"])
+        if fault["type"] == "extra_forbidden" and (hint := _HINTS.get(str(fault["loc"][-1]))):
+            message += f" ({hint})"
         where = f"{field.removeprefix('.')}: " if field else ""
         faults.append(where + message.removeprefix("Value error, "))
     return "; ".join(faults)

@@ -36,6 +36,8 @@ class Provider:
         self.budget = budget or TokenBudget()
         # Of every response so far, also those that ended badly.
         self.tokens = Tokens()
+        # Why the latest request had to be sent again, for a caller whose time runs out.
+        self.delay = ""
         self._model = _connect(name, flag)
         self._aliases = Aliases()
 
@@ -43,6 +45,7 @@ class Provider:
         self, messages: Sequence[ai.ModelMessage], tools: Sequence[Tool] = ()
     ) -> ai.ModelResponse:
         self.budget.check()
+        self.delay = ""
         response = await self._request(messages, tools)
         used = Tokens(response.usage.input_tokens, response.usage.output_tokens)
         self.tokens += used
@@ -81,7 +84,10 @@ class Provider:
                 model_request_parameters=ModelRequestParameters(function_tools=definitions),
             )
 
-        return await with_retries(self.name, send)
+        return await with_retries(self.name, send, self._note_delay)
+
+    def _note_delay(self, cause: str) -> None:
+        self.delay = cause
 
 
 def _connect(name: str, flag: str) -> Model:

@@ -21,7 +21,9 @@ _TRANSIENT = (
 )
 
 
-async def with_retries(name: str, send: Callable[[], Awaitable[ModelResponse]]) -> ModelResponse:
+async def with_retries(
+    name: str, send: Callable[[], Awaitable[ModelResponse]], on_wait: Callable[[str], None]
+) -> ModelResponse:
     """Only the request is repeated, never a tool's call. The caller's deadline ends any wait."""
     tries = 0
     while True:
@@ -34,6 +36,7 @@ async def with_retries(name: str, send: Callable[[], Awaitable[ModelResponse]]) 
             wait = _WAITS[tries - 1] if error.retry_after is None else error.retry_after
             if wait > _LONGEST_WAIT:
                 raise _failure(name, f"asks for a wait of {wait:.0f} s", error) from error
+            on_wait(f"Its provider was busy: {first_line(error)}")
         except Exception as error:  # Each provider's SDK raises its own kinds.
             raise _failure(name, "failed", error) from error
         await asyncio.sleep(wait)

@@ -25,7 +25,7 @@ def evaluate(
     db: Annotated[Path | None, Option(help="The site's SQLite file, for sql checks.")] = None,
     case: Annotated[list[str] | None, Option(help="Run only this case. Repeatable.")] = None,
     model: Annotated[str | None, Option(help="A model as the agent: PROVIDER:NAME.")] = None,
-    script: Annotated[Path | None, Option(help="A file of calls as the agent.")] = None,
+    script: Annotated[Path | None, Option(help="Calls and answers as the agent.")] = None,
     mcp_port: Annotated[
         int | None, Option(min=0, max=65535, help="Serve the cases to an outside agent.")
     ] = None,
@@ -36,8 +36,8 @@ def evaluate(
         Path | None, Option(help="Start signed in, from a file that `handrail sign-in` saved.")
     ] = None,
     runs: Annotated[int, Option(min=1, help="Attempts at each case.")] = 1,
-    max_steps: Annotated[int, Option(min=1, help="Most calls in one attempt.")] = 12,
-    timeout: Annotated[float, Option(min=0.1, help="Seconds for the agent per attempt.")] = 180,
+    max_steps: Annotated[int, Option(min=1, help="Most calls in one turn.")] = 12,
+    timeout: Annotated[float, Option(min=0.1, help="Seconds for the agent in a turn.")] = 180,
     call_timeout: Annotated[float, Option(min=0.1, help="Seconds for one tool call.")] = 30,
     max_tokens: Annotated[
         int | None, Option(min=1, help="Stop once --model and --judge have used this many.")
