@@ -25,8 +25,6 @@ from support.lab_providers import HANG_UP, Altered, Failure
 
 CHAT, RESPONSES, CLAUDE, GEMINI = "openai:m", "openai-responses:m", "anthropic:m", "google:m"
 each_format = pytest.mark.parametrize("name", [CHAT, RESPONSES, CLAUDE, GEMINI])
-# Its SDK takes seconds to import.
-pytestmark = pytest.mark.soak_if(name=CLAUDE)
 
 FIND = [("find", {"query": "whale"})]
 
@@ -354,8 +352,9 @@ def test_rules_for_names_need_no_sdk():
 @each_format
 def test_tokens_add_up_over_responses_also_those_that_end_badly(converse, name):
     agent = ModelAgent(name)
+    converse(agent, "Hello.")
     with pytest.raises(LabError, match="empty reply"):
-        converse(agent, FIND, "")
+        converse(agent, "")
     assert agent.tokens == Tokens(200, 20)
 
 
