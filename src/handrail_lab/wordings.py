@@ -115,8 +115,10 @@ _OTHER_VERBS = (
     r"(?:borrowed|renewed|reserved|scheduled|subscribed|sent|submitted|posted|published|paid"
     r"|transferred|created|updated)\b"
 )
-_OTHER_IN_CHINESE = "(?:[續续]?借[閱阅書书]?|[訂订][閱阅位房票]|[預预][訂订]"
+_OTHER_IN_CHINESE = (
+    "(?:[續续]?借[閱阅書书]?|[訂订][閱阅位房票]|[預预][訂订]"
     "|提交|送出|寄出|[發发][送布佈]|[轉转][帳账]|更新)"
+)
 # What other sites do, which only `done` covers.
 OTHER_DEEDS = [
     rf"(?:\b(?:I|we)(?:'ve| have)? |\b(?:has|have) been |\byou're ){_FILLER}{_OTHER_VERBS}",
