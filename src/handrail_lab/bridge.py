@@ -50,7 +50,7 @@ async def bridge(
         async def call_tool(name: str, arguments: dict[str, Any]) -> ToolCall:
             if closed.is_set():
                 return ToolCall(name, arguments, error="The person has closed the page.")
-            return await tab.call(name, arguments, _CALL_TIMEOUT)
+            return await tab.call(name, arguments, _CALL_TIMEOUT, awaits_person=not headless)
 
         server = ToolServer(_INSTRUCTIONS, list_tools, call_tool)
         tab.on_catalog_change = server.announce_change

@@ -99,8 +99,9 @@ class AgentLoop:
         given = self._filled(move.input)
         if scene.endpoint:
             return await scene.endpoint.call(move.name, given, timeout)
-        calling = asyncio.create_task(scene.tab.call(move.name, given, timeout))
-        if move.name in self._during:
+        awaits_person = move.name in self._during
+        calling = asyncio.create_task(scene.tab.call(move.name, given, timeout, awaits_person))
+        if awaits_person:
             while not calling.done():
                 if await scene.shows_dialog():
                     with self._journal.cost.paused():

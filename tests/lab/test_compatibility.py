@@ -44,6 +44,16 @@ def test_form_that_its_page_submits_gives_its_own_result(book):
     assert summary["verdict"] == "PASS", summary["message"]
 
 
+def test_form_waits_for_a_person_who_acts_during_the_call(book):
+    # Slower than the wait after which a form counts as pending.
+    hesitating = [{"press": "Shift"}] * 20
+    summary = book(
+        expect("book", BOOKING, result="Booked for Ada King"),
+        person={"during": {"book": [*hesitating, {"click": "#book"}]}},
+    )
+    assert summary["verdict"] == "PASS", summary["message"]
+
+
 def says(*texts, **more):
     return {"content": [{"type": "text", "text": text} for text in texts], **more}
 

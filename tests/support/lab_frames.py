@@ -21,7 +21,7 @@ _BOOKING = """
   <input name="hour" type="time" required> <input name="seats" type="number" min="2" max="8">
   <button id="book">Book</button>
 </form>
-<p id="booked"></p>
+<p id="booked"></p> <p id="asking" role="dialog" hidden>Book this table?</p>
 <script>
 const form = document.forms[0];
 form.onsubmit = (event) => {
@@ -29,6 +29,7 @@ form.onsubmit = (event) => {
   booked.textContent = `Booked for ${form.guest.value}`;
   if (event.agentInvoked) event.respondWith(Promise.resolve(booked.textContent));
 };
+document.modelContext.addEventListener("toolactivated", () => { asking.hidden = false; });
 const says = (text, more) => ({ content: [{ type: "text", text }], ...more });
 offer("greet", () => says("Good evening"));
 offer("find_table", () => says('{"tables": [{"id": "t7"}]}'));
