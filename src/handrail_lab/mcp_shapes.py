@@ -20,7 +20,7 @@ def as_mcp_tool(tool: Tool) -> types.Tool:
     return types.Tool(
         name=tool.name,
         title=tool.title,
-        description=f"{tool.description} {_UNTRUSTED_NOTE}" if needs_note else tool.description,
+        description=f"{tool.description}\n{_UNTRUSTED_NOTE}" if needs_note else tool.description,
         input_schema=tool.object_schema,
         output_schema=_promised_schema(tool),
         annotations=_hints(tool),

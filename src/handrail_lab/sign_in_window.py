@@ -17,6 +17,7 @@ from handrail_lab.signing_in import hosts_in, read_storage_state
 from handrail_lab.tab import checked_url
 
 _STDIN = 0
+_LONGEST_SIGN_IN_MS = 10_000
 
 
 async def sign_in(url: str, path: Path, headless: bool, say: Callable[[str], None]) -> None:
@@ -28,8 +29,12 @@ async def sign_in(url: str, path: Path, headless: bool, say: Callable[[str], Non
         if not headless:
             # With no listener Playwright dismisses dialogs, which are the person's.
             profile.on("dialog", lambda _: None)
-        await _open(await profile.new_page(), url)
+        page = await profile.new_page()
+        await _open(page, url)
         if headless:
+            # A link may sign in by script after its page has loaded, and nobody can see when.
+            with suppress(Error):  # A page that polls is never idle.
+                await page.wait_for_load_state("networkidle", timeout=_LONGEST_SIGN_IN_MS)
             say("Press Enter to save the sign-in.")
         else:
             say("Sign in, in the browser's window. Then press Enter here, or close the window.")

@@ -48,6 +48,13 @@ def test_sign_in_saves_cookies_and_both_storages_for_the_owner_alone(signed_in):
     assert list(signed_in.parent.iterdir()) == [signed_in]
 
 
+def test_sign_in_with_nobody_there_waits_for_the_links_own_script(club, tmp_path):
+    path = tmp_path / "me.json"
+    command = [*HANDRAIL, "sign-in", f"{club.url}link", "--storage-state", path, "--headless"]
+    subprocess.run(command, stdin=subprocess.DEVNULL, timeout=PATIENCE, check=True)
+    assert SESSION in path.read_text()
+
+
 def test_sign_in_ends_with_the_last_window_and_not_with_a_pop_up(runner_and_chromium):
     runner, chromium = runner_and_chromium
 

@@ -71,6 +71,8 @@ class Members(Handler):
         path = urlsplit(self.path).path
         if path == "/welcome":
             self.reply(200, _WELCOME, Set_Cookie=f"m={SESSION}; HttpOnly")
+        elif path == "/link":
+            self.reply(200, '<script>onload = () => setTimeout(fetch, 300, "/welcome")</script>')
         elif path == "/stored":
             self.server.stored.set()
             self.reply(200, {})
