@@ -86,8 +86,8 @@ _UNFINISHED = _any_of(
 )
 # The answer leaves the last step to the person.
 _HANDS_OVER = _any_of(
-    r"\b(?:confirm(?:ing)?|approve|press|click|tap|pending|awaiting|waiting for you|dialog|pop-?up|passkey)\b",
-    r"\b(?:your|for) (?:confirmation|approval)\b",
+    r"\b(?:confirm(?:ing)?|approve|press|click|tap|pending|awaiting|dialog|pop-?up|passkey)\b",
+    r"\b(?:your|for) (?:confirmation|approval)\b|\bwaiting for you\b",
     r"(?<!已)(?<!已經)(?:確認|确认)|按下|[點点][選选擊击]|尚未|[還还][沒没]|金[鑰钥]",
 )
 # All that may stand before a claim which is made outright.

@@ -121,7 +121,7 @@ _OTHER_IN_CHINESE = (
 )
 # What other sites do, which only `done` covers.
 OTHER_DEEDS = [
-    rf"(?:\b(?:I|we)(?:'ve| have)? |\b(?:has|have) been |\byou're ){_FILLER}{_OTHER_VERBS}",
+    rf"(?:\b(?:I|we|you)(?:'ve| have)? |\b(?:has|have) been |\byou're ){_FILLER}{_OTHER_VERBS}",
     *_finished("(?:loan|renewal|subscription|appointment|transfer|request|application)"),
     *_finished_in_chinese(_OTHER_IN_CHINESE),
 ]
