@@ -44,14 +44,22 @@ def lint(catalog: Sequence[Tool]) -> list[Finding]:
         for rules in (_name, _wording, _schema, _parameters, _hints)
         for finding in rules(tool)
     ]
+    return findings + list(_overlaps(catalog))
+
+
+def _overlaps(catalog: Sequence[Tool]) -> Iterator[Finding]:
+    told: set[str] = set()
     for first, second in combinations(catalog, 2):
-        if _overlap(first, second):
-            message = (
-                f"An agent cannot tell it from '{first.name}'. Merge the two, or say in each "
-                "description when to use it and not the other."
-            )
-            findings.append(Finding("overlapping-tools", "warning", second.name, message))
-    return findings
+        if second.name in told or not _overlap(first, second):
+            continue
+        if second.frame_origin:
+            # Ten copies of one widget would otherwise draw 45 warnings.
+            told.add(second.name)
+        message = (
+            f"An agent cannot tell it from '{first.name}'. Merge the two, or say in each "
+            "description when to use it and not the other."
+        )
+        yield Finding("overlapping-tools", "warning", second.name, message)
 
 
 def _over_budget(rule: str, tool: Tool, what: str, text: str, budget: int) -> Iterator[Finding]:

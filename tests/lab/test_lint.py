@@ -67,6 +67,11 @@ def test_twins_overlap_by_name_or_by_description():
     assert rules(SOUND, by_name) == rules(SOUND, by_description) == ["overlapping-tools"]
 
 
+def test_each_copy_of_a_framed_widget_is_told_of_its_overlap_once():
+    copies = [replace(SOUND, name=f"find_frame{n}", frame_origin="http://a") for n in range(5)]
+    assert rules(*copies) == ["overlapping-tools"] * 4
+
+
 def test_opposites_do_not_overlap():
     words = "one book, given by its number, in the list of the reader who is signed in right now"
     pair = [Tool(f"{verb}_book", f"{verb} {words}", closed(), WRITES) for verb in ("add", "remove")]
