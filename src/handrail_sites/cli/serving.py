@@ -2,6 +2,7 @@
 
 import os
 import socket
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Annotated, Any
@@ -62,7 +63,9 @@ def _set_up_apart(db: str, demo: bool) -> None:
     """In a process of its own, or the workers would inherit all that an upgrade loads."""
     import multiprocessing
 
-    context: Any = multiprocessing.get_context("fork" if _CAN_FORK else "spawn")
+    # A fork would inherit, held for good, any lock of SQLite's that another thread has.
+    is_alone = threading.active_count() == 1
+    context: Any = multiprocessing.get_context("fork" if _CAN_FORK and is_alone else "spawn")
     failures, report = context.Pipe(duplex=False)
     process = context.Process(target=_set_up, args=(db, demo, report.send))
     process.start()
