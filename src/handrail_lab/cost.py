@@ -58,10 +58,8 @@ class Cost:
                 self.catalog_characters += len(definition)
 
     def count_call(self, call: ToolCall) -> None:
-        reply = call.reply
         self.calls += 1
-        text = reply if isinstance(reply, str) else as_json(reply, compact=True)
-        self.result_characters += len(text)
+        self.result_characters += len(call.reply_text)
 
     def count_judge(self, used: Tokens) -> None:
         self.judge_tokens = (self.judge_tokens or Tokens()) + used

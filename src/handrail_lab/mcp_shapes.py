@@ -5,7 +5,6 @@ from typing import Any
 
 import mcp.types as types
 
-from handrail_lab.text import as_json
 from handrail_lab.tools import Tool, ToolCall
 
 # MCP has no such annotation, and its SDKs drop those that they do not know. `_meta` gets through.
@@ -67,11 +66,10 @@ def _result(call: ToolCall, has_schema: bool) -> types.CallToolResult:
         # Many pages already answer in MCP's own shape.
         with suppress(ValueError):
             return types.CallToolResult.model_validate(reply)
-    text = reply if isinstance(reply, str) else as_json(reply, compact=True)
     # The lab's own `{"error": …}` is not in the tool's schema, and some clients check errors too.
     is_structured = isinstance(reply, dict) and not (has_schema and call.error is not None)
     return types.CallToolResult(
-        content=[types.TextContent(text=text)],
+        content=[types.TextContent(text=call.reply_text)],
         structured_content=reply if is_structured else None,
         is_error=call.failed,
     )

@@ -14,7 +14,7 @@ from playwright.async_api import BrowserContext, Error, Page, StorageState
 from handrail_lab.chromium import open_chromium
 from handrail_lab.errors import LabError, first_line
 from handrail_lab.signing_in import hosts_in, read_storage_state
-from handrail_lab.tab import checked_url
+from handrail_lab.tab import checked_url, opening
 
 _STDIN = 0
 _LONGEST_SIGN_IN_MS = 10_000
@@ -72,14 +72,11 @@ def _check_target(path: Path) -> None:
 
 
 async def _open(page: Page, url: str) -> None:
-    try:
+    with opening(url):
         # Any status will do: a sign-in form may come with a 401 or a 403.
         await page.goto(url)
         # A new window's keys go to its address bar, which would search the web for a password.
         await page.bring_to_front()
-    except Error as error:
-        cause = first_line(error).removeprefix("Page.goto: ").partition(" at ")[0]
-        raise LabError(f"Could not open {url}: {cause}") from error
 
 
 def _when_windows_close(profile: BrowserContext, then: Callable[[], None]) -> None:

@@ -2,8 +2,8 @@
 
 import asyncio
 import json
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, Self
 from urllib.parse import urlsplit
 
@@ -28,6 +28,16 @@ def checked_url(url: str) -> str:
     if parts.scheme not in ("http", "https", "file"):
         raise LabError(f"'{url}' is not a URL. Write it in full, as in http://localhost:8000/.")
     return url
+
+
+@contextmanager
+def opening(url: str) -> Iterator[None]:
+    """Says in a line why the browser could not go there."""
+    try:
+        yield
+    except Error as error:
+        cause = first_line(error).removeprefix("Page.goto: ").partition(" at ")[0]
+        raise LabError(f"Could not open {url}: {cause}") from error
 
 
 class Tab:
@@ -64,11 +74,8 @@ class Tab:
         return self._frames.catalog
 
     async def goto(self, url: str) -> None:
-        try:
+        with opening(url):
             response = await self.page.goto(checked_url(url))
-        except Error as error:
-            cause = first_line(error).removeprefix("Page.goto: ").partition(" at ")[0]
-            raise LabError(f"Could not open {url}: {cause}") from error
         if response and response.status >= 400:
             raise LabError(f"Could not open {url}: the server answered {response.status}.")
         await self.settle()

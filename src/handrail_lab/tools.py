@@ -63,6 +63,11 @@ class ToolCall:
         return self.result if self.error is None else {"error": self.error}
 
     @property
+    def reply_text(self) -> str:
+        reply = self.reply
+        return reply if isinstance(reply, str) else as_json(reply, compact=True)
+
+    @property
     def unwrapped(self) -> Any:
         """The reply as `webmcp-evals` matches it: of a result in MCP's shape, the first text."""
         reply = _parsed(self.reply)
