@@ -5,6 +5,7 @@ import gc
 import platform
 import sys
 
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 # glibc's numbers for them.
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
 
@@ -17,9 +18,9 @@ def tune() -> None:
     gc.set_threshold(10_000)
     # At each statement the event loop lets go of the GIL, and a busy thread would keep it for 5 ms.
     sys.setswitchinterval(0.0002)
-    if platform.libc_ver()[0] == "glibc":
+    if _GLIBC:
         # Left to itself, it keeps the memory of a large picture for good, in each thread's heap.
-        set_option = ctypes.CDLL(None).mallopt
+        set_option = _GLIBC.mallopt
         set_option(_MMAP_THRESHOLD, 1 << 20)
         set_option(_TRIM_THRESHOLD, 1 << 20)
         set_option(_ARENA_MAX, 1)
@@ -27,5 +28,5 @@ def tune() -> None:
 
 def give_back_memory() -> None:
     """By itself glibc frees only the end of its heap, and a large import leaves holes before it."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
