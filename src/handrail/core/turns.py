@@ -140,7 +140,7 @@ class Turn:
         """Run a function of the site's to its end, async or not. Its ways of saying no refuse."""
         try:
             outcome = call_with(function, (self.call, *arguments), supplied)
-            return self._wait(outcome) if isinstance(outcome, Awaitable) else outcome
+            return self._wait(outcome) if inspect.isawaitable(outcome) else outcome
         except Exception as error:
             self._raise_if_refusal(error)
             raise
